@@ -1,0 +1,36 @@
+"""Wait for something to become true."""
+
+from collections.abc import Callable
+import inspect
+import time
+
+_INTERVAL = 0.02
+
+
+def until[T](
+    predicate: Callable[[], T | None],
+    timeout: float = 15,
+    *,
+    seen: Callable[[], object] | None = None,
+) -> T:
+    """Return the predicate's first true value.
+
+    The failure quotes the predicate, and what `seen` returns at that moment.
+    """
+    __tracebackhide__ = True
+    deadline = time.monotonic() + timeout
+    while not (value := predicate()):
+        if time.monotonic() > deadline:
+            last = seen() if seen else value
+            raise TimeoutError(
+                f"Not true after {timeout:g} s: {_quote(predicate)}\nSeen: {last!r}"
+            )
+        time.sleep(_INTERVAL)
+    return value
+
+
+def _quote(predicate: Callable[[], object]) -> str:
+    try:
+        return inspect.getsource(predicate).strip()
+    except OSError, TypeError:
+        return repr(predicate)
