@@ -79,8 +79,13 @@ class _Endpoint:
 class Destination:
     """The server. It listens from its creation until `stop` or `close`."""
 
-    def __init__(self, port: int | None = None) -> None:
-        """Start on the given loopback port, or a free one."""
+    def __init__(self, port: int | None = None, *, keep_alive: bool = False) -> None:
+        """Start on the given loopback port, or a free one.
+
+        With `keep_alive`, a client that calls right after `stop` may try a connection
+        that it has not yet seen close, and find it dropped instead of refused.
+        """
+        self._keep_alive = keep_alive
         self._port = Port(port)
         self.port = self._port.number
         self._endpoints: defaultdict[str, _Endpoint] = defaultdict(_Endpoint)
@@ -214,11 +219,14 @@ class Destination:
                 answer["data"] = effect.json or dict(effect.form)
             else:
                 status = 404
-        return web.Response(
+        response = web.Response(
             status=status,
             headers={"Content-Type": "application/json", **behaviour.headers},
             body=json.dumps(answer) if behaviour.body is None else behaviour.body,
         )
+        if not self._keep_alive:
+            response.force_close()
+        return response
 
 
 async def _read(request: web.BaseRequest, id_in_path: str | None) -> Call:

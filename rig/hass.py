@@ -234,8 +234,9 @@ class Hass(Client):
         # If its port is taken, Home Assistant falls back to every interface.
         self._port.check()
         self.storage.listen_on(self.port)
-        # Without this, each start compiles the modules again instead of only the first.
-        env = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+        # The caller's PYTHONPATH would hide the installed integration, and with
+        # PYTHONDONTWRITEBYTECODE every start would be as slow as the first.
+        env = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
         if Shim.is_available():
             env |= self.shim.env
         self._process = Process(

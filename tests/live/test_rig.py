@@ -16,6 +16,7 @@ import pytest
 
 from rig import CHECKOUT, LOOPBACK, behaviours
 from rig.client import HassError
+from rig.destination import Destination
 from rig.shim import Shim
 from rig.waiting import until
 
@@ -92,18 +93,28 @@ def test_lookup_can_fail_and_idempotency_key_can_count(destination):
     assert [send(destination, "GET", "/keyed/a") for _ in range(2)] == [500, 200]
 
 
-def test_stopped_destination_cuts_open_connections_and_refuses_new(destination):
-    with closing(HTTPConnection(LOOPBACK, destination.port, 10)) as kept:
-        kept.request("POST", "/stop")
-        kept.getresponse().read()
+def test_stopped_destination_refuses_a_client_that_reuses_connections(destination):
+    with closing(HTTPConnection(LOOPBACK, destination.port, 10)) as client:
+        client.request("POST", "/stop")
+        client.getresponse().read()
         destination.stop()
-        assert kept.sock.recv(1) == b""
-    with pytest.raises(ConnectionRefusedError):
-        send(destination, "POST", "/stop")
+        with pytest.raises(ConnectionRefusedError):
+            client.request("POST", "/stop")
 
     destination.start()
     assert send(destination, "POST", "/stop") == 200
     assert len(destination.effects("stop")) == 2
+
+
+def test_stopped_destination_cuts_a_connection_that_was_kept_alive():
+    with (
+        Destination(keep_alive=True) as destination,
+        closing(HTTPConnection(LOOPBACK, destination.port, 10)) as client,
+    ):
+        client.request("POST", "/stop")
+        client.getresponse().read()
+        destination.stop()
+        assert client.sock.recv(1) == b""
 
 
 @pytest.fixture
