@@ -78,7 +78,7 @@ def test_gate_holds_calls_until_released(destination):
         held = destination.effects("gate")
         gate.release()
 
-    assert held == []
+    assert (len(held), len(destination.effects("gate"))) == (0, 3)
     assert [call.result() for call in calls] == [200] * 3
     assert destination.peak_concurrency("gate") == 3
 
