@@ -1,0 +1,16 @@
+"""Names and limits that several parts share."""
+
+import logging
+from typing import Final
+
+DOMAIN: Final = "run_once"
+LOGGER: Final = logging.getLogger(__package__)
+
+CONF_DATABASE_URL: Final = "database_url"
+
+EVENT_DEAD_LETTER: Final = "run_once_dead_letter"
+EVENT_BREAKER: Final = "run_once_breaker"
+EVENT_REFUSED: Final = "run_once_refused"
+
+# For a payload, a result, and the body of a webhook or of an HTTP answer.
+MAX_BODY_SIZE: Final = 1024 * 1024
