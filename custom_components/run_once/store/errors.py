@@ -1,0 +1,52 @@
+"""The ways in which the store can be out of use."""
+
+from enum import StrEnum
+import sqlite3
+
+from sqlalchemy.exc import DBAPIError
+
+
+class StoreProblem(StrEnum):
+    """Why the store cannot be used. Each has a repair issue."""
+
+    CLOSED = "closed"
+    UNREACHABLE = "unreachable"
+    DISK_FULL = "disk_full"
+    READ_ONLY = "read_only"
+    DAMAGED = "damaged"
+    NEWER = "newer"
+
+
+class StoreError(Exception):
+    """A call to the store failed. A write may or may not have been committed."""
+
+    def __init__(self, problem: StoreProblem, detail: str = "") -> None:
+        """Name the problem. The detail holds no statement, parameter or password."""
+        super().__init__(detail or problem.value)
+        self.problem = problem
+
+
+_SQLITE_PROBLEMS = {
+    sqlite3.SQLITE_FULL: StoreProblem.DISK_FULL,
+    sqlite3.SQLITE_READONLY: StoreProblem.READ_ONLY,
+    sqlite3.SQLITE_CORRUPT: StoreProblem.DAMAGED,
+    sqlite3.SQLITE_NOTADB: StoreProblem.DAMAGED,
+}
+_POSTGRESQL_PROBLEMS = {
+    "53100": StoreProblem.DISK_FULL,
+    "25006": StoreProblem.READ_ONLY,
+    "42501": StoreProblem.READ_ONLY,
+    "XX001": StoreProblem.DAMAGED,
+    "XX002": StoreProblem.DAMAGED,
+}
+
+
+def store_error(error: DBAPIError) -> StoreError:
+    """Return what a driver's error means."""
+    cause = error.orig
+    if isinstance(cause, sqlite3.Error):
+        problem = _SQLITE_PROBLEMS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+    else:
+        problem = _POSTGRESQL_PROBLEMS.get(getattr(cause, "sqlstate", None) or "")
+    detail = str(cause).partition("\n")[0]
+    return StoreError(problem or StoreProblem.UNREACHABLE, detail)

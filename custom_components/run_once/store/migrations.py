@@ -1,0 +1,54 @@
+"""Create the schema, or bring an older one up to date."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, inspect, select
+
+from . import schema
+from .errors import StoreError, StoreProblem
+
+_VERSION = schema.counters.c.name == "schema_version"
+
+# The step from each version to the next.
+MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
+
+
+def stored_version(connection: Connection) -> int | None:
+    """Return the schema's version, none if there is no schema. Writes nothing."""
+    tables = set(inspect(connection).get_table_names()) & set(schema.metadata.tables)
+    if not tables:
+        return None
+    version: int | None = None
+    if schema.counters.name in tables:
+        version = connection.scalar(select(schema.counters.c.value).where(_VERSION))
+    if version is not None and version > schema.VERSION:
+        raise StoreError(
+            StoreProblem.NEWER,
+            f"Its schema is version {version}, and this release knows {schema.VERSION}",
+        )
+    if version is None or (
+        version == schema.VERSION and len(tables) < len(schema.metadata.tables)
+    ):
+        raise StoreError(StoreProblem.DAMAGED, "A part of its schema is missing")
+    return version
+
+
+def migrate(connection: Connection) -> None:
+    """Make the schema current. The caller holds the write lock."""
+    version = stored_version(connection)
+    if version is None:
+        schema.metadata.create_all(connection)
+        connection.execute(
+            schema.counters.insert(),
+            [
+                {"name": "schema_version", "value": schema.VERSION},
+                {"name": "duplicates", "value": 0},
+                {"name": "recoveries", "value": 0},
+            ],
+        )
+        return
+    for step in range(version, schema.VERSION):
+        MIGRATIONS[step](connection)
+        connection.execute(
+            schema.counters.update().where(_VERSION).values(value=step + 1)
+        )

@@ -1,0 +1,152 @@
+"""Queries whose answers people read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+from sqlalchemy import ColumnElement, Select, func, select
+
+from ..core.breaker import Breaker
+from ..core.models import Letter, Operation, Reason, State
+from . import codec
+from .schema import breakers, counters, instances, letters, operations, refusals
+from .transaction import Transaction
+
+MAX_REFUSALS = 500
+
+_OPEN_LETTER = letters.c.closed_at.is_(None)
+# Only the index of open work is read: a lease is the one running row with a lane.
+_WAITING = (operations.c.owner > "") & operations.c.lane.is_not(None)
+_DUPLICATES = counters.c.name == "duplicates"
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """The counts and breakers that entities show."""
+
+    letters_by_scope: dict[str, int]
+    waiting: int
+    duplicates: int
+    breakers: dict[str, Breaker]
+
+    @property
+    def letters(self) -> int:
+        """How many dead letters are open."""
+        return sum(self.letters_by_scope.values())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LetterFilter:
+    """Selects open letters. What is unset selects all."""
+
+    scope: str | None = None
+    reason: Reason | None = None
+    since: float | None = None
+    until: float | None = None
+
+    def where(self) -> list[ColumnElement[bool]]:
+        """Return the conditions."""
+        conditions: list[ColumnElement[bool]] = [_OPEN_LETTER]
+        if self.scope is not None:
+            conditions.append(letters.c.scope == self.scope)
+        if self.reason is not None:
+            conditions.append(letters.c.reason == str(self.reason))
+        if self.since is not None:
+            conditions.append(letters.c.created_at >= self.since)
+        if self.until is not None:
+            conditions.append(letters.c.created_at <= self.until)
+        return conditions
+
+
+def _count(tx: Transaction, query: Select[Any]) -> int:
+    return int(tx.connection.execute(query).scalar_one())
+
+
+def all_breakers(tx: Transaction) -> dict[str, Breaker]:
+    """Return the breakers by name."""
+    rows = tx.connection.execute(select(breakers).order_by(breakers.c.name))
+    return {row.name: codec.to_breaker(row) for row in rows}
+
+
+def overview(tx: Transaction) -> Overview:
+    """Return what entities show, from indexes alone."""
+    by_scope = select(letters.c.scope, func.count()).where(_OPEN_LETTER)
+    rows = tx.connection.execute(by_scope.group_by(letters.c.scope))
+    return Overview(
+        letters_by_scope={row[0]: row[1] for row in rows},
+        waiting=_count(tx, select(func.count()).where(_WAITING)),
+        duplicates=_count(tx, select(counters.c.value).where(_DUPLICATES)),
+        breakers=all_breakers(tx),
+    )
+
+
+def key_counts(tx: Transaction, scope: str | None) -> dict[str, int]:
+    """Count the live keys in each state."""
+    c = operations.c
+    query = select(c.state, func.count()).where(
+        (c.expires_at > tx.now) | c.owner.is_not(None)
+    )
+    if scope is not None:
+        query = query.where(c.scope == scope)
+    counts = {state.value: 0 for state in State}
+    counts.update({r[0]: r[1] for r in tx.connection.execute(query.group_by(c.state))})
+    return counts
+
+
+def letter_page(
+    tx: Transaction, selection: LetterFilter, offset: int, limit: int
+) -> tuple[list[Letter], int]:
+    """Return a page of open letters, newest first, and how many there are in all."""
+    where = selection.where()
+    order = (letters.c.created_at.desc(), letters.c.id.desc())
+    # Skipping ids, not whole rows, keeps the last page as quick as the first.
+    page = select(letters.c.id).where(*where).order_by(*order)
+    query = select(letters).where(letters.c.id.in_(page.offset(offset).limit(limit)))
+    found = [codec.to_letter(r) for r in tx.connection.execute(query.order_by(*order))]
+    return found, _count(tx, select(func.count()).select_from(letters).where(*where))
+
+
+def letter_ids(tx: Transaction, selection: LetterFilter) -> list[str]:
+    """Return the ids of open letters, oldest first."""
+    query = select(letters.c.id).where(*selection.where())
+    return list(tx.connection.scalars(query.order_by(letters.c.created_at)))
+
+
+def waiting_page(tx: Transaction, offset: int, limit: int) -> list[Operation]:
+    """Return a page of waiting operations, the one due first on top."""
+    c = operations.c
+    query = select(c.id).where(_WAITING).order_by(c.due_at, c.id)
+    ids = list(tx.connection.scalars(query.offset(offset).limit(limit)))
+    tx.preload(ids)
+    return [op for op in map(tx.operation, ids) if op and op.state is State.WAITING]
+
+
+def has_queue(tx: Transaction, breaker: str) -> bool:
+    """Whether any work waits for its turn behind a breaker."""
+    query = select(func.count()).where(_WAITING, operations.c.lane == breaker)
+    return _count(tx, query) > 0
+
+
+def instances_seen(tx: Transaction, within: float) -> list[str]:
+    """Return the names of the instances whose heartbeat is recent."""
+    query = select(instances.c.name).where(instances.c.seen_at > tx.now - within)
+    return sorted(set(tx.connection.scalars(query)))
+
+
+def add_refusals(tx: Transaction, count: int, rows: list[dict[str, Any]]) -> None:
+    """Count refused deliveries, and keep the most recent."""
+    execute = tx.connection.execute
+    execute(counters.update().where(_DUPLICATES).values(value=counters.c.value + count))
+    execute(tx.database.upserts[refusals], rows)
+    newest = select(refusals.c.id).order_by(refusals.c.at.desc()).limit(MAX_REFUSALS)
+    execute(refusals.delete().where(refusals.c.id.not_in(newest)))
+
+
+def recent_refusals(
+    tx: Transaction, operation_id: str | None, limit: int
+) -> list[dict[str, Any]]:
+    """Return refused deliveries, newest first."""
+    query = select(refusals.c.body).order_by(refusals.c.at.desc()).limit(limit)
+    if operation_id is not None:
+        query = query.where(refusals.c.operation_id == operation_id)
+    return [orjson.loads(body) for body in tx.connection.scalars(query)]

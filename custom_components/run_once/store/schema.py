@@ -1,0 +1,113 @@
+"""The tables. Times are seconds since the epoch; `body` columns hold JSON."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+VERSION = 1
+
+metadata = MetaData()
+
+# Holds the schema version and the count of refused duplicates.
+counters = Table(
+    "run_once_counters",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+_OPEN = text("owner IS NOT NULL")
+_QUEUED = text("give_up_at IS NOT NULL")
+
+# The indexes cover open work only. One on `expires_at` would cost every key its
+# bytes and every commit a page, to spare a scan that runs four times a day.
+operations = Table(
+    "run_once_operations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Column("owner", Text),
+    Column("lane", Text),
+    Column("due_at", Double),
+    Column("give_up_at", Double),
+    Column("token", Text, nullable=False),
+    Column("scope", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Index(
+        "run_once_open_work",
+        "owner",
+        "lane",
+        "due_at",
+        sqlite_where=_OPEN,
+        postgresql_where=_OPEN,
+    ),
+    Index(
+        "run_once_queued_work",
+        "owner",
+        "give_up_at",
+        sqlite_where=_QUEUED,
+        postgresql_where=_QUEUED,
+    ),
+    sqlite_with_rowid=False,
+)
+
+letters = Table(
+    "run_once_letters",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("scope", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("operation_id", Text, index=True),
+    Column("created_at", Double, nullable=False),
+    Column("closed_at", Double),
+    Column("done_since", Integer, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("run_once_letters_by_age", "closed_at", "created_at", "id"),
+    Index("run_once_letters_by_scope", "closed_at", "scope", "reason"),
+)
+
+breakers = Table(
+    "run_once_breakers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+latest = Table(
+    "run_once_latest",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("operation_id", Text, nullable=False),
+    Column("idempotency_key", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+refusals = Table(
+    "run_once_refusals",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", Double, nullable=False, index=True),
+    Column("operation_id", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+# The heartbeats of the processes that share a database.
+instances = Table(
+    "run_once_instances",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("seen_at", Double, nullable=False),
+)

@@ -1,0 +1,194 @@
+"""The ledger on a database connection."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import asdict, dataclass, field
+import random
+from secrets import token_hex
+
+from sqlalchemy import Connection, Table, bindparam, func, select
+
+from ..core.breaker import Breaker
+from ..core.ledger import Instance, LetterChange
+from ..core.models import Latest, Letter, Operation, State
+from . import codec
+from .databases import Database
+from .schema import breakers, latest, letters, operations
+
+_OPERATION = select(operations).where(operations.c.id == bindparam("id"))
+_OPERATIONS = select(operations).where(
+    operations.c.id.in_(bindparam("ids", expanding=True))
+)
+_DELETE_OPERATION = operations.delete().where(operations.c.id == bindparam("gone"))
+_BREAKER = select(breakers).where(breakers.c.name == bindparam("name"))
+_BREAKER_COUNT = select(func.count()).select_from(breakers)
+_LETTER = select(letters).where(letters.c.id == bindparam("id"))
+_LATEST = select(latest).where(latest.c.name == bindparam("name"))
+_DONE_SINCE = (
+    letters.update()
+    .where(letters.c.operation_id == bindparam("done"))
+    .values(done_since=1)
+)
+
+
+@dataclass(slots=True)
+class Changes:
+    """What a commit did that the rest of the integration cares about."""
+
+    letters: list[tuple[LetterChange, Letter]] = field(default_factory=list)
+    breakers: list[Breaker] = field(default_factory=list)
+    # Something has begun or ceased to wait for the scheduler.
+    agenda: bool = False
+    # The earliest end of a lease that was written.
+    lease_ends: float | None = None
+
+
+class Transaction:
+    """Reads each record once, and writes all that changed in a few statements."""
+
+    def __init__(
+        self, database: Database, connection: Connection, instance: Instance, now: float
+    ) -> None:
+        """Wrap a connection. For a write, the transaction has begun."""
+        self.database = database
+        self.connection = connection
+        self.instance = instance
+        self.now = now
+        self.changes = Changes()
+        self._operations: dict[str, Operation | None] = {}
+        self._breakers: dict[str, Breaker | None] = {}
+        self._letters: dict[str, Letter | None] = {}
+        self._latest: dict[str, Latest | None] = {}
+        self._were_waiting: set[str] = set()
+        self._changed_operations: dict[str, Operation | None] = {}
+        self._changed_breakers: dict[str, Breaker] = {}
+        self._changed_letters: dict[str, Letter] = {}
+        self._changed_latest: dict[str, Latest] = {}
+
+    def new_token(self) -> str:
+        """Return text that nobody has had before."""
+        return token_hex(8)
+
+    def jitter(self) -> float:
+        """Return a random factor between 0.5 and 1.5."""
+        return random.uniform(0.5, 1.5)
+
+    def preload(self, operation_ids: Iterable[str]) -> None:
+        """Read many operations in one statement."""
+        ids = [id_ for id_ in set(operation_ids) if id_ not in self._operations]
+        if not ids:
+            return
+        self._operations.update(dict.fromkeys(ids))
+        rows = (
+            self.connection.execute(_OPERATION, {"id": ids[0]})
+            if len(ids) == 1
+            else self.connection.execute(_OPERATIONS, {"ids": ids})
+        )
+        for operation in map(codec.to_operation, rows):
+            self._operations[operation.id] = operation
+            if operation.state is State.WAITING:
+                self._were_waiting.add(operation.id)
+
+    def operation(self, operation_id: str) -> Operation | None:
+        """Return the record of a key, expired or not."""
+        if operation_id not in self._operations:
+            self.preload((operation_id,))
+        return self._operations[operation_id]
+
+    def save_operation(self, operation: Operation) -> None:
+        """Write the record of a key."""
+        self._operations[operation.id] = operation
+        self._changed_operations[operation.id] = operation
+
+    def delete_operation(self, operation_id: str) -> None:
+        """Remove the record of a key."""
+        self._operations[operation_id] = self._changed_operations[operation_id] = None
+
+    def breaker(self, name: str) -> Breaker | None:
+        """Return a breaker."""
+        if name not in self._breakers:
+            row = self.connection.execute(_BREAKER, {"name": name}).first()
+            self._breakers[name] = None if row is None else codec.to_breaker(row)
+        return self._breakers[name]
+
+    def breaker_count(self) -> int:
+        """Return how many breakers there are."""
+        self._write(breakers, map(codec.breaker_row, self._changed_breakers.values()))
+        return self.connection.execute(_BREAKER_COUNT).scalar_one()
+
+    def save_breaker(self, breaker: Breaker) -> None:
+        """Write a breaker."""
+        breaker.version += 1
+        self._breakers[breaker.name] = self._changed_breakers[breaker.name] = breaker
+        self.changes.breakers.append(copy(breaker))
+
+    def delete_breaker(self, name: str) -> None:
+        """Remove a breaker."""
+        self._breakers[name] = None
+        self._changed_breakers.pop(name, None)
+        self.connection.execute(breakers.delete().where(breakers.c.name == name))
+
+    def letter(self, letter_id: str) -> Letter | None:
+        """Return a dead letter, open or closed."""
+        if letter_id not in self._letters:
+            row = self.connection.execute(_LETTER, {"id": letter_id}).first()
+            self._letters[letter_id] = None if row is None else codec.to_letter(row)
+        return self._letters[letter_id]
+
+    def save_letter(self, letter: Letter, change: LetterChange | None = None) -> None:
+        """Write a dead letter, and announce the change once it is committed."""
+        self._letters[letter.id] = self._changed_letters[letter.id] = letter
+        if change is not None:
+            self.changes.letters.append((change, copy(letter)))
+
+    def mark_done_since(self, operation_id: str) -> None:
+        """Note on a key's letters that the key has been done."""
+        # At once, so that a letter made later in this transaction is not marked.
+        self.connection.execute(_DONE_SINCE, {"done": operation_id})
+        for letter in self._letters.values():
+            if letter and letter.operation_id == operation_id:
+                letter.done_since = True
+
+    def latest(self, name: str) -> Latest | None:
+        """Return the newest operation for a subject or of a series."""
+        if name not in self._latest:
+            row = self.connection.execute(_LATEST, {"name": name}).first()
+            self._latest[name] = None if row is None else Latest(*row)
+        return self._latest[name]
+
+    def save_latest(self, latest: Latest) -> None:
+        """Write the newest operation for a subject or of a series."""
+        self._latest[latest.name] = self._changed_latest[latest.name] = latest
+
+    def flush(self) -> None:
+        """Write all that has been saved so far."""
+        changed = self._changed_operations
+        kept = [operation for operation in changed.values() if operation]
+        self._write(operations, map(codec.operation_row, kept))
+        if gone := [{"gone": id_} for id_, op in changed.items() if op is None]:
+            self.connection.execute(_DELETE_OPERATION, gone)
+        self._write(breakers, map(codec.breaker_row, self._changed_breakers.values()))
+        self._write(letters, map(codec.letter_row, self._changed_letters.values()))
+        self._write(latest, map(asdict, self._changed_latest.values()))
+        self._note_agenda(kept)
+        for written in (
+            changed,
+            self._changed_breakers,
+            self._changed_letters,
+            self._changed_latest,
+        ):
+            written.clear()
+
+    def _note_agenda(self, kept: Sequence[Operation]) -> None:
+        changes = self.changes
+        if not self._were_waiting.isdisjoint(self._changed_operations):
+            changes.agenda = True
+        for operation in kept:
+            if operation.state is State.WAITING:
+                changes.agenda = True
+            elif (ends := operation.due_at) is not None:
+                changes.lease_ends = min(changes.lease_ends or ends, ends)
+
+    def _write(self, table: Table, rows: Iterable[codec.Values]) -> None:
+        if values := list(rows):
+            self.connection.execute(self.database.upserts[table], values)

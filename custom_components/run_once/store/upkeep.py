@@ -1,0 +1,56 @@
+"""Purging, proving that a write works, and keeping still for a backup."""
+
+from sqlalchemy import select
+
+from .databases import SQLite
+from .schema import counters, instances, latest, letters, operations
+from .transaction import Transaction
+
+_DAY = 24 * 3600
+# A closed letter is kept so that a late press of its button gets a true answer.
+CLOSED_LETTER_LIFE = 7 * _DAY
+SUBJECT_LIFE = 90 * _DAY
+# Keys read in one go, so that no reader holds the write-ahead log for long.
+_SCAN_CHUNK = 5000
+
+
+def expired_keys(
+    tx: Transaction, after: str, grace: float, scope: str | None
+) -> tuple[list[str], str | None]:
+    """Return the expired keys in one stretch of the table, and where it ends."""
+    c = operations.c
+    last: str | None = tx.connection.scalar(
+        select(c.id).where(c.id > after).order_by(c.id).offset(_SCAN_CHUNK).limit(1)
+    )
+    query = select(c.id).where(
+        c.id > after, c.expires_at <= tx.now - grace, c.owner.is_(None)
+    )
+    if last is not None:
+        query = query.where(c.id <= last)
+    if scope is not None:
+        query = query.where(c.scope == scope)
+    return list(tx.connection.scalars(query)), last
+
+
+def purge_history(tx: Transaction) -> None:
+    """Remove old closed letters, subjects and heartbeats."""
+    execute = tx.connection.execute
+    execute(letters.delete().where(letters.c.closed_at < tx.now - CLOSED_LETTER_LIFE))
+    execute(latest.delete().where(latest.c.at < tx.now - SUBJECT_LIFE))
+    execute(instances.delete().where(instances.c.seen_at < tx.now - _DAY))
+
+
+def prove_writable(tx: Transaction) -> None:
+    """Make a small real write, since a full disk still serves reads."""
+    recoveries = counters.update().where(counters.c.name == "recoveries")
+    tx.connection.execute(recoveries.values(value=counters.c.value + 1))
+
+
+def hold_checkpoints(tx: Transaction, *, held: bool) -> None:
+    """Stop or resume changes to SQLite's main file, which a backup copies live."""
+    if isinstance(tx.database, SQLite):
+        tx.database.checkpoints_held = held
+        tx.database.set_checkpoints(tx.connection)
+        # If the log is due to restart from its beginning, it does so with this
+        # write, and not in the middle of the copy.
+        prove_writable(tx)

@@ -1,0 +1,177 @@
+"""A thread that owns one connection, and serves waiting jobs together."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from ..core.ledger import Instance
+from .clock import local_time
+from .databases import Database
+from .errors import StoreError, StoreProblem, store_error
+from .migrations import migrate
+from .transaction import Changes, Transaction
+
+# Bounds how long the last job of a batch waits for the others.
+MAX_BATCH = 256
+
+
+@dataclass(slots=True)
+class Job:
+    """A function of the ledger. It may run twice, so it changes nothing else."""
+
+    run: Callable[[Transaction], Any]
+    future: asyncio.Future[Any]
+    # The operation that it will read, so that a batch can read them all at once.
+    operation_id: str | None = None
+    # It shares no commit: if it writes nothing, it then waits for no sync.
+    alone: bool = False
+    result: Any = None
+    error: BaseException | None = None
+
+
+class Worker:
+    """Runs jobs in order. A writer commits each batch before any of it is answered."""
+
+    def __init__(
+        self,
+        name: str,
+        database: Database,
+        instance: Instance,
+        on_commit: Callable[[Changes], None] | None,
+    ) -> None:
+        """Start the thread. Only a worker with `on_commit` may write."""
+        self._database = database
+        self._instance = instance
+        self._on_commit = on_commit
+        self._loop = asyncio.get_running_loop()
+        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._connection: Connection | None = None
+        self._stopped: asyncio.Future[None] = self._loop.create_future()
+        # Jobs that have not been answered.
+        self.pending = 0
+        # The database's clock minus this machine's.
+        self.clock_offset = 0.0
+        # A daemon, so that a server that never answers cannot hold up a shutdown.
+        self._thread = Thread(target=self._serve, name=name, daemon=True)
+        self._thread.start()
+
+    def submit[T](
+        self,
+        run: Callable[[Transaction], T],
+        operation_id: str | None = None,
+        *,
+        alone: bool = False,
+    ) -> asyncio.Future[T]:
+        """Queue a job. If its future is done before its turn, it does not run."""
+        future: asyncio.Future[T] = self._loop.create_future()
+        self.pending += 1
+        self._queue.put(Job(run, future, operation_id, alone))
+        return future
+
+    async def stop(self) -> None:
+        """Finish the queued jobs and close the connection."""
+        self._queue.put(None)
+        await asyncio.shield(self._stopped)
+        # The thread is past its last statement.
+        self._thread.join()
+
+    def _serve(self) -> None:
+        stopping = False
+        while not stopping:
+            batch: list[Job] = []
+            while job := self._queue.get():
+                batch.append(job)
+                first_alone = job.alone and len(batch) == 1
+                if first_alone or len(batch) == MAX_BATCH or self._queue.empty():
+                    break
+            else:
+                stopping = True
+            if batch:
+                self._serve_batch(batch)
+        self._disconnect()
+        self._tell_loop(self._stopped.set_result, None)
+
+    def _serve_batch(self, batch: list[Job]) -> None:
+        changes = None
+        try:
+            if wanted := [job for job in batch if not job.future.done()]:
+                changes = self._transact(wanted)
+        except (DBAPIError, OSError, StoreError) as err:
+            self._disconnect()
+            for job in batch:
+                job.error = error = _as_store_error(err)
+                self._database.suspect |= error.problem is StoreProblem.DAMAGED
+        except Exception as err:  # noqa: BLE001
+            # A fault in one job. Closing rolls back, and the others get their turn.
+            self._disconnect()
+            if len(batch) > 1:
+                for job in batch:
+                    self._serve_batch([job])
+                return
+            batch[0].error = err
+        self._tell_loop(self._answer, batch, changes)
+
+    def _transact(self, jobs: list[Job]) -> Changes | None:
+        database, write = self._database, self._on_commit is not None
+        connection = self._connection or self._connect()
+        now = database.begin(connection) if write else database.now(connection)
+        if database.shared:
+            self.clock_offset = now - local_time()
+        transaction = Transaction(database, connection, self._instance, now)
+        transaction.preload(job.operation_id for job in jobs if job.operation_id)
+        for job in jobs:
+            job.result = job.run(transaction)
+        if not write:
+            return None
+        transaction.flush()
+        connection.exec_driver_sql("COMMIT")
+        return transaction.changes
+
+    def _connect(self) -> Connection:
+        write = self._on_commit is not None
+        self._connection = connection = self._database.connect(write=write)
+        if write:
+            # On every connect: another instance may have been upgraded meanwhile.
+            self._database.begin(connection)
+            migrate(connection)
+            connection.exec_driver_sql("COMMIT")
+        return connection
+
+    def _disconnect(self) -> None:
+        if (connection := self._connection) is not None:
+            self._connection = None
+            with suppress(SQLAlchemyError):
+                connection.invalidate()
+                connection.close()
+
+    def _tell_loop(self, callback: Callable[..., None], *args: Any) -> None:
+        # The loop is closed if the database held this thread past a shutdown.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(callback, *args)
+
+    def _answer(self, batch: list[Job], changes: Changes | None) -> None:
+        self.pending -= len(batch)
+        for job in batch:
+            if job.future.done():
+                continue
+            if job.error is None:
+                job.future.set_result(job.result)
+            else:
+                job.future.set_exception(job.error)
+        if changes is not None and self._on_commit is not None:
+            self._on_commit(changes)
+
+
+def _as_store_error(error: DBAPIError | OSError | StoreError) -> StoreError:
+    if isinstance(error, DBAPIError):
+        return store_error(error)
+    if isinstance(error, StoreError):
+        return StoreError(error.problem, str(error))
+    return StoreError(StoreProblem.READ_ONLY, error.strerror or "")
