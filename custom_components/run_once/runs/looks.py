@@ -1,0 +1,89 @@
+"""Whether a look for the effect proves anything."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from jinja2 import UndefinedError
+
+from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
+from homeassistant.exceptions import TemplateError
+from homeassistant.helpers import condition
+from homeassistant.helpers.template import Template
+
+from .config import config_at, to_path
+from .errors import describe
+from .run import Step
+from .verdict import call_failure, steps_since
+
+# To a look-up, these are the answer "it is not there".
+NOT_THERE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
+
+
+def flaw_in_look(report: Step, mark: int, *, found: bool) -> str | None:
+    """Return why the look that a step reports proves nothing, if it does not."""
+    for step in steps_since(report.run, mark, report.path):
+        if not step.is_look:
+            continue
+        if step.error is not None:
+            return describe(step.error)
+        if step.is_effect and step.element.template_errors:
+            return "A template in the look-up reads something undefined"
+        if len(step.scripts) < step.scripts_called:
+            return "A script in the look-up was already running"
+        failure = call_failure(step) if step.is_effect else None
+        if failure and step.status not in NOT_THERE:
+            return failure.error
+    return _flaw_in_test(report, found=found)
+
+
+def _flaw_in_test(report: Step, *, found: bool) -> str | None:
+    """Test again, strictly: Home Assistant takes `misspelt == 1` for plain false."""
+    hass = report.run.hass
+    variables = report.run.variables_at(report)
+    entity_ids: set[str] = set()
+    tested: list[Any] = [report.config.get("data")]
+    for config, error in _conditions(report):
+        if error is not None:
+            return "A condition of the verification raised an error"
+        if "conditions" not in config:
+            tested.append(config)
+            entity_ids |= condition.async_extract_entities(config)
+    for template in _templates(tested):
+        strict = Template(template.template, hass)
+        try:
+            info = strict.async_render_to_info(variables, strict=True)
+            info.result()
+        except TemplateError as err:
+            if isinstance(err.__cause__, UndefinedError):
+                return f"The verification reads something undefined: {describe(err)}"
+            return "A template of the verification raised an error"
+        entity_ids |= info.entities
+    silent = (STATE_UNAVAILABLE,) if found else (STATE_UNAVAILABLE, STATE_UNKNOWN)
+    for entity_id in sorted(entity_ids):
+        if (state := hass.states.get(entity_id)) is None or state.state in silent:
+            return f"The verification reads {entity_id}, which has no state"
+    return None
+
+
+def _conditions(report: Step) -> Iterator[tuple[dict[str, Any], BaseException | None]]:
+    """Yield the conditions that were tested by the `if` around a report."""
+    if report.path[-2:-1] not in (("then",), ("else",)):
+        return
+    run = report.run
+    prefix = report.element.path.rsplit("/", 2)[0]
+    began = run.trace[prefix][-1]._timestamp
+    for path, elements in list(run.trace.items()):
+        # Conditions after a false one are not tested, and may well be undefined.
+        if path.startswith(f"{prefix}/if/") and elements[-1]._timestamp >= began:
+            config = config_at(run.script.sequence, to_path(path))
+            if isinstance(config, dict) and config.get("enabled") is not False:
+                yield config, elements[-1]._error
+
+
+def _templates(value: Any) -> Iterator[Template]:
+    if isinstance(value, Template):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _templates(item)

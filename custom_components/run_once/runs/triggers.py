@@ -1,0 +1,53 @@
+"""The part of a trigger that a person would call the event."""
+
+from collections.abc import Mapping
+from datetime import date, time, timedelta
+import json
+from typing import Any
+
+from homeassistant.core import Event, State
+
+_BODIES = ("json", "data", "payload_json", "payload", "calendar_event", "item", "file")
+_PLUMBING = frozenset({"id", "idx", "alias", "description", "webhook_id"})
+
+
+def trigger_of(variables: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Return a run's trigger, which is empty for a script."""
+    trigger = variables.get("trigger")
+    return trigger if isinstance(trigger, Mapping) else {}
+
+
+def event_data(variables: Mapping[str, Any]) -> Any:
+    """Return what a trigger delivered, or else the variables of the run."""
+    if not (trigger := trigger_of(variables)).get("platform"):
+        return {name: value for name, value in variables.items() if name != "trigger"}
+    if isinstance(event := trigger.get("event"), Event):
+        return event.data
+    for name in _BODIES:
+        if name in trigger:
+            return trigger[name]
+    return {name: value for name, value in trigger.items() if name not in _PLUMBING}
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case State():
+            return {"state": value.state, "attributes": value.attributes}
+        case Mapping():
+            return dict(value)
+        case set() | frozenset():
+            return sorted(value, key=str)
+        case date() | time():
+            return value.isoformat()
+        case timedelta():
+            return value.total_seconds()
+    return str(value)
+
+
+def to_text(value: Any) -> str:
+    """Return any value as JSON for people to read or compare, not to restore."""
+    try:
+        text = json.dumps(value, default=_plain, skipkeys=True, ensure_ascii=False)
+    except ValueError, RecursionError:
+        return "null"
+    return text.encode(errors="replace").decode()
