@@ -1,0 +1,66 @@
+"""Run Once: make an operation happen once, or hand it to a person."""
+
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.device_registry import DeviceEntry
+from homeassistant.helpers.typing import ConfigType
+
+from .actions import async_setup_actions
+from .blueprint_installer import async_install_blueprints
+from .const import DOMAIN
+from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
+from .entity import async_follow_breaker_devices, breaker_of_device, store_errors
+from .letter_issues import async_follow_letters
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+
+PLATFORMS = [
+    Platform.BINARY_SENSOR,
+    Platform.BUTTON,
+    Platform.EVENT,
+    Platform.NUMBER,
+    Platform.SENSOR,
+    Platform.SWITCH,
+]
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    """Set up what outlives a reload of the entry."""
+    hass.data[DATA_ENGINE] = await Engine.create(hass)
+    async_setup_actions(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> bool:
+    """Start the engine. It loads even without its store, to keep what arrives."""
+    entry.runtime_data = engine = hass.data[DATA_ENGINE]
+    await async_install_blueprints(hass)
+    await engine.start(entry)
+    async_follow_letters(hass, entry)
+    async_follow_breaker_devices(hass, entry)
+    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    return True
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> bool:
+    """Remove the entities and close the store."""
+    if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
+        await entry.runtime_data.stop()
+    return unloaded
+
+
+async def async_remove_config_entry_device(
+    hass: HomeAssistant, entry: RunOnceConfigEntry, device: DeviceEntry
+) -> bool:
+    """Delete a breaker with its device. Its next use makes it again."""
+    if (name := breaker_of_device(device)) is None:
+        return False
+    with store_errors():
+        deleted = await hass.data[DATA_ENGINE].breakers.delete(name)
+    if not deleted:
+        raise HomeAssistantError(
+            translation_domain=DOMAIN, translation_key="breaker_has_work"
+        )
+    return True

@@ -1,0 +1,132 @@
+"""Validators for the fields that several actions share."""
+
+from collections.abc import Callable, Mapping
+import math
+from typing import Any
+
+import orjson
+import probatio
+
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.json import json_bytes
+
+from ..const import DOMAIN, MAX_BODY_SIZE
+from ..core.keys import BadKeyError
+from ..core.messages import Fence
+
+_MAX_NAME_LENGTH = 255
+_MAX_DURATION = 100 * 365 * 24 * 3600
+# Where these are blank the handler refuses them, since "none given" would do harm.
+_KEPT_WHEN_BLANK = frozenset({"key", "file", "id", "token"})
+
+
+def refusal(translation_key: str, **placeholders: object) -> ServiceValidationError:
+    """Return a translated error for a call that changes nothing."""
+    return ServiceValidationError(
+        translation_domain=DOMAIN,
+        translation_key=translation_key,
+        translation_placeholders={k: str(v) for k, v in placeholders.items()},
+    )
+
+
+def key_refusal(error: BadKeyError) -> ServiceValidationError:
+    """Return the translated error for a key."""
+    return refusal(error.problem.value, detail=error.detail)
+
+
+def is_blank(value: Any) -> bool:
+    """Whether a value is what a blueprint passes for an input that was left empty."""
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def validate(schema: probatio.Schema, data: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the valid fields. A blank one counts as not given."""
+    given = {k: v for k, v in data.items() if k in _KEPT_WHEN_BLANK or not is_blank(v)}
+    try:
+        valid: dict[str, Any] = schema(given)
+    except probatio.Invalid as err:
+        field = str(err.path[0]) if err.path else "data"
+        if field not in given:
+            raise refusal("missing_field", field=field) from None
+        if field not in schema.schema:
+            raise refusal("unknown_field", field=field) from None
+        raise refusal("invalid_field", field=field, problem=err.error_message) from None
+    return valid
+
+
+def name(value: Any) -> str:
+    """Validate the name of a scope, breaker, subject or checkpoint."""
+    text = cv.string(value).strip()
+    if not 0 < len(text) <= _MAX_NAME_LENGTH or not text.isprintable():
+        raise probatio.Invalid(
+            f"expected one line of text, of {_MAX_NAME_LENGTH} characters at most"
+        )
+    return text
+
+
+def seconds(value: Any) -> float:
+    """Validate a duration in any of Home Assistant's forms."""
+    try:
+        duration = cv.positive_time_period(value).total_seconds()
+    except probatio.Invalid, OverflowError, ValueError:
+        duration = None
+    if duration is None or isinstance(value, bool) or duration > _MAX_DURATION:
+        raise probatio.Invalid(
+            "expected a duration that is not negative, such as 90, "
+            "'00:01:30' or {minutes: 1, seconds: 30}"
+        )
+    return duration
+
+
+def some_seconds(value: Any) -> float:
+    """Validate a duration that is more than nothing."""
+    if not (duration := seconds(value)):
+        raise probatio.Invalid("expected a duration of more than 0 seconds")
+    return duration
+
+
+def number(least: float, most: float) -> Callable[[Any], float]:
+    """Return a validator for a number within limits."""
+
+    def check(value: Any) -> float:
+        try:
+            result = float(value)
+        except TypeError, ValueError, OverflowError:
+            result = math.nan
+        if isinstance(value, bool) or not least <= result <= most:
+            raise probatio.Invalid(f"expected a number from {least:g} to {most:g}")
+        return result
+
+    return check
+
+
+def count(least: int, most: int) -> Callable[[Any], int]:
+    """Return a validator for a whole number. A number selector gives 3.0 for 3."""
+    within = number(least, most)
+
+    def check(value: Any) -> int:
+        if not (result := within(value)).is_integer():
+            raise probatio.Invalid("expected a whole number")
+        return int(result)
+
+    return check
+
+
+def document(value: Any) -> Any:
+    """Validate a payload or result, and return it as plain JSON values."""
+    try:
+        encoded = json_bytes(value)
+    except TypeError:
+        raise probatio.Invalid("expected something that JSON can hold") from None
+    if len(encoded) > MAX_BODY_SIZE:
+        raise probatio.Invalid("expected 1 MiB at most")
+    return orjson.loads(encoded)
+
+
+def token(value: Any) -> Fence:
+    """Validate the token that a claim answered."""
+    operation_id, _, attempt = str(value).strip().partition(".")
+    if not (operation_id.isalnum() and attempt.isalnum() and str(value).isascii()):
+        raise probatio.Invalid("expected the token that the claim answered")
+    return Fence(operation_id, attempt)

@@ -1,0 +1,185 @@
+"""The action `request`: an HTTP call whose errors tell clean from in doubt."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+import re
+from typing import Any
+
+import aiohttp
+from aiohttp import hdrs
+from multidict import CIMultiDict
+import probatio
+from yarl import URL
+
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from homeassistant.helpers.json import json_bytes
+from homeassistant.util import dt as dt_util
+from homeassistant.util.json import json_loads
+
+from ..const import MAX_BODY_SIZE
+from ..core.failures import Cause, Doubt, Failure, http_failure
+from ..runs.errors import FailureError, failure_of
+from ..runs.looks import NOT_THERE
+from ..runs.templates import as_written, exact_text
+from ..runs.triggers import event_data, to_text, trigger_of
+from . import fields
+from .registry import Action, Call, Response
+
+IDEMPOTENCY_KEY = "Idempotency-Key"
+
+_BODIES = ("json", "body", "forward")
+_READS = ("GET", "HEAD")
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+
+
+def _url(value: Any) -> URL:
+    with suppress(ValueError):
+        url = URL(cv.string(value).strip())
+        if url.scheme in ("http", "https") and url.host:
+            return url
+    raise probatio.Invalid("expected an address that begins with http:// or https://")
+
+
+def _texts(value: Any) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise probatio.Invalid("expected names with their values")
+    return {cv.string(name): cv.string(text) for name, text in value.items()}
+
+
+def _headers(value: Any) -> dict[str, str]:
+    headers = _texts(value)
+    for name, text in headers.items():
+        if not _HEADER_NAME.fullmatch(name) or not text.isprintable():
+            raise probatio.Invalid("expected plain names, with values of one line")
+    return headers
+
+
+SCHEMA = probatio.Schema(
+    {
+        probatio.Required("url"): _url,
+        probatio.Optional("method", default="POST"): probatio.All(
+            probatio.Upper, probatio.In([*_READS, "POST", "PUT", "PATCH", "DELETE"])
+        ),
+        probatio.Optional("query"): _texts,
+        probatio.Optional("headers"): _headers,
+        probatio.Optional("json"): fields.document,
+        probatio.Optional("body"): cv.string,
+        probatio.Optional("forward"): cv.boolean,
+        probatio.Optional("timeout", default=10): fields.some_seconds,
+        probatio.Optional("verify_ssl", default=True): cv.boolean,
+    }
+)
+
+
+def _fields(call: Call) -> dict[str, Any]:
+    """Return the fields, with text that looks like a number or a list still text."""
+    raw = dict(call.service_call.data)
+    if (step := call.step) is not None:
+        for name in {"body", "query", "headers"} & raw.keys():
+            if name == "body" or isinstance(as_written(step, name, None), dict):
+                raw[name] = exact_text(step, name, raw[name])
+    data = fields.validate(SCHEMA, raw)
+    if data.get("forward") is False:
+        del data["forward"]
+    if len(given := [name for name in _BODIES if name in data]) > 1:
+        raise fields.refusal("exclusive_fields", field=given[0], other=given[1])
+    return data
+
+
+def _body(call: Call, data: dict[str, Any]) -> tuple[bytes | None, str | None]:
+    if "json" in data:
+        return json_bytes(data["json"]), "application/json"
+    if "body" in data:
+        return data["body"].encode(), "text/plain; charset=utf-8"
+    if "forward" not in data:
+        return None, None
+    if call.step is None:
+        raise fields.refusal("needs_run", field="forward")
+    variables = call.step.run.first_variables()
+    trigger = trigger_of(variables)
+    if isinstance(body := trigger.get("body"), bytes):
+        return body, trigger.get("content_type")
+    return to_text(event_data(variables)).encode(), "application/json"
+
+
+def _retry_after(response: aiohttp.ClientResponse) -> float:
+    value = response.headers.get(hdrs.RETRY_AFTER, "")
+    with suppress(probatio.Invalid):
+        return fields.number(0, 10**9)(value)
+    with suppress(ValueError, TypeError):
+        return max((parsedate_to_datetime(value) - dt_util.utcnow()).total_seconds(), 0)
+    return 0
+
+
+def _failure(response: aiohttp.ClientResponse, source: str) -> Failure | None:
+    status = response.status
+    if status >= HTTPStatus.BAD_REQUEST:
+        return http_failure(status, source, _retry_after(response))
+    if status < HTTPStatus.MULTIPLE_CHOICES or status in (
+        HTTPStatus.SEE_OTHER,
+        HTTPStatus.NOT_MODIFIED,
+    ):
+        return None
+    # Some servers answer 302 after doing the work, and others instead of it.
+    doubt = Doubt.UNCERTAIN if status == HTTPStatus.FOUND else Doubt.NONE
+    error = f"HTTP {status} from {source}. Use the address that it redirects to"
+    return Failure(error, Cause.MISTAKE, doubt)
+
+
+async def _answer(response: aiohttp.ClientResponse) -> Response:
+    try:
+        body = await response.content.readexactly(MAX_BODY_SIZE + 1)
+    except asyncio.IncompleteReadError as whole:
+        body = whole.partial
+    content: Any = body[:MAX_BODY_SIZE].decode(errors="replace")
+    if response.content_type.endswith("json"):
+        # The effect has happened, so an answer that does not parse is no failure.
+        with suppress(ValueError):
+            content = json_loads(content)
+    return {
+        "status": response.status,
+        "content": content,
+        "headers": {str(name): value for name, value in response.headers.items()},
+        "truncated": len(body) > MAX_BODY_SIZE,
+    }
+
+
+async def _request(call: Call) -> Response:
+    data = _fields(call)
+    url: URL = data["url"].extend_query(data.get("query", {}))
+    source = f"{url.scheme}://{url.host_port_subcomponent}"
+    body, content_type = _body(call, data)
+    headers = CIMultiDict(data.get("headers", {}))
+    if content_type:
+        headers.setdefault(hdrs.CONTENT_TYPE, content_type)
+    looking = call.step is not None and call.step.is_look
+    attempt = call.engine.attempts.of(call.step) if call.step else None
+    if attempt is not None and not looking:
+        headers.setdefault(IDEMPOTENCY_KEY, attempt.next_idempotency_key())
+
+    session = async_get_clientsession(call.engine.hass, data["verify_ssl"])
+    try:
+        async with session.request(
+            data["method"],
+            url,
+            data=body,
+            headers=headers,
+            timeout=aiohttp.ClientTimeout(data["timeout"]),
+            # A redirect turns a POST into a GET, whose success would mean nothing.
+            allow_redirects=data["method"] in _READS,
+        ) as response:
+            failure = _failure(response, source)
+            if failure is None or (looking and response.status in NOT_THERE):
+                return await _answer(response)
+    except (aiohttp.ClientError, TimeoutError) as err:
+        # The error's own text, and so its traceback, can hold the whole URL.
+        error = f"The request to {source} failed with {type(err).__name__}"
+        failure = replace(failure_of(err), error=error)
+    raise FailureError(failure)
+
+
+ACTIONS = (Action("request", _request, SCHEMA),)

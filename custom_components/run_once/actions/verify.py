@@ -1,0 +1,58 @@
+"""The actions through which a run verifies its effect."""
+
+import probatio
+
+from homeassistant.core import SupportsResponse
+from homeassistant.helpers import config_validation as cv
+
+from ..engine.verification import await_state, report_look
+from .records import open_attempt
+from .registry import Action, Allowed, Call, Response
+
+
+def _state(value: object) -> str:
+    """Validate a state. YAML reads a bare `on` or `off` as a boolean."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return cv.string(value).strip()
+
+
+async def _verify(call: Call) -> Response:
+    found = call.fields()["found"]
+    next_step = await report_look(
+        call.engine.attempts, *open_attempt(call), found=found
+    )
+    return {"next": next_step.value}
+
+
+async def _verify_state(call: Call) -> Response:
+    data = call.fields()
+    next_step = await await_state(
+        call.engine.attempts, *open_attempt(call), data["entity_id"], data["states"]
+    )
+    return {"next": next_step.value}
+
+
+ACTIONS = (
+    Action(
+        "verify",
+        _verify,
+        probatio.Schema({probatio.Required("found"): cv.boolean}),
+        SupportsResponse.ONLY,
+        Allowed.SCRIPTS,
+    ),
+    Action(
+        "verify_state",
+        _verify_state,
+        probatio.Schema(
+            {
+                probatio.Required("entity_id"): cv.entity_id,
+                probatio.Required("states"): probatio.All(
+                    probatio.EnsureList(), [_state], probatio.Length(min=1)
+                ),
+            }
+        ),
+        SupportsResponse.ONLY,
+        Allowed.SCRIPTS,
+    ),
+)

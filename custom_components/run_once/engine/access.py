@@ -1,0 +1,158 @@
+"""The way to the store, which closes when the store fails and reopens by itself."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+
+from ..const import DOMAIN, LOGGER
+from ..core.ledger import Instance
+from ..store import Changes, Store, StoreError, StoreProblem, Transaction
+from ..store.clock import local_time
+from ..store.databases import Database
+from ..store.upkeep import prove_writable
+from .background import call_later
+
+_ISSUE = "store"
+_RETRY = 2
+# These wait for a person, and each try may read the whole file.
+_SLOW_RETRY = {StoreProblem.DAMAGED: 60, StoreProblem.NEWER: 60}
+
+
+class Access:
+    """Calls fail at once while the store is down, so that no run hangs on it."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        instance: Instance,
+        on_commit: Callable[[Changes], None],
+        on_open: Callable[[Store], Awaitable[None]],
+    ) -> None:
+        """Take what to call after each commit, and before each opening."""
+        self._hass = hass
+        self.instance = instance
+        self._on_commit = on_commit
+        self._on_open = on_open
+        self._store: Store | None = None
+        self._listeners: list[CALLBACK_TYPE] = []
+        self._cancel_retry: CALLBACK_TYPE | None = None
+        self._opening = asyncio.Lock()
+        self.problem: StoreProblem | None = StoreProblem.CLOSED
+
+    @property
+    def store(self) -> Store:
+        """The store, if it is usable."""
+        if self.problem is not None or self._store is None:
+            raise StoreError(self.problem or StoreProblem.CLOSED)
+        return self._store
+
+    @property
+    def shared(self) -> bool:
+        """Whether other instances may use the database too."""
+        return self._store is not None and self._store.database.shared
+
+    def now(self) -> float:
+        """Return the time by the database's clock."""
+        return self._store.now() if self._store else local_time()
+
+    def listen(self, listener: CALLBACK_TYPE) -> CALLBACK_TYPE:
+        """Call back whenever the store goes down or comes back."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    async def write[T](
+        self,
+        job: Callable[[Transaction], T],
+        operation_id: str | None = None,
+        *,
+        alone: bool = False,
+    ) -> T:
+        """Run a job in a transaction, and return once that is on disk."""
+        return await self._guard(self.store.write(job, operation_id, alone=alone))
+
+    async def read[T](
+        self, job: Callable[[Transaction], T], operation_id: str | None = None
+    ) -> T:
+        """Run a quick job that only reads."""
+        return await self._guard(self.store.read(job, operation_id))
+
+    async def scan[T](self, job: Callable[[Transaction], T]) -> T:
+        """Run a job that may read many rows."""
+        return await self._guard(self.store.scan(job))
+
+    async def _guard[T](self, call: Awaitable[T]) -> T:
+        try:
+            return await call
+        except StoreError as err:
+            self.went_down(err)
+            raise
+
+    async def open(self, database: Database) -> None:
+        """Try to open a database. If that fails, keep trying."""
+        self._store = Store(database, self.instance, self._on_commit)
+        await self._try_to_open()
+
+    async def close(self) -> None:
+        """Finish what is queued, and close the database."""
+        store, self._store = self._store, None
+        if self._cancel_retry is not None:
+            self._cancel_retry()
+            self._cancel_retry = None
+        self._set(StoreProblem.CLOSED)
+        if store is not None:
+            await store.close()
+
+    async def _try_to_open(self, _: datetime | None = None) -> None:
+        self._cancel_retry = None
+        async with self._opening:
+            if (store := self._store) is None:
+                return
+            recovering = self.problem is not StoreProblem.CLOSED
+            try:
+                await store.write(prove_writable if recovering else lambda _: None)
+                await self._on_open(store)
+            except StoreError as err:
+                if store is self._store:
+                    self._report(err)
+                return
+            if store is self._store:
+                if recovering:
+                    LOGGER.info("The database is usable again")
+                self._set(None)
+
+    @callback
+    def went_down(self, error: StoreError) -> None:
+        """Close the way, since a call has failed."""
+        if self.problem is None and error.problem is not StoreProblem.CLOSED:
+            self._report(error)
+
+    def _report(self, error: StoreError) -> None:
+        if error.problem is not self.problem:
+            LOGGER.error(
+                "The database cannot be used (%s: %s), so guarded work waits",
+                error.problem,
+                error,
+            )
+            ir.async_create_issue(
+                self._hass,
+                DOMAIN,
+                _ISSUE,
+                is_fixable=False,
+                severity=ir.IssueSeverity.ERROR,
+                translation_key=f"store_{error.problem}",
+                translation_placeholders={"error": str(error)},
+            )
+            self._set(error.problem)
+        if self._cancel_retry is None:
+            delay = _SLOW_RETRY.get(error.problem, _RETRY)
+            self._cancel_retry = call_later(self._hass, delay, self._try_to_open)
+
+    def _set(self, problem: StoreProblem | None) -> None:
+        self.problem = problem
+        if problem in (None, StoreProblem.CLOSED):
+            ir.async_delete_issue(self._hass, DOMAIN, _ISSUE)
+        for listener in list(self._listeners):
+            listener()

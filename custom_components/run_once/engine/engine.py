@@ -1,0 +1,123 @@
+"""The parts of the engine, put together."""
+
+from pathlib import Path
+from secrets import token_hex
+import uuid
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
+from homeassistant.helpers import instance_id
+from homeassistant.helpers.start import async_at_started
+from homeassistant.helpers.storage import STORAGE_DIR
+from homeassistant.util.hass_dict import HassKey
+
+from ..const import CONF_DATABASE_URL, DOMAIN
+from ..core.keys import digest
+from ..core.ledger import Instance
+from ..store import Changes, Store
+from ..store.databases import Database, PostgreSQL, SQLite
+from .access import Access
+from .attempts import Attempts
+from .backlog import Backlog
+from .breakers import Breakers
+from .claims import Claims
+from .keys import Keys
+from .letters import Letters
+from .monitor import Monitor
+from .peers import Peers
+from .refusals import Refusals
+from .scheduler import Scheduler
+
+type RunOnceConfigEntry = ConfigEntry[Engine]
+
+DATA_ENGINE: HassKey[Engine] = HassKey(DOMAIN)
+
+
+def database_for(hass: HomeAssistant, url: str | None) -> Database:
+    """Return the database at a URL, or the local one."""
+    if url:
+        return PostgreSQL(url)
+    return SQLite(Path(hass.config.path(STORAGE_DIR, f"{DOMAIN}.db")).absolute())
+
+
+def _site(hass: HomeAssistant, home_assistant_id: str) -> str:
+    """Tell this installation from a copy of it, which has the same id and files."""
+    folder = Path(hass.config.config_dir).resolve()
+    marks = (home_assistant_id, uuid.getnode(), str(folder), folder.stat().st_ino)
+    return digest(marks)[:8]
+
+
+class Engine:
+    """Lives as long as Home Assistant, because runs outlive a reload of the entry."""
+
+    def __init__(self, hass: HomeAssistant, instance: Instance) -> None:
+        """Make the parts. Nothing touches the store until `start`."""
+        self.hass = hass
+        self.instance = instance
+        self.access = Access(hass, instance, self._on_commit, self._on_open)
+        self.monitor = Monitor(hass, self.access)
+        self.refusals = Refusals(hass, self.access, self.monitor)
+        self.backlog = Backlog(hass, self.access, self.refusals)
+        self.scheduler = Scheduler(hass, self.access)
+        self.attempts = Attempts(hass, self.access, self.backlog, self.scheduler)
+        self.claims = Claims(self.attempts, self.refusals)
+        self.letters = Letters(hass, self.access)
+        self.breakers = Breakers(self.access, self.monitor)
+        self.keys = Keys(hass, self.access, self.refusals)
+        self.peers = Peers(hass, self.access, self.scheduler, self.monitor)
+        self._running: list[CALLBACK_TYPE] = []
+
+    @classmethod
+    async def create(cls, hass: HomeAssistant) -> Engine:
+        """Return the engine, able to keep deliveries even before it starts."""
+        home_assistant_id = await instance_id.async_get(hass)
+        site = await hass.async_add_executor_job(_site, hass, home_assistant_id)
+        name = f"{hass.config.location_name} ({site})"
+        engine = cls(hass, Instance(site, token_hex(4), name))
+        await engine.backlog.load()
+        return engine
+
+    async def start(self, entry: RunOnceConfigEntry) -> None:
+        """Open the store, or keep trying, and take up the stored work."""
+        database = database_for(self.hass, entry.data.get(CONF_DATABASE_URL))
+        await self.access.open(database)
+        self._running = [
+            await self.monitor.start(),
+            self.keys.start(),
+            self.peers.start(),
+            self.access.listen(self.scheduler.kick),
+            self.scheduler.stop,
+            # Until then, automations and the actions that they call may be missing.
+            async_at_started(self.hass, self.scheduler.start),
+            self.hass.bus.async_listen(EVENT_HOMEASSISTANT_FINAL_WRITE, self._on_stop),
+        ]
+
+    async def stop(self) -> None:
+        """Close the store. Live runs go on, and their outcomes wait in the backlog."""
+        while self._running:
+            self._running.pop()()
+        await self.refusals.flush()
+        await self.access.close()
+
+    async def _on_stop(self, _: Event) -> None:
+        await self.attempts.recorded()
+        await self.peers.sign_off(idle=self.attempts.idle)
+        await self.stop()
+
+    async def _on_open(self, store: Store) -> None:
+        """Bring the store up to date before any new claim sees it."""
+        await self.peers.join(store)
+        # First, since what a process did record beats any guess about it.
+        await self.backlog.drain(store)
+        await self.peers.recover_own(store)
+        await self.backlog.drain(store)
+
+    @callback
+    def _on_commit(self, changes: Changes) -> None:
+        if changes.agenda or changes.breakers:
+            self.scheduler.kick()
+        if changes.lease_ends is not None:
+            self.scheduler.wake_by(changes.lease_ends)
+        self.letters.announce(changes.letters)
+        self.monitor.note(changes)

@@ -1,0 +1,96 @@
+"""Look up, count, forget and purge keys."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import batched
+from typing import Any
+
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant
+from homeassistant.helpers.event import async_track_time_interval
+
+from ..core.keys import Key, operation_id
+from ..core.letters import Hindrance, forget, purge
+from ..store import StoreError, Transaction
+from ..store.agenda import CHUNK
+from ..store.reports import key_counts
+from ..store.upkeep import expired_keys, purge_history
+from .access import Access
+from .background import call_later
+from .refusals import Refusals
+from .views import operation_view
+
+_PURGE_INTERVAL = timedelta(hours=6)
+# For an installation that is restarted more often than that.
+_FIRST_PURGE = 15 * 60
+# If the clock was ahead and steps back, the keys that seemed expired are still there.
+_PURGE_GRACE = 24 * 3600
+_REFUSALS_SHOWN = 10
+
+
+class Keys:
+    """An expired key counts as absent, whether or not it has been purged."""
+
+    def __init__(self, hass: HomeAssistant, access: Access, refusals: Refusals) -> None:
+        """Take the way to the store."""
+        self._hass = hass
+        self._access = access
+        self._refusals = refusals
+
+    def start(self) -> CALLBACK_TYPE:
+        """Purge from time to time, and return the way to stop."""
+        first = call_later(self._hass, _FIRST_PURGE, self._tidy)
+        later = async_track_time_interval(
+            self._hass, self._tidy, _PURGE_INTERVAL, cancel_on_shutdown=True
+        )
+
+        def stop() -> None:
+            first()
+            later()
+
+        return stop
+
+    async def _tidy(self, _: datetime) -> None:
+        with suppress(StoreError):
+            await self.purge(None, _PURGE_GRACE)
+            await self._access.write(purge_history)
+
+    async def lookup(self, scope: str, key: Key) -> dict[str, Any]:
+        """Return the record of a key, and the deliveries that it made us refuse."""
+        id_ = operation_id(scope, key)
+
+        def read(tx: Transaction) -> dict[str, Any]:
+            operation = tx.operation(id_)
+            if operation is None or not operation.live(tx.now):
+                return {"exists": False, "state": None}
+            return {"exists": True, **operation_view(operation)}
+
+        refused = await self._refusals.recent(id_, _REFUSALS_SHOWN)
+        return await self._access.read(read, id_) | {"refused": refused}
+
+    async def stats(self, scope: str | None) -> dict[str, int]:
+        """Count the live keys."""
+        counts = await self._access.scan(partial(key_counts, scope=scope))
+        return {"total": sum(counts.values()), **counts}
+
+    async def forget(self, scope: str, key: Key) -> bool | Hindrance:
+        """Free a key, and return whether it was live."""
+        id_ = operation_id(scope, key)
+        return await self._access.write(partial(forget, operation_id=id_), id_)
+
+    async def purge(self, scope: str | None, grace: float = 0) -> int:
+        """Remove expired keys a few at a time, so that claims pass in between."""
+
+        def remove(tx: Transaction, ids: list[str]) -> int:
+            tx.preload(ids)
+            return purge(tx, ids)
+
+        cleaned = 0
+        after: str | None = ""
+        while after is not None:
+            ids, after = await self._access.scan(
+                partial(expired_keys, after=after, grace=grace, scope=scope)
+            )
+            for chunk in batched(ids, CHUNK, strict=False):
+                cleaned += await self._access.write(partial(remove, ids=list(chunk)))
+        return cleaned

@@ -1,0 +1,95 @@
+"""The dead-letter stream: announce, list, replay and close."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import batched
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+
+from ..const import EVENT_DEAD_LETTER, LOGGER
+from ..core import letters as rules
+from ..core.ledger import LetterChange
+from ..core.letters import Hindrance
+from ..core.models import Letter, Origin, Resolution
+from ..runs.redelivery import verifies
+from ..store import Transaction
+from ..store.agenda import CHUNK
+from ..store.reports import LetterFilter, letter_ids, letter_page
+from .access import Access
+from .views import letter_view, public_letter
+
+type Results = dict[str, Hindrance | None]
+
+
+class Letters:
+    """Each action answers, for each letter, what hindered it or else none."""
+
+    def __init__(self, hass: HomeAssistant, access: Access) -> None:
+        """Take the way to the store."""
+        self._hass = hass
+        self._access = access
+
+    def announce(self, changes: Sequence[tuple[LetterChange, Letter]]) -> None:
+        """Fire an event for each change that has been committed."""
+        for change, letter in changes:
+            data = public_letter(letter) | {"change": change.value}
+            if change is LetterChange.MADE:
+                LOGGER.warning(
+                    "Dead letter %s in %s (%s): %s",
+                    letter.id,
+                    letter.scope,
+                    letter.reason,
+                    letter.error,
+                )
+            elif letter.resolution is not None:
+                data["resolution"] = letter.resolution.value
+            self._hass.bus.async_fire(EVENT_DEAD_LETTER, data)
+
+    async def page(
+        self, selection: LetterFilter, offset: int, limit: int
+    ) -> tuple[list[dict[str, Any]], int]:
+        """Return open letters, newest first, and how many there are in all."""
+
+        def read(tx: Transaction) -> tuple[list[dict[str, Any]], int]:
+            letters, total = letter_page(tx, selection, offset, limit)
+            return list(map(letter_view, letters)), total
+
+        return await self._access.scan(read)
+
+    async def select(self, selection: LetterFilter) -> list[str]:
+        """Return the ids of open letters, oldest first."""
+        return await self._access.scan(partial(letter_ids, selection=selection))
+
+    async def replay(self, ids: Sequence[str], *, force: bool = False) -> Results:
+        """Queue the letters' deliveries again."""
+
+        def origins(tx: Transaction, chunk: Sequence[str]) -> list[Origin | None]:
+            return [it.delivery.origin if it else None for it in map(tx.letter, chunk)]
+
+        results: Results = {}
+        for chunk in batched(ids, CHUNK, strict=False):
+            found = await self._access.scan(partial(origins, chunk=chunk))
+            can_look = {o: verifies(self._hass, o) for o in set(found)}
+            results |= await self._each(
+                {
+                    id_: partial(rules.replay, force=force, verifies=can_look[origin])
+                    for id_, origin in zip(chunk, found, strict=True)
+                }
+            )
+        return results
+
+    async def close(self, ids: Sequence[str], how: Resolution) -> Results:
+        """Close the letters as resolved or discarded."""
+        results: Results = {}
+        for chunk in batched(ids, CHUNK, strict=False):
+            rule = partial(rules.close, how=how)
+            results |= await self._each(dict.fromkeys(chunk, rule))
+        return results
+
+    async def _each(self, jobs: dict[str, Callable[..., Hindrance | None]]) -> Results:
+        answers = await asyncio.gather(
+            *(self._access.write(partial(j, letter_id=id_)) for id_, j in jobs.items())
+        )
+        return dict(zip(jobs, answers, strict=True))

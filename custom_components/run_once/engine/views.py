@@ -1,0 +1,112 @@
+"""Records as actions, events and the card show them."""
+
+import json
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+
+from ..core.breaker import Breaker
+from ..core.keys import Key
+from ..core.models import FOREVER, TIMED, Delivery, Letter, Operation
+from ..core.redaction import redact
+from ..runs import snapshot
+from ..runs.triggers import event_data, to_text
+
+
+def iso(timestamp: float | None) -> str | None:
+    """Return a time as text; none if it is unset or never comes."""
+    if timestamp is None or timestamp >= FOREVER:
+        return None
+    return dt_util.utc_from_timestamp(timestamp).isoformat()
+
+
+def plain_key(key: Key | None) -> str | list[str] | None:
+    """Return a key as JSON has it."""
+    return list(key) if isinstance(key, tuple) else key
+
+
+def public_key(key: Key | None) -> str | list[str] | None:
+    """Return a key for the recorder: a feed's, for one, holds a URL."""
+    return list(map(redact, key)) if isinstance(key, tuple) else key and redact(key)
+
+
+def _origin(delivery: Delivery) -> dict[str, Any] | None:
+    if (origin := delivery.origin) is None:
+        return None
+    return {
+        "domain": origin.domain,
+        "item_id": origin.item_id,
+        "entity_id": origin.entity_id,
+        "run_id": origin.run_id,
+    }
+
+
+def payload_of(delivery: Delivery) -> Any:
+    """Return the claim's payload, or else what its trigger delivered."""
+    if delivery.payload is not None or delivery.saved is None:
+        return delivery.payload
+    return json.loads(to_text(event_data(snapshot.restore(delivery.saved))))
+
+
+def public_letter(letter: Letter) -> dict[str, Any]:
+    """Return what anybody may know of a letter."""
+    origin = letter.delivery.origin
+    return {
+        "id": letter.id,
+        "scope": letter.scope,
+        "key": public_key(letter.key),
+        "reason": letter.reason.value,
+        "error": letter.error,
+        "attempts": letter.attempts,
+        "entity_id": origin.entity_id if origin else None,
+    }
+
+
+def letter_view(letter: Letter) -> dict[str, Any]:
+    """Return a letter for an administrator."""
+    return public_letter(letter) | {
+        "key": plain_key(letter.key),
+        "created_at": iso(letter.created_at),
+        "updated_at": iso(letter.updated_at),
+        "instance": letter.instance,
+        "origin": _origin(letter.delivery),
+        "replayable": letter.delivery.saved is not None,
+        "payload": payload_of(letter.delivery),
+    }
+
+
+def operation_view(operation: Operation) -> dict[str, Any]:
+    """Return the record of a key for an administrator."""
+    view: dict[str, Any] = {
+        "scope": operation.scope,
+        "key": plain_key(operation.key),
+        "state": operation.state.value,
+        "attempt": operation.attempt,
+        "began_at": iso(operation.began_at),
+        "expires_at": iso(operation.expires_at),
+        "result": operation.result,
+        "dead_letter": operation.letter_id,
+        "checkpoints": operation.progress.checkpoints if operation.progress else [],
+    }
+    if (work := operation.work) is not None:
+        queued = operation.lane not in (None, TIMED)
+        view |= {
+            "origin": _origin(work.delivery),
+            "breaker": work.policy.breaker,
+            "queued": queued,
+            "due_at": None if queued else iso(operation.due_at),
+            "deadline": None if work.finishing else iso(work.deadline),
+            "error": work.error,
+        }
+    return view
+
+
+def breaker_view(breaker: Breaker, now: float) -> dict[str, Any]:
+    """Return what anybody may know of a breaker."""
+    return {
+        "state": breaker.state(now).value,
+        "failures": breaker.failures,
+        "can_proceed": breaker.can_proceed(now),
+        "next_probe": iso(breaker.next_probe),
+        "paused": breaker.paused,
+    }

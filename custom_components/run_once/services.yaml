@@ -1,0 +1,236 @@
+claim:
+  fields:
+    key: &key
+      example: "{{ trigger.json.id }}"
+      selector: &text
+        text:
+    scope: &scope
+      example: invoices
+      selector: *text
+    ttl:
+      selector: &long_duration
+        duration:
+          enable_day: true
+    period:
+      selector:
+        select:
+          translation_key: period
+          mode: dropdown
+          options: [hour, day, week, month]
+    identity:
+      collapsed: true
+      fields:
+        file: &file
+          example: /media/inbox/invoice.pdf
+          selector: *text
+        payload:
+          selector: &object
+            object:
+        extend_ttl: &flag
+          selector:
+            boolean:
+        lease: &duration
+          selector:
+            duration:
+    recovery:
+      collapsed: true
+      fields:
+        retries:
+          default: 3
+          selector:
+            number: { min: 0, max: 10000, mode: box }
+        retry_delay: *duration
+        backoff:
+          default: 1
+          selector:
+            number: { min: 1, max: 100, step: any, mode: box }
+        safe_to_repeat: *flag
+        verifies: *flag
+        verify_timeout: *duration
+        give_up_after:
+          selector: *long_duration
+        subject:
+          example: cover.garage
+          selector: *text
+        always_finish: *flag
+    outages:
+      collapsed: true
+      fields:
+        breaker: &breaker
+          example: billing
+          selector: *text
+        hold: *flag
+        outlast: *flag
+        max_parallel:
+          selector:
+            number: { min: 1, max: 100, mode: box }
+
+complete:
+  fields:
+    result:
+      selector: *object
+    token: &token
+      selector: *text
+
+fail:
+  fields:
+    error:
+      selector: *text
+    in_doubt: *flag
+    retry: *flag
+    token: *token
+
+release:
+  fields:
+    token: *token
+
+extend:
+  fields:
+    token: *token
+    lease: *duration
+
+checkpoint:
+  fields:
+    name: &name
+      required: true
+      example: opened
+      selector: *text
+
+sleep:
+  fields:
+    name: *name
+    duration:
+      required: true
+      selector: *long_duration
+
+verify:
+  fields:
+    found:
+      required: true
+      selector:
+        boolean:
+
+verify_state:
+  fields:
+    entity_id:
+      required: true
+      selector:
+        entity:
+    states:
+      required: true
+      example: closed
+      selector:
+        text:
+          multiple: true
+
+request:
+  fields:
+    url:
+      required: true
+      selector:
+        text:
+          type: url
+    method:
+      default: POST
+      selector:
+        select:
+          mode: dropdown
+          options: [GET, HEAD, POST, PUT, PATCH, DELETE]
+    json:
+      selector: *object
+    more:
+      collapsed: true
+      fields:
+        body:
+          selector:
+            text:
+              multiline: true
+        forward: *flag
+        query:
+          selector: *object
+        headers:
+          selector: *object
+        timeout: *duration
+        verify_ssl:
+          default: true
+          selector:
+            boolean:
+
+lookup: &one_key
+  fields:
+    key: *key
+    scope: *scope
+    file: *file
+
+forget: *one_key
+
+stats: &one_scope
+  fields:
+    scope: *scope
+
+purge: *one_scope
+
+list_dead_letters:
+  fields:
+    scope: *scope
+    reason: &reason
+      selector:
+        select:
+          translation_key: reason
+          mode: dropdown
+          options: [failed, in_doubt, expired, rejected, bad_key, conflict, undeliverable]
+    since: &time
+      selector:
+        datetime:
+    until: *time
+    limit:
+      default: 100
+      selector:
+        number: { min: 1, max: 1000, mode: box }
+    offset:
+      default: 0
+      selector:
+        number: { min: 0, mode: box }
+    format:
+      default: json
+      selector:
+        select:
+          translation_key: format
+          options: [json, log]
+
+replay:
+  fields:
+    id: &id
+      selector: *text
+    scope: *scope
+    reason: *reason
+    since: *time
+    until: *time
+    all: *flag
+    force: *flag
+
+resolve: &selection
+  fields:
+    id: *id
+    scope: *scope
+    reason: *reason
+    since: *time
+    until: *time
+    all: *flag
+
+discard: *selection
+
+breaker_status:
+  fields:
+    breaker: *breaker
+
+record_success: &one_breaker
+  fields:
+    breaker:
+      required: true
+      example: billing
+      selector: *text
+
+record_failure: *one_breaker
+
+reset_breaker: *one_breaker

@@ -1,0 +1,1 @@
+"""Where work and keys come from."""

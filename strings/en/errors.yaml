@@ -1,0 +1,115 @@
+exceptions:
+  backlog_full:
+    message: The database is down and too many deliveries are waiting for it, so this one was not kept. See Repairs.
+  breaker_has_work:
+    message: Work is waiting behind this breaker. Reset it and let the work finish, then delete it.
+  claim_template:
+    message: A template in the claim step raised an error. The trace of the run shows which.
+  exclusive_fields:
+    message: Give the field {field} or the field {other}, not both.
+  failed_cleanly:
+    message: "{error}. Nothing took effect."
+  in_doubt:
+    message: "{error}. It may have taken effect."
+  invalid_field:
+    message: "The field {field} is not valid: {problem}."
+  key_file:
+    message: "The field file cannot be used: {detail}."
+  key_in_progress:
+    message: The operation named by the field key is running or waiting. Forget it once it has ended.
+  key_no_value:
+    message: The field key, or a part of it, has no value ({detail}), so different events could share it. Check that the event has what the key reads.
+  key_not_given:
+    message: Give the field key, such as the event's id, or file or period. Without one, a repeat cannot be told from a second event here. For buttons and tags, use the blueprint Ignore repeats.
+  key_template:
+    message: The template in the field key raised an error ({detail}). Check that the event has what the key reads.
+  key_too_long:
+    message: The field key is longer than {detail} characters. Use an id, or a hash of the text.
+  key_wrong_type:
+    message: The field key must be text, a number or a list of those, and is not ({detail}).
+  letter_breaker:
+    message: The dead letter {id} was not replayed, because its breaker is open or paused. Reset or resume the breaker first.
+  letter_done_since:
+    message: The key of the dead letter {id} has been done since. Set force to act again, or resolve the letter.
+  letter_in_doubt:
+    message: The dead letter {id} may have taken effect, and there is no verification to tell. Check for yourself, then resolve it, or set force to act again.
+  letter_in_progress:
+    message: The dead letter {id} is being tried right now. Wait for that attempt to end.
+  letter_not_replayable:
+    message: The dead letter {id} cannot be replayed, because its claim was detached or its trigger could not be saved. Send the event again, then resolve or discard the letter.
+  letter_replaced:
+    message: A newer command has replaced the dead letter {id}. Set force to act anyway, or discard the letter.
+  letter_unknown:
+    message: "The field id names no dead letter: {id}."
+  missing_field:
+    message: The field {field} is missing or empty.
+  needs_run:
+    message: The field {field} works only in an automation or script.
+  no_claim:
+    message: This run has no open claim. Call run_once.claim first and go on only if it answers claimed, or give the field token.
+  no_selection:
+    message: Give the field id, a filter such as scope, or all.
+  not_claimed:
+    message: "The key was not claimed. {error}."
+  not_set_up:
+    message: Run Once is not set up. Add or enable it under Settings > Devices & services.
+  stale_token:
+    message: Nothing was changed, because the attempt named by the field token has ended or been replaced.
+  store_unavailable:
+    message: Run Once cannot use its database. See Repairs.
+  too_many_breakers:
+    message: There are already {limit} breakers. Name an existing one in the field breaker, or delete the device of one that is no longer used.
+  unknown_breaker:
+    message: "The field breaker names no breaker: {name}. The action run_once.breaker_status lists them."
+  unknown_field:
+    message: This action has no field {field}. Check its spelling.
+
+issues:
+  store_unreachable:
+    title: Run Once cannot reach its database
+    description: |-
+      Guarded automations do not act until the database is back. Their events wait on this machine, and go through their claims when it returns.
+
+      Check that the server is running and can be reached, or that the disk works. Run Once keeps trying.
+
+      The error was: {error}
+  store_disk_full:
+    title: Run Once's disk is full
+    description: |-
+      Guarded automations do not act until their claims can be stored. Their events wait, but are lost if Home Assistant restarts while its own disk is full.
+
+      Free some space. Run Once then goes on by itself.
+
+      The error was: {error}
+  store_read_only:
+    title: Run Once cannot write to its database
+    description: |-
+      Guarded automations do not act until their claims can be stored. Their events wait.
+
+      Check the permissions of `.storage/run_once.db` and its disk, or those of the PostgreSQL user. Run Once then goes on by itself.
+
+      The error was: {error}
+  store_damaged:
+    title: Run Once's database is damaged
+    description: |-
+      Run Once has left it untouched. Guarded automations do not act, and their events wait.
+
+      Restore the database from a backup. Or move `.storage/run_once.db` and its `-wal` and `-shm` files elsewhere and reload Run Once, which starts empty: past keys and dead letters are then unknown, so an event that is sent again acts again.
+
+      The error was: {error}
+  store_newer:
+    title: Run Once's database is from a newer release
+    description: |-
+      Run Once has left it untouched. Guarded automations do not act, and their events wait.
+
+      Update Run Once, or restore the database from a backup made with this release.
+
+      {error}.
+  unknown_internals:
+    title: Run Once cannot follow automation runs
+    description: |-
+      This version of Home Assistant keeps its runs in a way that this release of Run Once does not know. Claims still refuse duplicates, but they are detached: nothing is retried, and one that is not ended with its token becomes a dead letter in doubt.
+
+      Update Run Once.
+
+      The error was: {error}

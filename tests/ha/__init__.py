@@ -1,0 +1,1 @@
+"""Tests inside the pytest plugin's Home Assistant, the oldest that is supported."""

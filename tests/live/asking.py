@@ -1,0 +1,53 @@
+"""Ask a real Home Assistant what Run Once has recorded."""
+
+from rig.waiting import until
+
+
+def ask(hass, action, **data):
+    return hass.call("run_once", action, data, response=True)
+
+
+def letters(hass, scope):
+    return ask(hass, "list_dead_letters", scope=scope, limit=1000)["dead_letters"]
+
+
+def reasons(hass, scope):
+    return sorted(letter["reason"] for letter in letters(hass, scope))
+
+
+def state_of(hass, scope, key):
+    return ask(hass, "lookup", scope=scope, key=key)["state"]
+
+
+def wait_for_state(hass, scope, key, state, timeout=20):
+    until(
+        lambda: state_of(hass, scope, key) == state,
+        timeout,
+        seen=lambda: (ask(hass, "lookup", scope=scope, key=key), letters(hass, scope)),
+    )
+
+
+def wait_for_letters(hass, scope, count=1, timeout=20):
+    until(
+        lambda: len(letters(hass, scope)) == count,
+        timeout,
+        seen=lambda: letters(hass, scope),
+    )
+    return letters(hass, scope)
+
+
+def wait_until_idle(hass, scope, timeout=30):
+    """Wait until the automation `scope` has no run, and none of its keys is open."""
+
+    def idle():
+        runs = hass.attributes(f"automation.{scope}").get("current")
+        stats = ask(hass, "stats", scope=scope)
+        return not runs and not stats["running"] and not stats["waiting"]
+
+    until(idle, timeout, seen=lambda: ask(hass, "stats", scope=scope))
+
+
+def deliver(hass, name, *ids, **data):
+    """Fire an event for each id, all at once, and wait for all that follows."""
+    hass.fire_many(name, [{"id": id_, **data} for id_ in ids])
+    wait_until_idle(hass, name)
