@@ -3,4 +3,57 @@ config:
   step:
     user:
       title: Run Once
-      description: Adds the Run Once actions, sensors and blueprints. Its records are kept in a file on this machine.
+      description: Adds the Run Once actions, sensors and blueprints. Its records are kept in a file on this machine, unless you give a PostgreSQL database for several instances to share.
+      data: &data
+        database_url: PostgreSQL URL
+      data_description:
+        database_url: "Leave it empty unless several instances must share their keys. Example: `{example}`"
+    reconfigure:
+      title: Change the database
+      description: Keys, open dead letters, breakers and waiting work move to the new database. Events that arrive meanwhile wait.
+      data: *data
+      data_description:
+        database_url: "Leave `***` in place to keep the password, or empty the field to use a file on this machine. Example: `{example}`"
+    leave_behind:
+      title: Go on without the old database?
+      description: |-
+        The old database cannot be used, so its records cannot be moved. The error was: {error}
+
+        If it will be back, close this dialog and change the database then. Nothing is lost meanwhile.
+
+        If it is gone for good, you can go on without it. Its keys, dead letters and waiting work are then unknown, so an event that is sent again acts again.
+      data:
+        leave_behind: Go on without its records
+      data_description:
+        leave_behind: Nothing in the old database is deleted.
+  error:
+    invalid_url: This is not a PostgreSQL URL, or it has an option that is not supported. Write it as {example}
+    unknown_host: No server has that name. Check the host in the URL.
+    refused: The server refused the connection. Check the port, and that PostgreSQL is running and listens on that address.
+    timeout: The server did not answer in time. Check the host, the port and any firewall.
+    invalid_auth: The user or the password is wrong. Write a % in the password as %25.
+    no_database: The server has no database of that name. Create it first.
+    no_permission: "The user may not connect to that database, or may not create and write tables in it. The error was: {error}"
+    newer_schema: A newer release of Run Once uses that database. Update Run Once on this instance first.
+    no_driver: "The PostgreSQL driver could not be installed. Check the internet connection and the log. The error was: {error}"
+    cannot_connect: "The database cannot be used. The error was: {error}"
+    not_confirmed: Switch this on to go on, or close the dialog to keep the old database.
+  abort:
+    reconfigure_successful: The database was saved.
+issues:
+  store_no_driver:
+    title: Run Once cannot install its PostgreSQL driver
+    description: |-
+      Guarded automations do not act until the driver is installed. Their events wait on this machine.
+
+      An update of Home Assistant removes the driver, and installing it again needs the internet. Run Once tries every minute.
+
+      The error was: {error}
+  store_moving:
+    title: Run Once cannot move its records out of the old database
+    description: |-
+      Guarded automations do not act until the move has ended. Their events wait on this machine.
+
+      Bring the old database back, and Run Once goes on by itself. If it is gone for good, choose **Reconfigure** on the integration and submit the form: it offers to go on without the old records.
+
+      The error was: {error}

@@ -14,11 +14,14 @@ from ..store.clock import local_time
 from ..store.databases import Database
 from ..store.upkeep import prove_writable
 from .background import call_later
+from .connecting import install_driver
 
 _ISSUE = "store"
 _RETRY = 2
-# These wait for a person, and each try may read the whole file.
-_SLOW_RETRY = {StoreProblem.DAMAGED: 60, StoreProblem.NEWER: 60}
+# Each try at these may read the whole file, or start an installer.
+_SLOW_RETRY = dict.fromkeys(
+    (StoreProblem.DAMAGED, StoreProblem.NEWER, StoreProblem.NO_DRIVER), 60
+)
 
 
 class Access:
@@ -112,6 +115,7 @@ class Access:
                 return
             recovering = self.problem is not StoreProblem.CLOSED
             try:
+                await install_driver(self._hass, store.database)
                 await store.write(prove_writable if recovering else lambda _: None)
                 await self._on_open(store)
             except StoreError as err:

@@ -9,19 +9,18 @@ from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.helpers import instance_id
 from homeassistant.helpers.start import async_at_started
-from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import CONF_DATABASE_URL, DOMAIN
 from ..core.keys import digest
 from ..core.ledger import Instance
 from ..store import Changes, Store
-from ..store.databases import Database, PostgreSQL, SQLite
 from .access import Access
 from .attempts import Attempts
 from .backlog import Backlog
 from .breakers import Breakers
 from .claims import Claims
+from .connecting import database_for
 from .keys import Keys
 from .letters import Letters
 from .monitor import Monitor
@@ -32,13 +31,6 @@ from .scheduler import Scheduler
 type RunOnceConfigEntry = ConfigEntry[Engine]
 
 DATA_ENGINE: HassKey[Engine] = HassKey(DOMAIN)
-
-
-def database_for(hass: HomeAssistant, url: str | None) -> Database:
-    """Return the database at a URL, or the local one."""
-    if url:
-        return PostgreSQL(url)
-    return SQLite(Path(hass.config.path(STORAGE_DIR, f"{DOMAIN}.db")).absolute())
 
 
 def _site(hass: HomeAssistant, home_assistant_id: str) -> str:

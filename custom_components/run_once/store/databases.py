@@ -2,20 +2,14 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
+import socket
 from typing import Any
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    Executable,
-    NullPool,
-    Table,
-    create_engine,
-    make_url,
-)
+from sqlalchemy import URL, Connection, Executable, NullPool, Table, create_engine, text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from . import schema
+from .address import Address
 from .clock import local_time
 from .errors import StoreError, StoreProblem
 from .migrations import stored_version
@@ -58,6 +52,10 @@ class Database(ABC):
     @abstractmethod
     def now(self, connection: Connection) -> float:
         """Return the time by the database's clock."""
+
+    def line(self, connection: Connection) -> socket.socket | None:
+        """Return a socket with which another thread can cut a connection."""
+        return None
 
 
 def _connect(url: URL, **connect_args: Any) -> Connection:
@@ -134,17 +132,40 @@ class SQLite(Database):
 
 
 _CLOCK = "SELECT CAST(extract(epoch FROM clock_timestamp()) AS double precision)"
-# The number is "run_once" in ASCII.
-_LOCK_AND_CLOCK = f"{_CLOCK} FROM pg_advisory_xact_lock(8247619644016649061)"
+# "run_once" in ASCII.
+WRITE_LOCK = 0x72756E5F6F6E6365
+_LOCK_AND_CLOCK = f"{_CLOCK} FROM pg_advisory_xact_lock({WRITE_LOCK})"
 _SETTINGS = (
     "SET statement_timeout = '8s'",
     # A frozen instance must not keep the write lock from the others.
-    "SET idle_in_transaction_session_timeout = '3s'",
+    "SET idle_in_transaction_session_timeout = '5s'",
     (
         "SELECT set_config('synchronous_commit', 'on', false)"
         " WHERE current_setting('synchronous_commit') = 'off'"
     ),
 )
+# One that froze in the middle of a statement does not count as idle, and no setting
+# of the server ends it. Whoever waited for the lock in vain connects again, and does.
+_EVICT = text(
+    """
+    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND granted
+      AND (CAST(classid AS bigint) << 32 | CAST(objid AS bigint)) = :lock
+      AND datname = current_database() AND usename = current_user
+      AND wait_event_type = 'Client'
+      AND state_change < clock_timestamp() - interval '6 seconds'
+    """
+).bindparams(lock=WRITE_LOCK)
+# Left to itself, each version of SQLAlchemy picks another driver.
+_PSYCOPG = URL.create("postgresql+psycopg")
+_PARAMETERS = {
+    "application_name": "run_once",
+    "client_encoding": "utf8",
+    "connect_timeout": 5,
+    "tcp_user_timeout": 8000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+}
 
 
 class PostgreSQL(Database):
@@ -155,27 +176,32 @@ class PostgreSQL(Database):
     def __init__(self, url: str) -> None:
         """Take an ordinary postgresql:// URL."""
         super().__init__()
-        # Left to itself, each version of SQLAlchemy picks another driver.
-        self.url = make_url(url).set(drivername="postgresql+psycopg")
+        self.address = Address.parse(url)
 
     def connect(self, *, write: bool) -> Connection:
         """Connect, with a time limit on everything."""
-        connection = _connect(
-            self.url,
-            application_name="run_once",
-            client_encoding="utf8",
-            connect_timeout=5,
-            tcp_user_timeout=8000,
-            keepalives_idle=5,
-            keepalives_interval=2,
-        )
+        try:
+            connection = _connect(_PSYCOPG, **_PARAMETERS | self.address.parameters)
+        except ImportError as err:
+            raise StoreError(StoreProblem.NO_DRIVER, str(err)) from err
+        except UnicodeError as err:
+            detail = "failed to resolve host: its name is not valid"
+            raise StoreError(StoreProblem.UNREACHABLE, detail) from err
         try:
             for setting in _SETTINGS:
                 connection.exec_driver_sql(setting)
+            if write:
+                _check_encoding(connection)
+                connection.execute(_EVICT)
         except BaseException:
             connection.close()
             raise
         return connection
+
+    def line(self, connection: Connection) -> socket.socket:
+        """Return a copy of the socket, which stays valid if the driver closes it."""
+        driver: Any = connection.connection.driver_connection
+        return socket.socket(fileno=socket.dup(driver.fileno()))
 
     def begin(self, connection: Connection) -> float:
         """Take one lock for all writers, so that the rules see what SQLite shows."""
@@ -185,3 +211,11 @@ class PostgreSQL(Database):
     def now(self, connection: Connection) -> float:
         """Return the server's time."""
         return float(connection.exec_driver_sql(_CLOCK).scalar_one())
+
+
+def _check_encoding(connection: Connection) -> None:
+    """Refuse a database in which one event's text could fail a shared commit."""
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        detail = f"Its encoding is {encoding}, and must be UTF8"
+        raise StoreError(StoreProblem.UNREACHABLE, detail)

@@ -15,6 +15,9 @@ class StoreProblem(StrEnum):
     READ_ONLY = "read_only"
     DAMAGED = "damaged"
     NEWER = "newer"
+    NO_DRIVER = "no_driver"
+    # The records are still in another database, which cannot be used.
+    MOVING = "moving"
 
 
 class StoreError(Exception):
@@ -36,6 +39,8 @@ _POSTGRESQL_PROBLEMS = {
     "53100": StoreProblem.DISK_FULL,
     "25006": StoreProblem.READ_ONLY,
     "42501": StoreProblem.READ_ONLY,
+    # There is no schema in which the user may create tables.
+    "3F000": StoreProblem.READ_ONLY,
     "XX001": StoreProblem.DAMAGED,
     "XX002": StoreProblem.DAMAGED,
 }

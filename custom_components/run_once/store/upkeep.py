@@ -1,5 +1,7 @@
 """Purging, proving that a write works, and keeping still for a backup."""
 
+from secrets import randbits
+
 from sqlalchemy import select
 
 from .databases import SQLite
@@ -44,6 +46,15 @@ def prove_writable(tx: Transaction) -> None:
     """Make a small real write, since a full disk still serves reads."""
     recoveries = counters.update().where(counters.c.name == "recoveries")
     tx.connection.execute(recoveries.values(value=counters.c.value + 1))
+
+
+def identity(tx: Transaction) -> int:
+    """Return the number by which a database is known again under another URL."""
+    query = select(counters.c.value).where(counters.c.name == "identity")
+    if (number := tx.connection.scalar(query)) is None:
+        number = randbits(52)
+        tx.connection.execute(counters.insert(), {"name": "identity", "value": number})
+    return int(number)
 
 
 def hold_checkpoints(tx: Transaction, *, held: bool) -> None:

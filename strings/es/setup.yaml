@@ -1,0 +1,59 @@
+title: Run Once
+config:
+  step:
+    user:
+      title: Run Once
+      description: Añade las acciones, los sensores y los planos de Run Once. Sus registros se guardan en un archivo de este equipo, salvo que indiques una base de datos PostgreSQL para compartirla entre varias instancias.
+      data: &data
+        database_url: URL de PostgreSQL
+      data_description:
+        database_url: "Déjala vacía salvo que varias instancias deban compartir sus claves. Ejemplo: `{example}`"
+    reconfigure:
+      title: Cambiar la base de datos
+      description: Las claves, las cartas muertas abiertas, los disyuntores y el trabajo en espera se trasladan a la nueva base de datos. Los eventos que lleguen mientras tanto esperan.
+      data: *data
+      data_description:
+        database_url: "Deja `***` para conservar la contraseña, o vacía el campo para usar un archivo de este equipo. Ejemplo: `{example}`"
+    leave_behind:
+      title: ¿Continuar sin la base de datos anterior?
+      description: |-
+        La base de datos anterior no se puede usar, así que sus registros no se pueden trasladar. El error fue: {error}
+
+        Si va a volver, cierra este diálogo y cambia la base de datos entonces. Mientras tanto no se pierde nada.
+
+        Si se ha perdido para siempre, puedes continuar sin ella. Sus claves, sus cartas muertas y su trabajo en espera dejarán de conocerse, así que un evento que se envíe de nuevo volverá a actuar.
+      data:
+        leave_behind: Continuar sin sus registros
+      data_description:
+        leave_behind: No se borra nada de la base de datos anterior.
+  error:
+    invalid_url: No es una URL de PostgreSQL, o tiene una opción no admitida. Escríbela como {example}
+    unknown_host: Ningún servidor tiene ese nombre. Revisa el host de la URL.
+    refused: El servidor rechazó la conexión. Revisa el puerto, y que PostgreSQL esté en marcha y escuche en esa dirección.
+    timeout: El servidor no respondió a tiempo. Revisa el host, el puerto y el cortafuegos.
+    invalid_auth: El usuario o la contraseña son incorrectos. Si la contraseña tiene un %, escríbelo como %25.
+    no_database: El servidor no tiene ninguna base de datos con ese nombre. Créala primero.
+    no_permission: "El usuario no puede conectarse a esa base de datos, o no puede crear tablas ni escribir en ella. El error fue: {error}"
+    newer_schema: Una versión más reciente de Run Once usa esa base de datos. Actualiza primero Run Once en esta instancia.
+    no_driver: "No se pudo instalar el controlador de PostgreSQL. Revisa la conexión a internet y el registro. El error fue: {error}"
+    cannot_connect: "No se puede usar la base de datos. El error fue: {error}"
+    not_confirmed: Activa esta opción para continuar, o cierra el diálogo para conservar la base de datos anterior.
+  abort:
+    reconfigure_successful: Se ha guardado la base de datos.
+issues:
+  store_no_driver:
+    title: Run Once no puede instalar su controlador de PostgreSQL
+    description: |-
+      Las automatizaciones protegidas no actúan hasta que se instale el controlador. Sus eventos esperan en este equipo.
+
+      Una actualización de Home Assistant elimina el controlador, y para instalarlo de nuevo hace falta internet. Run Once lo intenta cada minuto.
+
+      El error fue: {error}
+  store_moving:
+    title: Run Once no puede trasladar sus registros desde la base de datos anterior
+    description: |-
+      Las automatizaciones protegidas no actúan hasta que termine el traslado. Sus eventos esperan en este equipo.
+
+      Restablece la base de datos anterior y Run Once continuará por sí solo. Si se ha perdido para siempre, elige **Reconfigurar** en la integración y envía el formulario: te ofrecerá continuar sin los registros anteriores.
+
+      El error fue: {error}
