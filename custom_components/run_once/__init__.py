@@ -9,10 +9,12 @@ from homeassistant.helpers.typing import ConfigType
 
 from .actions import async_setup_actions
 from .blueprint_installer import async_install_blueprints
+from .card import async_setup_card
 from .const import DOMAIN
 from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
 from .entity import async_follow_breaker_devices, breaker_of_device, store_errors
 from .letter_issues import async_follow_letters
+from .sources.webhook import async_setup_webhooks
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
@@ -30,6 +32,8 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up what outlives a reload of the entry."""
     hass.data[DATA_ENGINE] = await Engine.create(hass)
     async_setup_actions(hass)
+    async_setup_webhooks(hass)
+    await async_setup_card(hass)
     return True
 
 

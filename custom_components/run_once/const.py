@@ -8,6 +8,9 @@ LOGGER: Final = logging.getLogger(__package__)
 
 CONF_DATABASE_URL: Final = "database_url"
 
+# Begins the identifier of a breaker's device, and the unique ids of its entities.
+BREAKER_PREFIX: Final = "breaker:"
+
 EVENT_DEAD_LETTER: Final = "run_once_dead_letter"
 EVENT_BREAKER: Final = "run_once_breaker"
 EVENT_REFUSED: Final = "run_once_refused"

@@ -9,12 +9,10 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.entity import Entity, EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .const import DOMAIN
+from .const import BREAKER_PREFIX, DOMAIN
 from .core.breaker import Breaker
 from .engine import Engine, RunOnceConfigEntry
 from .store import StoreError
-
-_BREAKER = "breaker:"
 
 
 class RunOnceEntity(Entity):
@@ -58,9 +56,9 @@ class BreakerEntity(RunOnceEntity):
         """Describe the entity."""
         super().__init__(engine, description)
         self._first_seen = breaker
-        self._attr_unique_id = f"{_BREAKER}{breaker.name}:{description.key}"
+        self._attr_unique_id = f"{BREAKER_PREFIX}{breaker.name}:{description.key}"
         self._attr_device_info = dr.DeviceInfo(
-            identifiers={(DOMAIN, f"{_BREAKER}{breaker.name}")},
+            identifiers={(DOMAIN, f"{BREAKER_PREFIX}{breaker.name}")},
             name=breaker.title,
             manufacturer="Run Once",
             model="Breaker",
@@ -99,8 +97,8 @@ def store_errors() -> Iterator[None]:
 def breaker_of_device(device: dr.DeviceEntry) -> str | None:
     """Return the name of the breaker that a device stands for."""
     for domain, identifier in device.identifiers:
-        if domain == DOMAIN and identifier.startswith(_BREAKER):
-            return identifier.removeprefix(_BREAKER)
+        if domain == DOMAIN and identifier.startswith(BREAKER_PREFIX):
+            return identifier.removeprefix(BREAKER_PREFIX)
     return None
 
 

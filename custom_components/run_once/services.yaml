@@ -234,3 +234,67 @@ record_success: &one_breaker
 record_failure: *one_breaker
 
 reset_breaker: *one_breaker
+
+diagnose:
+  fields:
+    entity_id:
+      selector:
+        entity:
+          filter:
+            domain: automation
+
+import_items:
+  fields:
+    items:
+      required: true
+      example: response.content.orders
+      selector:
+        text:
+    id_field:
+      default: id
+      selector:
+        text:
+    scope:
+      selector:
+        text:
+    ttl:
+      selector:
+        duration:
+          enable_day: true
+    breaker:
+      selector:
+        text:
+    give_up_after:
+      selector:
+        duration:
+          enable_day: true
+    max_parallel:
+      default: 4
+      selector:
+        number: { min: 1, max: 100, mode: box }
+    safe_to_repeat:
+      selector:
+        boolean:
+
+debounce:
+  fields:
+    window:
+      default: { seconds: 3 }
+      selector:
+        duration:
+          enable_millisecond: true
+    extend: *flag
+    ignore:
+      example: "[linkquality, last_seen]"
+      selector:
+        text:
+          multiple: true
+
+send_alert:
+  fields:
+    phones:
+      selector:
+        device:
+          multiple: true
+          filter:
+            integration: mobile_app

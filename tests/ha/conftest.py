@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+import logging
 
 from freezegun import freeze_time
 import pytest
@@ -15,6 +16,9 @@ from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util, yaml as yaml_util
 from rig.destination import Destination
 from tests.configs import rest_commands
+
+# The plugin asks for every statement.
+logging.getLogger("sqlalchemy.engine").setLevel(logging.WARNING)
 
 
 class Home:

@@ -2,7 +2,19 @@
 
 from homeassistant.core import HomeAssistant, callback
 
-from . import breakers, claim, keys, letters, records, request, verify
+from . import (
+    alerts,
+    breakers,
+    claim,
+    debounce,
+    diagnose,
+    imports,
+    keys,
+    letters,
+    records,
+    request,
+    verify,
+)
 from .registry import register
 
 ACTIONS = (
@@ -13,6 +25,10 @@ ACTIONS = (
     *keys.ACTIONS,
     *letters.ACTIONS,
     *breakers.ACTIONS,
+    *debounce.ACTIONS,
+    *imports.ACTIONS,
+    *alerts.ACTIONS,
+    *diagnose.ACTIONS,
 )
 
 
@@ -21,3 +37,4 @@ def async_setup_actions(hass: HomeAssistant) -> None:
     """Register every action."""
     for action in ACTIONS:
         register(hass, action)
+    alerts.async_setup_alert_buttons(hass)

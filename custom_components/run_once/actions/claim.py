@@ -10,6 +10,7 @@ from homeassistant.core import SupportsResponse
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.util import dt as dt_util
 
+from ..core.failures import Cause, Failure
 from ..core.keys import BadKeyError, Key, KeyProblem, make_key
 from ..core.messages import Answer, Outcome
 from ..core.models import Policy, Verification
@@ -66,8 +67,11 @@ async def _find_key(
         return key, None
     if "period" in data:
         return Period(data["period"]).label(received_at), None
-    trigger = trigger_of(step.run.first_variables()) if step else {}
-    if (identity := identify(trigger, received_at)) is None:
+    if step is None:
+        raise BadKeyError(KeyProblem.NOT_GIVEN)
+    trigger = trigger_of(step.run.first_variables())
+    config = step.run.trigger_config(trigger)
+    if (identity := identify(trigger, received_at, config, step.run.hass)) is None:
         raise BadKeyError(KeyProblem.NOT_GIVEN)
     return None if identity.parts is None else make_key(identity.parts), identity
 
@@ -89,9 +93,7 @@ async def _submit(
         data = fields.validate(SCHEMA, raw)
         key, identity = await _find_key(call, step, data, received_at)
     except BadKeyError as err:
-        error = fields.key_refusal(err)
-        # A run that never got its answer cannot go on, whatever its key.
-        invalid = invalid and engine.claims.is_redelivery(step)
+        error, invalid = fields.key_refusal(err), False
     except ServiceValidationError as err:
         error, invalid = err, True
     if error is not None and (step is None or "lease" in data):
@@ -102,6 +104,10 @@ async def _submit(
     if identity is not None:
         series = identity.series and f"{scope} {identity.series}"
         defaults = {"ttl": identity.ttl, "series": series}
+        if step is not None:
+            # Our webhook's sender promised that one key means one body.
+            trigger = trigger_of(step.run.first_variables())
+            data.setdefault("payload", trigger.get("digest"))
     policy = policy_of(data, scope, step, received_at, **defaults)
     if key is None and error is None:
         return Answer(outcome=Outcome.IGNORED), policy
@@ -126,7 +132,12 @@ async def report_unrendered_claim(call: Call) -> None:
     """Leave a letter and raise if the run's claim step never got to call us."""
     if call.step is not None and (found := unrendered_claim(call.step)):
         step, data = found
-        await _submit(call, step, data, fields.refusal("claim_template"))
+        error = fields.refusal("claim_template")
+        answer, _ = await _submit(call, step, data, error)
+        # A retry is given its operation whatever its key, but this run cannot go on.
+        if answer.fence and (attempt := call.engine.attempts.with_fence(answer.fence)):
+            await call.engine.attempts.fail(attempt, Failure(str(error), Cause.MISTAKE))
+        raise error
 
 
 async def _claim(call: Call) -> Response:
@@ -142,6 +153,7 @@ async def _claim(call: Call) -> Response:
         "verify_first": answer.verify_first,
         "resumed": answer.resumed,
         "checkpoints": list(progress.checkpoints) if progress else [],
+        "sleeps": list(progress.sleeps) if progress else [],
         "idempotency_key": progress and progress.idempotency_key,
         "waiting": answer.waiting,
         "result": answer.result,

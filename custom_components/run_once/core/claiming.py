@@ -9,7 +9,7 @@ from .keys import digest
 from .ledger import Ledger, LetterChange
 from .messages import Answer, Fence, Outcome, Request
 from .models import NOBODY, Letter, Operation, Progress, Reason, Resolution, State, Work
-from .subjects import is_first_of_series, is_replaced, take_series, take_subject
+from .subjects import is_replaced, take_series, take_subject
 from .transitions import (
     REPLACED,
     close_letter,
@@ -92,8 +92,8 @@ def claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> Ans
             return _refused(ledger, request, before, outcome, replayed)
         before = None
     policy = request.policy
-    if before is None and request.stale and is_first_of_series(ledger, policy):
-        # It happened before there was a guard to see it.
+    if before is None and request.stale:
+        # It is an old event that no claim saw, or that has been forgotten.
         return Answer(outcome=Outcome.IGNORED, key=request.key)
     first_expiry = expiry(policy, request.delivery.received_at)
     if before is None and request.bystander and ledger.now >= first_expiry:
@@ -236,7 +236,7 @@ def _unclaimable(
     ledger: Ledger, request: Request, reason: Reason, error: str, replayed: Work | None
 ) -> Answer:
     """Keep a delivery that gets no operation as a dead letter."""
-    answer = Answer(outcome=Outcome.FAILED, key=request.key, error=error)
+    answer = Answer(outcome=Outcome.FAILED, key=request.key, error=error, reason=reason)
     if request.policy.lease is not None and reason is not Reason.CONFLICT:
         return answer
     letter_id = (replayed.delivery if replayed else request.delivery).id

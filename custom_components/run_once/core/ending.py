@@ -143,11 +143,21 @@ def fail(ledger: Ledger, operation: Operation, failure: Failure) -> None:
             count_failure(ledger, operation)
 
     if not work.delivery.redeliverable:
-        give_up(ledger, operation, Reason.FAILED)
+        give_up(ledger, operation, Reason.FAILED, _why_not_redelivered(work))
     elif work.finishing and failure.cause is not Cause.DECLARED:
         _keep_finishing(ledger, operation, failure)
     else:
         _retry_or_give_up(ledger, operation, failure, probed=probed)
+
+
+def _why_not_redelivered(work: Work) -> str | None:
+    if work.policy.lease is not None:
+        return None
+    if work.delivery.saved is None:
+        return (
+            "Its trigger was too large or could not be saved, so it cannot be replayed"
+        )
+    return "It is not retried, because its run has an effect before the claim"
 
 
 def _keep_finishing(ledger: Ledger, operation: Operation, failure: Failure) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from .failures import Failure
 from .keys import Key, operation_id
-from .models import Delivery, Policy, Progress, Summary
+from .models import Delivery, Policy, Progress, Reason, Summary
 
 
 class Outcome(StrEnum):
@@ -101,6 +101,8 @@ class Answer:
     began_at: float | None = None
     # Set when the claim must fail with an error.
     error: str | None = None
+    # Why a delivery that got no operation is a dead letter.
+    reason: Reason | None = None
 
 
 class EndingKind(StrEnum):

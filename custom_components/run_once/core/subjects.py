@@ -42,11 +42,6 @@ def take_subject(ledger: Ledger, operation: Operation) -> None:
             give_up(ledger, older, Reason.EXPIRED, REPLACED)
 
 
-def is_first_of_series(ledger: Ledger, policy: Policy) -> bool:
-    """Whether no key of the series has been seen."""
-    return ledger.latest(f"series {policy.series}") is None
-
-
 def take_series(ledger: Ledger, operation: Operation) -> None:
     """Become the latest of a series, and let the one before it expire."""
     work, progress = operation.open_parts()

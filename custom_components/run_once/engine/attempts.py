@@ -1,7 +1,7 @@
 """Claims that are bound to live runs, and the recording of how each one ends."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,9 @@ _SHUTDOWN_WAIT = 5
 _UNVERIFIED = Failure(
     "The run ended before its verification", Cause.INTERRUPTED, Doubt.PARTIAL
 )
+_STOPPED = Failure(
+    "The run stopped before its clean-up", Cause.INTERRUPTED, Doubt.PARTIAL
+)
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -46,6 +49,7 @@ class Attempt:
     # It takes a place in its breaker's queue.
     loads: bool = False
     asleep: bool = False
+    resumed: bool = False
     requests: int = 0
     # The verification: where and when the current look began, and when to stop.
     look_mark: int
@@ -165,11 +169,20 @@ class Attempts:
             await self.end(attempt, EndingKind.RELEASED)
         elif attempt.policy.verification is Verification.GUIDED:
             await self.fail(attempt, _UNVERIFIED)
+        elif (
+            attempt.policy.always_finish
+            and verdict.stopped
+            and not (attempt.resumed or progress.sleeps)
+        ):
+            await self.fail(attempt, _STOPPED)
         else:
             await self.end(attempt, EndingKind.DONE)
 
     async def fail(self, attempt: Attempt, failure: Failure) -> bool:
         """Record a failed attempt."""
+        if attempt.policy.always_finish and failure.cause is Cause.DECLARED:
+            # Only `run_once.fail` may end it: a `stop` would skip the clean-up.
+            failure = replace(failure, cause=Cause.OUTAGE)
         return await self.end(attempt, EndingKind.FAILED, failure=failure)
 
     async def end(

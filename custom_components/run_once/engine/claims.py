@@ -117,17 +117,27 @@ class Claims:
             expected.set_result(answer)
         return answer
 
-    async def submit(self, ask: Ask, run: Run, variables: Mapping[str, Any]) -> Answer:
-        """Claim a key for a later run of the same automation, with these variables."""
+    async def submit(
+        self,
+        ask: Ask,
+        run: Run,
+        variables: Mapping[str, Any],
+        *,
+        letter_id: str | None = None,
+    ) -> Answer:
+        """Claim a key for a later run of the same automation, with these variables.
+
+        Deliveries without a key that name one `letter_id` leave one letter in all.
+        """
         delivery = Delivery(
-            id=ulid_now(),
+            id=letter_id or ulid_now(),
             received_at=self._access.now(),
             origin=origin_of(run),
             saved=snapshot.save(variables),
             payload=ask.payload,
             summary=self._summary(ask, run.context, run, variables),
         )
-        request = _request(ask, delivery, queue=True)
+        request = _request(ask, delivery, queue=True, bystander=letter_id is not None)
         answer = await self._ask_or_defer(request)
         self._refusals.note(request, answer)
         return answer
@@ -213,6 +223,7 @@ class Claims:
             acting_since=None if looking else local_time(),
             earlier_began_at=(answer.began_at or 0) - clock_offset,
             loads=loads,
+            resumed=answer.resumed,
             look_mark=mark,
             look_began=now,
             look_until=now + answer.look_for if looking else None,

@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
 
-from ..const import EVENT_BREAKER
+from ..const import BREAKER_PREFIX, DOMAIN, EVENT_BREAKER
 from ..core.breaker import Breaker, BreakerState
 from ..store import Changes, StoreError
 from ..store.reports import Overview, overview
@@ -114,7 +115,14 @@ class Monitor:
         before = self._announced.get(breaker.name)
         self._announced[breaker.name] = status
         if before is not None and before != status:
-            data = {"breaker": breaker.name, "previous_state": before[0].value}
+            data = {
+                "breaker": breaker.name,
+                # The logbook finds an entity's events by this.
+                "entity_id": er.async_get(self._hass).async_get_entity_id(
+                    "sensor", DOMAIN, f"{BREAKER_PREFIX}{breaker.name}:breaker"
+                ),
+                "previous_state": before[0].value,
+            }
             self._hass.bus.async_fire(EVENT_BREAKER, data | breaker_view(breaker, now))
         return before != status
 

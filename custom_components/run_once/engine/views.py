@@ -10,7 +10,7 @@ from ..core.keys import Key
 from ..core.models import FOREVER, TIMED, Delivery, Letter, Operation
 from ..core.redaction import redact
 from ..runs import snapshot
-from ..runs.triggers import event_data, to_text
+from ..runs.triggers import event_data, to_text, trigger_of
 
 
 def iso(timestamp: float | None) -> str | None:
@@ -43,9 +43,13 @@ def _origin(delivery: Delivery) -> dict[str, Any] | None:
 
 def payload_of(delivery: Delivery) -> Any:
     """Return the claim's payload, or else what its trigger delivered."""
-    if delivery.payload is not None or delivery.saved is None:
+    if delivery.saved is None:
         return delivery.payload
-    return json.loads(to_text(event_data(snapshot.restore(delivery.saved))))
+    variables = snapshot.restore(delivery.saved)
+    # A webhook's digest only stands in for its body.
+    if delivery.payload not in (None, trigger_of(variables).get("digest")):
+        return delivery.payload
+    return json.loads(to_text(event_data(variables)))
 
 
 def public_letter(letter: Letter) -> dict[str, Any]:

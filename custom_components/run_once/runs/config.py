@@ -16,7 +16,7 @@ COMPLETE = f"{DOMAIN}.complete"
 VERIFY = f"{DOMAIN}.verify"
 VERIFY_STATE = f"{DOMAIN}.verify_state"
 
-_OUR_EFFECTS = frozenset({f"{DOMAIN}.request"})
+_OUR_EFFECTS = frozenset({f"{DOMAIN}.request", f"{DOMAIN}.send_alert"})
 _EFFECT_TYPES = frozenset(
     {
         cv.SCRIPT_ACTION_ACTIVATE_SCENE,

@@ -173,6 +173,14 @@ class Run:
             variables |= (element._last_variables or {}) | element._variables
         return variables | (variables_cv.get() or {})
 
+    def trigger_config(self, trigger: Mapping[str, Any]) -> ConfigType:
+        """Return a trigger as configured; empty if the automation does not have it."""
+        entity: Any = self.entity
+        configs = entity._trigger_config if self.is_automation else []
+        index = str(trigger.get("idx"))
+        known = index.isdigit() and int(index) < len(configs)
+        return configs[int(index)] if known else {}
+
     def first_variables(self) -> dict[str, Any]:
         """Return what the trigger or the caller gave the run."""
         variables = dict(next(iter(self.trace.values()))[0]._variables)
@@ -181,8 +189,7 @@ class Run:
         entity: Any = self.entity
         if self.is_automation and entity._variables:
             # These are rendered anew, so that a replay uses a correction.
-            index = str(variables.get("trigger", {}).get("idx"))
-            trigger = entity._trigger_config[int(index)] if index.isdigit() else {}
+            trigger = self.trigger_config(variables.get("trigger", {}))
             own = trigger["variables"].variables if "variables" in trigger else {}
             for name in entity._variables.variables.keys() - own.keys() - {"trigger"}:
                 variables.pop(name, None)

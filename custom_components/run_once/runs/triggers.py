@@ -5,6 +5,8 @@ from datetime import date, time, timedelta
 import json
 from typing import Any
 
+from multidict import MultiDict, MultiDictProxy
+
 from homeassistant.core import Event, State
 
 _BODIES = ("json", "data", "payload_json", "payload", "calendar_event", "item", "file")
@@ -33,6 +35,9 @@ def _plain(value: Any) -> Any:
     match value:
         case State():
             return {"state": value.state, "attributes": value.attributes}
+        case MultiDict() | MultiDictProxy():
+            fields = {name: value.getall(name) for name in value}
+            return {name: it if len(it) > 1 else it[0] for name, it in fields.items()}
         case Mapping():
             return dict(value)
         case set() | frozenset():

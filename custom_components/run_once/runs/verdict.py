@@ -25,6 +25,8 @@ class Verdict:
     failures: list[Failure] = field(default_factory=list)
     # A condition step failed.
     declined: bool = False
+    # A plain `stop` ended the run.
+    stopped: bool = False
 
     @property
     def failure(self) -> Failure | None:
@@ -68,6 +70,8 @@ def judge(run: Run, mark: int, claim: Path, *, idle: bool = False) -> Verdict:
             raised.append(step)
         if "condition" in step.config and step.result.get("result") is False:
             verdict.declined = True
+        if step.run is run and step.result.get("error") is False:
+            verdict.stopped = True
         if step.is_look or not step.is_effect:
             continue
         if step.scripts_called:

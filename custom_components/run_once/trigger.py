@@ -1,0 +1,13 @@
+"""The triggers."""
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.trigger import Trigger
+
+from .sources import alerts, files, webhook
+
+TRIGGERS = {**webhook.TRIGGERS, **files.TRIGGERS, **alerts.TRIGGERS}
+
+
+async def async_get_triggers(hass: HomeAssistant) -> dict[str, type[Trigger]]:
+    """Return the triggers by name."""
+    return TRIGGERS

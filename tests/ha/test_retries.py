@@ -1,0 +1,174 @@
+"""What is tried again, when, and what is not."""
+
+import pytest
+
+from rig.behaviours import COMMIT_THEN_DROP, OK, status
+from tests.configs import by_hand, guard, send
+
+IS_ON = [{"condition": "state", "entity_id": "sensor.gate", "state": "on"}]
+
+
+@pytest.mark.parametrize(
+    ("code", "safe", "calls", "reason"),
+    [
+        *((code, False, 4, "failed") for code in (408, 425, 429, 503)),
+        (400, False, 1, "failed"),
+        (400, True, 4, "failed"),
+        (500, False, 1, "in_doubt"),
+        (500, True, 4, "in_doubt"),
+    ],
+)
+async def test_only_failures_that_may_pass_are_retried(
+    home, destination, code, safe, calls, reason
+):
+    await home.configure(guard("job", safe_to_repeat=safe))
+    destination.behave("job", status(code))
+    await home.deliver("job", "a")
+    await home.settled("job", "a")
+    (letter,) = await home.letters()
+    assert (letter["reason"], letter["attempts"]) == (reason, calls)
+    assert len(destination.calls("job")) == calls
+
+
+async def test_a_refused_connection_is_retried_until_the_destination_is_back(
+    home, destination
+):
+    await home.configure(guard("job", retry_delay=20))
+    destination.stop()
+    await home.deliver("job", "a")
+    destination.start()
+    await home.advance(seconds=15)
+    assert destination.calls("job") == []
+    await home.advance(seconds=6)
+    assert (destination.ids("job"), await home.letters()) == (["a"], [])
+
+
+async def test_a_mistake_is_not_retried_even_if_repeating_is_safe(home, destination):
+    steps = [send("job"), {"action": "no.such"}]
+    await home.configure(guard("job", actions=steps, safe_to_repeat=True))
+    await home.deliver("job", "a")
+    assert await home.settled("job", "a") == "in_doubt"
+    assert destination.ids("job") == ["a"]
+
+
+async def test_doubt_stays_after_a_later_clean_failure(home, destination):
+    await home.configure(guard("job", safe_to_repeat=True))
+    destination.script("job", COMMIT_THEN_DROP)
+    destination.behave("job", status(503))
+    await home.deliver("job", "a")
+    assert await home.settled("job", "a") == "in_doubt"
+
+
+async def test_backoff_makes_each_wait_longer(home, destination):
+    await home.configure(by_hand("job", retry_delay=10, backoff=10, give_up_after=3600))
+    destination.behave("job", status(503))
+    await home.deliver("job", "a")
+    calls = []
+    for seconds in (16, 45, 110):
+        await home.advance(seconds=seconds)
+        calls.append(len(destination.calls("job")))
+    assert calls == [2, 2, 3]
+
+
+async def test_work_past_its_deadline_never_starts(home, destination):
+    await home.configure(guard("job", retry_delay=60))
+    destination.script("job", status(503))
+    await home.deliver("job", "a")
+    await home.advance(minutes=3)
+    assert (len(destination.calls("job")), await home.reasons()) == (1, ["expired"])
+
+
+async def test_the_deadline_does_not_cut_a_running_attempt_short(home, destination):
+    await home.configure(guard("job", actions=[{"delay": 600}, send("job")]))
+    home.fire("job", "a")
+    await home.until(lambda: destination.ids("job"), step=60)
+    assert await home.settled("job", "a") == "done"
+
+
+async def test_a_newer_command_ends_the_retries_of_an_older_one(home, destination):
+    door = {"subject": "door", "retry_delay": 20}
+    await home.configure(guard("close", **door), guard("open", **door))
+    destination.script("close", status(503))
+    await home.deliver("close", "a")
+    await home.deliver("open", "b")
+    await home.advance(seconds=30)
+    (letter,) = await home.letters()
+    assert (letter["key"], destination.ids("close")) == ("a", [])
+    assert "newer command" in letter["error"]
+
+
+@pytest.mark.parametrize("obstacle", ["switched off", "no longer exists", "conditions"])
+async def test_a_retry_that_cannot_get_through_ends_as_a_letter(
+    home, destination, obstacle
+):
+    home.hass.states.async_set("sensor.gate", "on")
+    await home.configure(guard("job", conditions=IS_ON, retry_delay=20))
+    destination.script("job", status(503))
+    await home.deliver("job", "a")
+    if obstacle == "switched off":
+        await home.call("automation.turn_off", entity_id="automation.job")
+    elif obstacle == "conditions":
+        home.hass.states.async_set("sensor.gate", "off")
+    else:
+        await home.configure()
+    await home.settled("job", "a", step=2)
+    (letter,) = await home.letters()
+    assert (letter["reason"], destination.ids("job")) == ("undeliverable", [])
+    assert obstacle in letter["error"]
+
+
+async def test_a_run_with_an_effect_before_its_claim_is_not_retried(home, destination):
+    await home.configure(by_hand("job", before=[send("early")]))
+    destination.script("job", status(503))
+    await home.deliver("job", "a")
+    assert await home.settled("job", "a") == "failed"
+    assert destination.ids("early") == ["a"]
+
+
+async def test_a_retry_keeps_its_operation_when_the_key_renders_differently(
+    home, destination
+):
+    home.hass.states.async_set("sensor.n", "first")
+    await home.configure(guard("job", key="{{ states('sensor.n') }}"))
+    destination.script("job", status(503))
+    await home.deliver("job", "a")
+    home.hass.states.async_set("sensor.n", "unavailable")
+    assert await home.settled("job", "first") == "done"
+    assert (destination.ids("job"), await home.letters()) == (["a"], [])
+
+
+async def test_step_one_is_not_repeated_when_step_two_fails(home, destination):
+    await home.configure(guard("job", actions=[send("one"), send("two")]))
+    destination.script("two", status(503))
+    await home.deliver("job", "a")
+    assert await home.settled("job", "a") == "in_doubt"
+    await home.deliver("job", "a")
+    assert (destination.ids("one"), destination.ids("two")) == (["a"], [])
+
+
+async def test_events_that_share_a_single_script_each_wait_their_turn(
+    home, destination
+):
+    step = {"action": "rest_command.send", "data": {"name": "job", "event": "{{ e }}"}}
+    call = {"action": "script.one", "data": {"e": "{{ trigger.event.data }}"}}
+    await home.configure(
+        guard("job", actions=[call], retries=0),
+        one={"mode": "single", "max_exceeded": "silent", "sequence": [step]},
+    )
+    await home.deliver("job", *"abcdef")
+    assert [await home.settled("job", key) for key in "abcdef"] == ["done"] * 6
+    assert sorted(destination.ids("job")) == list("abcdef")
+
+
+async def test_a_trigger_too_large_to_save_runs_and_its_letter_says_so(
+    home, destination
+):
+    step = {"action": "rest_command.send", "data": {"name": "job", "event": {"id": 1}}}
+    await home.configure(guard("job", actions=[step]))
+    destination.script("job", OK, status(503))
+    for key in "ab":
+        await home.deliver("job", key, text="x" * 9_000_000)
+    (letter,) = await home.letters()
+    assert (letter["key"], letter["replayable"]) == ("b", False)
+    assert "cannot be replayed" in letter["error"]
+    assert await home.state_of("job", "a") == "done"

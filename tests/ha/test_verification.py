@@ -1,0 +1,143 @@
+"""A verification settles doubt, and never multiplies effects."""
+
+import pytest
+
+from rig.behaviours import COMMIT_THEN_DROP, DROP, OK, Behaviour, status
+from tests.configs import guard, send, verification
+
+IGNORED = Behaviour(commit=False)
+
+
+def verified(timeout=5, check="{{ found.status == 200 }}", **inputs):
+    return guard("job", **verification("job", timeout, check) | inputs)
+
+
+async def outcome(home, destination):
+    home.fire("job", "a")
+    await home.until(lambda: destination.calls("job"))
+    state = await home.settled("job", "a")
+    await home.hass.async_block_till_done()
+    return state, len(destination.calls("job")), len(destination.effects("job"))
+
+
+@pytest.mark.parametrize(
+    ("answers", "wanted"),
+    [
+        ([OK], ("done", 1, 1)),
+        ([COMMIT_THEN_DROP], ("done", 1, 1)),
+        ([DROP], ("done", 2, 1)),
+        ([status(500)], ("done", 2, 1)),
+        ([status(503)], ("done", 2, 1)),
+        ([DROP] * 4, ("failed", 4, 0)),
+        ([*[status(503)] * 3, COMMIT_THEN_DROP], ("done", 4, 1)),
+        ([IGNORED], ("in_doubt", 1, 0)),
+    ],
+)
+async def test_it_repeats_only_what_it_proves_missing(
+    home, destination, answers, wanted
+):
+    await home.configure(verified(on_success=[send("after")]))
+    destination.script("job", *answers)
+    assert await outcome(home, destination) == wanted
+    assert len(destination.ids("after")) == (wanted[0] == "done")
+
+
+async def test_a_success_that_is_missing_is_repeated_if_that_is_safe(home, destination):
+    await home.configure(verified(safe_to_repeat=True))
+    destination.script("job", IGNORED)
+    assert await outcome(home, destination) == ("done", 2, 1)
+
+
+async def test_it_keeps_looking_for_an_effect_that_shows_late(home, destination):
+    await home.configure(verified(30))
+    destination.script("job", COMMIT_THEN_DROP)
+    destination.script_lookups("job", *[status(404)] * 6)
+    assert await outcome(home, destination) == ("done", 1, 1)
+    assert len(destination.lookups("job")) == 7
+
+
+@pytest.mark.parametrize("look_up", [status(500), status(401), DROP])
+async def test_a_look_up_that_fails_proves_nothing(home, destination, look_up):
+    await home.configure(verified())
+    destination.script("job", COMMIT_THEN_DROP)
+    destination.behave_on_lookup("job", look_up)
+    assert await outcome(home, destination) == ("in_doubt", 1, 1)
+
+
+@pytest.mark.parametrize("answer", [OK, COMMIT_THEN_DROP])
+@pytest.mark.parametrize(
+    "check",
+    [
+        "{{ found.staus == 200 }}",
+        "{{ fund.status == 200 }}",
+        "{{ found.staus != 404 }}",
+        "{{ found.status / 0 }}",
+        "{{ is_state('sensor.misspelt', 'on') }}",
+    ],
+)
+async def test_a_misspelt_check_proves_nothing(home, destination, check, answer):
+    await home.configure(verified(check=check))
+    destination.script("job", answer)
+    assert await outcome(home, destination) == ("in_doubt", 1, 1)
+
+
+async def test_a_look_up_that_raises_a_mistake_proves_nothing(home, destination):
+    await home.configure(verified(verify_actions=[{"action": "rest_command.fnid"}]))
+    destination.script("job", COMMIT_THEN_DROP)
+    assert await outcome(home, destination) == ("in_doubt", 1, 1)
+
+
+async def test_a_condition_that_was_not_reached_may_be_undefined(home, destination):
+    checks = ["{{ found.status == 200 }}", "{{ found.content.id == 'a' }}"]
+    await home.configure(verified(verify=checks))
+    destination.script("job", DROP)
+    assert await outcome(home, destination) == ("done", 2, 1)
+
+
+async def test_a_look_up_without_a_check_is_no_verification(home, destination):
+    await home.configure(verified(verify=[]))
+    destination.script("job", DROP)
+    assert await outcome(home, destination) == ("in_doubt", 1, 0)
+    assert destination.lookups("job") == []
+
+
+async def test_missing_does_not_repeat_two_steps_of_which_one_succeeded(
+    home, destination
+):
+    await home.configure(verified(actions=[send("one"), send("job")]))
+    destination.script("job", DROP)
+    assert await outcome(home, destination) == ("in_doubt", 1, 0)
+    assert destination.ids("one") == ["a"]
+
+
+async def test_a_plain_stop_does_not_skip_the_verification(home, destination):
+    await home.configure(verified(actions=[send("job"), {"stop": "enough"}]))
+    destination.script("job", IGNORED)
+    assert await outcome(home, destination) == ("in_doubt", 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"), [(COMMIT_THEN_DROP, "done"), (DROP, "failed")]
+)
+@pytest.mark.parametrize("obstacle", ["deadline", "conditions"])
+async def test_a_last_look_settles_work_that_may_not_act_again(
+    home, destination, obstacle, answer, state
+):
+    is_on = [{"condition": "state", "entity_id": "sensor.gate", "state": "on"}]
+    home.hass.states.async_set("sensor.gate", "on")
+    await home.configure(verified(conditions=is_on, retry_delay=60))
+    destination.script("job", answer)
+    await home.deliver("job", "a")
+    if obstacle == "conditions":
+        home.hass.states.async_set("sensor.gate", "off")
+    await home.jump(seconds=600 if obstacle == "deadline" else 61)
+    assert await home.settled("job", "a") == state
+    assert len(destination.calls("job")) == 1
+
+
+async def test_actions_that_decline_free_the_key_without_a_look(home, destination):
+    steps = [{"condition": "{{ false }}"}, send("job")]
+    await home.configure(verified(actions=steps, on_success=[send("after")]))
+    await home.deliver("job", "a")
+    assert (await home.state_of("job", "a"), await home.letters()) == (None, [])
+    assert destination.calls("after") == []
