@@ -1,5 +1,7 @@
 """Config flow for Run Once."""
 
+from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 import re
 from typing import Any
@@ -7,14 +9,20 @@ from typing import Any
 import probatio
 
 from homeassistant.config_entries import ConfigFlow, ConfigFlowResult
-from homeassistant.helpers.selector import TextSelector
+from homeassistant.helpers.selector import BooleanSelector, TextSelector
 
 from .const import CONF_DATABASE_URL, DOMAIN
+from .engine import DATA_ENGINE
 from .engine.connecting import probe
+from .engine.moving import LOCAL, Whereabouts, leave_behind
 from .store import StoreError, StoreProblem
 from .store.address import MASK, Address, BadAddressError
 
 _SCHEMA = probatio.Schema({probatio.Optional(CONF_DATABASE_URL): TextSelector()})
+_LEAVE_BEHIND = "leave_behind"
+_LEAVE_BEHIND_SCHEMA = probatio.Schema(
+    {probatio.Required(_LEAVE_BEHIND, default=False): BooleanSelector()}
+)
 
 _PROBLEMS = {
     StoreProblem.NO_DRIVER: "no_driver",
@@ -49,6 +57,8 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
         """Begin with the local database."""
         # What the form shows, and whose password the mask stands for.
         self._address: Address | None = None
+        self._identity: int | None = None
+        self._old_error = ""
 
     @property
     def _url(self) -> str | None:
@@ -68,8 +78,69 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
             return self._form("user", err)
         return self.async_create_entry(title="Run Once", data=_data(self._url))
 
-    def _read(self, user_input: dict[str, Any]) -> None:
-        text = user_input.get(CONF_DATABASE_URL, "").strip()
+    async def async_step_reconfigure(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Ask for another database, or another way to the same one."""
+        if user_input is None:
+            self._read(self._get_reconfigure_entry().data)
+            return self._form("reconfigure")
+        try:
+            self._read(user_input)
+            self._identity = await probe(self.hass, self._url) if self._url else None
+        except (BadAddressError, StoreError) as err:
+            return self._form("reconfigure", err)
+        try:
+            await self._test_old_database()
+        except StoreError as err:
+            self._old_error = str(err)
+            return await self.async_step_leave_behind()
+        return self._save()
+
+    async def async_step_leave_behind(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Offer the way out when the old database is gone for good."""
+        errors = {}
+        if user_input is not None and not user_input[_LEAVE_BEHIND]:
+            errors[_LEAVE_BEHIND] = "not_confirmed"
+        elif user_input is not None:
+            engine = self.hass.data.get(DATA_ENGINE)
+            try:
+                async with engine.mover.lock if engine else nullcontext():
+                    await leave_behind(self.hass, self._url or LOCAL, self._identity)
+                    return self._save()
+            except StoreError as err:
+                return self._form("reconfigure", err)
+        return self.async_show_form(
+            step_id="leave_behind",
+            data_schema=_LEAVE_BEHIND_SCHEMA,
+            errors=errors,
+            description_placeholders={"error": self._old_error},
+        )
+
+    async def _test_old_database(self) -> None:
+        """Raise if the records have to move, and cannot."""
+        now = await Whereabouts.load(self.hass)
+        if now.is_at(self._url or LOCAL, self._identity):
+            return
+        if await now.has_records(self.hass):
+            await probe(self.hass, now.url)
+        # Damage may lie deeper than a test reads.
+        engine = self.hass.data.get(DATA_ENGINE)
+        error = engine.access.error if engine else None
+        if error and error.problem in (StoreProblem.DAMAGED, StoreProblem.MOVING):
+            raise StoreError(error.problem, str(error))
+
+    def _save(self) -> ConfigFlowResult:
+        return self.async_update_reload_and_abort(
+            self._get_reconfigure_entry(),
+            data=_data(self._url),
+            reason="reconfigure_successful",
+        )
+
+    def _read(self, user_input: Mapping[str, Any]) -> None:
+        text = (user_input.get(CONF_DATABASE_URL) or "").strip()
         before, address = self._address, Address.parse(text) if text else None
         # The hidden password goes to no other server than the one it was given for.
         if (

@@ -66,6 +66,18 @@ def strand(ledger: Ledger, operation_id: str, owner: str) -> None:
         give_up(ledger, operation, Reason.UNDELIVERABLE, why)
 
 
+def abandon_move(ledger: Ledger, operation_id: str, owner: str) -> None:
+    """Tell a person of work that was parked for a move which never ended."""
+    operation = ledger.operation(operation_id)
+    if operation is None or operation.owner != owner:
+        return
+    _, progress = operation.open_parts()
+    progress.doubt = Doubt.PARTIAL
+    operation.token = ledger.new_token()
+    why = "Its instance began to move it to another database, and may have run it there"
+    give_up(ledger, operation, Reason.IN_DOUBT, why)
+
+
 def _crash(work: Work, *, ended: bool) -> Failure:
     """Return the most that a run can have done, from what it stored."""
     error = (

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextvars import Context
 from datetime import datetime
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
@@ -18,6 +19,8 @@ from .connecting import install_driver
 
 _ISSUE = "store"
 _RETRY = 2
+# Set-up goes on after this, so that no server or move holds up a start.
+_FIRST_WAIT = 3
 # Each try at these may read the whole file, or start an installer.
 _SLOW_RETRY = dict.fromkeys(
     (StoreProblem.DAMAGED, StoreProblem.NEWER, StoreProblem.NO_DRIVER), 60
@@ -44,6 +47,8 @@ class Access:
         self._cancel_retry: CALLBACK_TYPE | None = None
         self._opening = asyncio.Lock()
         self.problem: StoreProblem | None = StoreProblem.CLOSED
+        # The latest failure, for as long as the problem lasts.
+        self.error: StoreError | None = None
 
     @property
     def store(self) -> Store:
@@ -96,7 +101,12 @@ class Access:
     async def open(self, database: Database) -> None:
         """Try to open a database. If that fails, keep trying."""
         self._store = Store(database, self.instance, self._on_commit)
-        await self._try_to_open()
+        opening = Context().run(
+            self._hass.async_create_background_task,
+            self._try_to_open(),
+            f"{DOMAIN} opening",
+        )
+        await asyncio.wait([opening], timeout=_FIRST_WAIT)
 
     async def close(self) -> None:
         """Finish what is queued, and close the database."""
@@ -134,6 +144,7 @@ class Access:
             self._report(error)
 
     def _report(self, error: StoreError) -> None:
+        self.error = error
         if error.problem is not self.problem:
             LOGGER.error(
                 "The database cannot be used (%s: %s), so guarded work waits",
@@ -157,6 +168,7 @@ class Access:
     def _set(self, problem: StoreProblem | None) -> None:
         self.problem = problem
         if problem in (None, StoreProblem.CLOSED):
+            self.error = None
             ir.async_delete_issue(self._hass, DOMAIN, _ISSUE)
         for listener in list(self._listeners):
             listener()

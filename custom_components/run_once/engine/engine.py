@@ -24,6 +24,7 @@ from .connecting import database_for
 from .keys import Keys
 from .letters import Letters
 from .monitor import Monitor
+from .moving import LOCAL, Mover
 from .peers import Peers
 from .refusals import Refusals
 from .scheduler import Scheduler
@@ -58,6 +59,8 @@ class Engine:
         self.breakers = Breakers(self.access, self.monitor)
         self.keys = Keys(hass, self.access, self.refusals)
         self.peers = Peers(hass, self.access, self.scheduler, self.monitor)
+        self.mover = Mover(hass, instance)
+        self._url = LOCAL
         self._running: list[CALLBACK_TYPE] = []
 
     @classmethod
@@ -72,8 +75,8 @@ class Engine:
 
     async def start(self, entry: RunOnceConfigEntry) -> None:
         """Open the store, or keep trying, and take up the stored work."""
-        database = database_for(self.hass, entry.data.get(CONF_DATABASE_URL))
-        await self.access.open(database)
+        self._url = entry.data.get(CONF_DATABASE_URL) or LOCAL
+        await self.access.open(database_for(self.hass, self._url))
         self._running = [
             await self.monitor.start(),
             self.keys.start(),
@@ -99,11 +102,13 @@ class Engine:
 
     async def _on_open(self, store: Store) -> None:
         """Bring the store up to date before any new claim sees it."""
-        await self.peers.join(store)
-        # First, since what a process did record beats any guess about it.
-        await self.backlog.drain(store)
-        await self.peers.recover_own(store)
-        await self.backlog.drain(store)
+        url = self._url
+        async with self.peers.joined(store):
+            await self.mover.bring(store, url)
+            # First, since what a process did record beats any guess about it.
+            await self.backlog.drain(store)
+            await self.peers.recover_own(store)
+            await self.backlog.drain(store)
 
     @callback
     def _on_commit(self, changes: Changes) -> None:

@@ -1,8 +1,8 @@
 """Heartbeats, and the work of processes that have ended or gone silent."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -10,16 +10,19 @@ from homeassistant.core import CALLBACK_TYPE, CoreState, HomeAssistant
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..core.models import Operation
-from ..core.recovery import adopt, strand
+from ..core.moving import move_of, unparked
+from ..core.recovery import abandon_move, adopt, strand
 from ..runs.redelivery import exists
 from ..store import Store, StoreError, Transaction
-from ..store.agenda import beat, other_owners, sign_off, work_of
+from ..store.agenda import beat, last_seen, other_owners, sign_off, work_of
 from .access import Access
 from .monitor import Monitor
 from .scheduler import Scheduler
 
 HEARTBEAT = 2
 LEASE = 15
+# How long parked work is left to an instance that went silent during its move.
+MOVE_PATIENCE = 3600
 
 type _Rule = Callable[[Transaction], None]
 
@@ -39,22 +42,34 @@ class Peers:
         self._access = access
         self._scheduler = scheduler
         self._monitor = monitor
+        self._began = hass.loop.time()
         # By the database's clock: our latest heartbeat, and the start of their run.
         self._beat_at = self._present_since = 0.0
         self._beating = self._judging = False
 
-    async def join(self, store: Store) -> None:
-        """Be known as alive before claiming anything."""
-        if store.database.shared:
-            await self._beat(store)
+    @asynccontextmanager
+    async def joined(self, store: Store) -> AsyncIterator[None]:
+        """Be known as alive while a store is being opened, however long that takes."""
+        if not store.database.shared:
+            yield
+            return
+
+        async def tick(_: datetime) -> None:
+            with suppress(StoreError):
+                await self._beat(store)
+
+        await self._beat(store)
+        stop = async_track_time_interval(self._hass, tick, timedelta(seconds=HEARTBEAT))
+        try:
+            yield
+        finally:
+            stop()
 
     async def recover_own(self, store: Store) -> None:
         """Take up what an earlier start left in a database that nobody shares."""
         if not store.database.shared:
             for owner in await store.scan(other_owners):
-                await self._see_to(
-                    store, owner, partial(self._adopt, owner, ended=True)
-                )
+                await self._see_to(store, owner, partial(_recover, owner))
 
     def start(self) -> CALLBACK_TYPE:
         """Keep the heartbeat if it is needed, and return the way to stop."""
@@ -71,9 +86,8 @@ class Peers:
                 await self._access.write(sign_off)
 
     async def _beat(self, store: Store) -> None:
-        await store.write(beat)
-        now = store.now()
-        if now - self._beat_at > LEASE / 2:
+        now = await store.write(beat)
+        if not 0 <= now - self._beat_at <= LEASE / 2:
             self._present_since = now
         self._beat_at = now
 
@@ -99,32 +113,44 @@ class Peers:
         except StoreError as err:
             self._access.went_down(err)
 
+    def _silence(self, seen_at: float | None) -> float:
+        """Return for how long we have been heard and another has not."""
+        # After an outage everybody's heartbeat is old, so each gets a whole lease.
+        return self._beat_at - max(seen_at or 0, self._present_since)
+
     async def _judge(self, store: Store) -> None:
         for owner, seen_at in (await store.scan(other_owners)).items():
-            # After an outage everybody's heartbeat is old, so each gets a whole lease.
-            silence = store.now() - max(seen_at or 0, self._present_since)
-            if seen_at is None or silence > LEASE:
-                rule = partial(self._adopt_or_strand, owner, silence)
-                await self._see_to(store, owner, rule)
+            if move_of(owner):
+                mover = partial(last_seen, owner=unparked(owner))
+                if self._silence(await store.scan(mover)) > MOVE_PATIENCE:
+                    await self._see_to(store, owner, partial(_abandon, owner))
+            elif seen_at is None or self._silence(seen_at) > LEASE:
+                await self._see_to(store, owner, partial(self._rule, owner, seen_at))
 
-    def _adopt(self, owner: str, operation: Operation, *, ended: bool) -> _Rule:
-        return partial(adopt, operation_id=operation.id, owner=owner, ended=ended)
-
-    def _adopt_or_strand(
-        self,
-        owner: str,
-        silence: float,
-        operation: Operation,
+    def _rule(
+        self, owner: str, seen_at: float | None, operation: Operation
     ) -> _Rule | None:
         origin = operation.open_parts()[0].delivery.origin
-        # Home Assistant locks its folder, so an earlier start in ours has ended.
-        ended = self._access.instance.started_here(owner)
+        # Home Assistant locks its folder, so an earlier start in ours has ended. One
+        # that was heard after we began is a clone of the whole disk, and may wake.
+        began_at = self._beat_at - (self._hass.loop.time() - self._began)
+        ended = self._access.instance.started_here(owner) and (
+            seen_at is None or seen_at < began_at + HEARTBEAT
+        )
+        rule: _Rule
         if ended or exists(self._hass, origin):
-            return self._adopt(owner, operation, ended=ended)
-        # An instance that has the automation gets the first chance.
-        if silence > LEASE + 2 * HEARTBEAT:
-            return partial(strand, operation_id=operation.id, owner=owner)
-        return None
+            rule = partial(adopt, operation_id=operation.id, owner=owner, ended=ended)
+        elif self._silence(seen_at) > LEASE + 2 * HEARTBEAT:
+            # An instance that has the automation had the first chance.
+            rule = partial(strand, operation_id=operation.id, owner=owner)
+        else:
+            return None
+
+        def if_still_silent(tx: Transaction) -> None:
+            if last_seen(tx, owner) == seen_at:
+                rule(tx)
+
+        return if_still_silent
 
     async def _see_to(
         self, store: Store, owner: str, rule_for: Callable[[Operation], _Rule | None]
@@ -138,3 +164,11 @@ class Peers:
                 *(store.write(rule, id_) for rule, id_ in rules if rule)
             )
             after = operations[-1].id
+
+
+def _recover(owner: str, operation: Operation) -> _Rule:
+    return partial(adopt, operation_id=operation.id, owner=owner, ended=True)
+
+
+def _abandon(owner: str, operation: Operation) -> _Rule:
+    return partial(abandon_move, operation_id=operation.id, owner=owner)

@@ -8,7 +8,8 @@ from sqlalchemy import bindparam, func, select
 from ..core.messages import Fence
 from ..core.models import NOBODY, TIMED, Operation, State
 from . import codec
-from .schema import breakers, instances, operations
+from .migrations import check_version
+from .schema import SIGNED_OFF, breakers, instances, operations
 from .transaction import Transaction
 
 # Rows handled in one go, so that a long queue does not hold up claims.
@@ -93,28 +94,40 @@ def read_agenda(
     return agenda
 
 
-def beat(tx: Transaction) -> None:
-    """Say that this process is alive."""
-    row = {"owner": tx.instance.owner, "name": tx.instance.name, "seen_at": tx.now}
-    tx.connection.execute(tx.database.upserts[instances], row)
+def beat(tx: Transaction) -> float:
+    """Say that this process is alive, and return the time."""
+    # Another instance may have been updated since this one connected.
+    check_version(tx.connection)
+    _sign(tx, tx.instance.name)
+    return tx.now
 
 
 def sign_off(tx: Transaction) -> None:
     """Say that this process has ended, so that nobody waits for its lease."""
-    tx.connection.execute(
-        instances.delete().where(instances.c.owner == tx.instance.owner)
-    )
+    _sign(tx, SIGNED_OFF)
+
+
+def _sign(tx: Transaction, name: str) -> None:
+    row = {"owner": tx.instance.owner, "name": name, "seen_at": tx.now}
+    tx.connection.execute(tx.database.upserts[instances], row)
+
+
+def last_seen(tx: Transaction, owner: str) -> float | None:
+    """Return a process's latest heartbeat; none if it has signed off, or had none."""
+    c = instances.c
+    query = select(c.seen_at).where(c.owner == owner, c.name != SIGNED_OFF)
+    seen_at: float | None = tx.connection.scalar(query)
+    return seen_at
 
 
 def other_owners(tx: Transaction) -> dict[str, float | None]:
     """Return the other processes that have open work, and when each was last seen."""
-    seen = {row.owner: row.seen_at for row in tx.connection.execute(select(instances))}
     owners: dict[str, float | None] = {}
     owner: str | None = NOBODY
     # One probe of the index for each owner, however much work they have.
     while owner := tx.connection.execute(_NEXT_OWNER, {"after": owner}).scalar():
         if owner != tx.instance.owner:
-            owners[owner] = seen.get(owner)
+            owners[owner] = last_seen(tx, owner)
     return owners
 
 

@@ -13,19 +13,24 @@ _VERSION = schema.counters.c.name == "schema_version"
 MIGRATIONS: dict[int, Callable[[Connection], None]] = {}
 
 
-def stored_version(connection: Connection) -> int | None:
-    """Return the schema's version, none if there is no schema. Writes nothing."""
-    tables = set(inspect(connection).get_table_names()) & set(schema.metadata.tables)
-    if not tables:
-        return None
-    version: int | None = None
-    if schema.counters.name in tables:
-        version = connection.scalar(select(schema.counters.c.value).where(_VERSION))
+def check_version(connection: Connection) -> int | None:
+    """Return the version that a schema states, and refuse a newer one."""
+    query = select(schema.counters.c.value).where(_VERSION)
+    version: int | None = connection.scalar(query)
     if version is not None and version > schema.VERSION:
         raise StoreError(
             StoreProblem.NEWER,
             f"Its schema is version {version}, and this release knows {schema.VERSION}",
         )
+    return version
+
+
+def stored_version(connection: Connection) -> int | None:
+    """Return the schema's version, none if there is no schema. Writes nothing."""
+    tables = set(inspect(connection).get_table_names()) & set(schema.metadata.tables)
+    if not tables:
+        return None
+    version = check_version(connection) if schema.counters.name in tables else None
     if version is None or (
         version == schema.VERSION and len(tables) < len(schema.metadata.tables)
     ):

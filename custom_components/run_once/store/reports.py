@@ -9,7 +9,15 @@ from sqlalchemy import ColumnElement, Select, func, select
 from ..core.breaker import Breaker
 from ..core.models import Letter, Operation, Reason, State
 from . import codec
-from .schema import breakers, counters, instances, letters, operations, refusals
+from .schema import (
+    SIGNED_OFF,
+    breakers,
+    counters,
+    instances,
+    letters,
+    operations,
+    refusals,
+)
 from .transaction import Transaction
 
 MAX_REFUSALS = 500
@@ -129,7 +137,8 @@ def has_queue(tx: Transaction, breaker: str) -> bool:
 
 def instances_seen(tx: Transaction, within: float) -> list[str]:
     """Return the names of the instances whose heartbeat is recent."""
-    query = select(instances.c.name).where(instances.c.seen_at > tx.now - within)
+    c = instances.c
+    query = select(c.name).where(c.seen_at > tx.now - within, c.name != SIGNED_OFF)
     return sorted(set(tx.connection.scalars(query)))
 
 

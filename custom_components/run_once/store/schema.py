@@ -16,7 +16,7 @@ VERSION = 1
 
 metadata = MetaData()
 
-# Holds the schema version and the count of refused duplicates.
+# Holds the schema version, the database's identity and the count of refused duplicates.
 counters = Table(
     "run_once_counters",
     metadata,
@@ -102,6 +102,9 @@ refusals = Table(
     Column("operation_id", Text, nullable=False),
     Column("body", Text, nullable=False),
 )
+
+# In place of the name of a process that has shut down.
+SIGNED_OFF = ""
 
 # The heartbeats of the processes that share a database.
 instances = Table(

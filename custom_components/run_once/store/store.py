@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from contextvars import Context
 
 from ..core.ledger import Instance
@@ -74,14 +73,16 @@ class Store:
         future = worker.submit(job, operation_id, alone=alone)
         if self.database.shared:
             loop = future.get_loop()
-            timer = loop.call_later(TIME_LIMIT, _time_out, future, context=Context())
+            timer = loop.call_later(
+                TIME_LIMIT, _time_out, worker, future, context=Context()
+            )
             future.add_done_callback(lambda _: timer.cancel())
         return future
 
     async def close(self) -> None:
         """Finish what is queued, and close the connections."""
         self._closed = True
-        with suppress(TimeoutError):
+        try:
             async with asyncio.timeout(TIME_LIMIT if self.database.shared else None):
                 try:
                     await asyncio.gather(self._reader.stop(), self._scanner.stop())
@@ -89,9 +90,13 @@ class Store:
                     # Last, since the last connection folds the log into the file.
                     stopping = asyncio.ensure_future(self._writer.stop())
                 await stopping
+        except TimeoutError:
+            for worker in (self._reader, self._scanner, self._writer):
+                worker.hang_up(stuck_for=0)
 
 
-def _time_out[T](future: asyncio.Future[T]) -> None:
+def _time_out[T](worker: Worker, future: asyncio.Future[T]) -> None:
     if not future.done():
         detail = f"The server did not answer within {TIME_LIMIT} seconds"
         future.set_exception(StoreError(StoreProblem.UNREACHABLE, detail))
+        worker.hang_up(stuck_for=TIME_LIMIT / 2)

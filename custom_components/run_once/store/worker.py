@@ -5,11 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
-from threading import Thread
+import socket
+from threading import Lock, Thread
+import time
 from typing import Any
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import DataError, DBAPIError, SQLAlchemyError
 
 from ..core.ledger import Instance
 from .clock import local_time
@@ -53,6 +55,10 @@ class Worker:
         self._loop = asyncio.get_running_loop()
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._connection: Connection | None = None
+        # The way to cut that connection, and when the thread began to use it.
+        self._line: socket.socket | None = None
+        self._line_lock = Lock()
+        self._busy_since: float | None = None
         self._stopped: asyncio.Future[None] = self._loop.create_future()
         # Jobs that have not been answered.
         self.pending = 0
@@ -82,6 +88,13 @@ class Worker:
         # The thread is past its last statement.
         self._thread.join()
 
+    def hang_up(self, stuck_for: float) -> None:
+        """Free the thread from a server that has kept it waiting so long."""
+        since = self._busy_since
+        with self._line_lock, suppress(OSError):
+            if self._line and since and time.monotonic() - since >= stuck_for:
+                self._line.shutdown(socket.SHUT_RDWR)
+
     def _serve(self) -> None:
         stopping = False
         while not stopping:
@@ -94,7 +107,9 @@ class Worker:
             else:
                 stopping = True
             if batch:
+                self._busy_since = time.monotonic()
                 self._serve_batch(batch)
+                self._busy_since = None
         self._disconnect()
         self._tell_loop(self._stopped.set_result, None)
 
@@ -103,25 +118,40 @@ class Worker:
         try:
             if wanted := [job for job in batch if not job.future.done()]:
                 changes = self._transact(wanted)
-        except (DBAPIError, OSError, StoreError) as err:
-            self._disconnect()
-            for job in batch:
-                job.error = error = _as_store_error(err)
-                self._database.suspect |= error.problem is StoreProblem.DAMAGED
         except Exception as err:  # noqa: BLE001
-            # A fault in one job. Closing rolls back, and the others get their turn.
+            # Closing rolls back.
             self._disconnect()
-            if len(batch) > 1:
+            if (outage := _as_store_error(err)) is not None:
+                self._database.suspect |= outage.problem is StoreProblem.DAMAGED
+                for job in batch:
+                    job.error = StoreError(outage.problem, str(outage))
+            elif len(batch) > 1:
+                # A fault in one job. The others get their turn.
                 for job in batch:
                     self._serve_batch([job])
                 return
-            batch[0].error = err
+            else:
+                batch[0].error = err
         self._tell_loop(self._answer, batch, changes)
+
+    def _begin(self, jobs: list[Job]) -> tuple[Connection, float]:
+        database = self._database
+        begin = database.now if self._on_commit is None else database.begin
+        if (connection := self._connection) is not None:
+            try:
+                return connection, begin(connection)
+            except DBAPIError as err:
+                # A connection that the server closed while it was idle is no outage.
+                wanted = not all(job.future.done() for job in jobs)
+                if not (err.connection_invalidated and wanted):
+                    raise
+            self._disconnect()
+        connection = self._connect()
+        return connection, begin(connection)
 
     def _transact(self, jobs: list[Job]) -> Changes | None:
         database, write = self._database, self._on_commit is not None
-        connection = self._connection or self._connect()
-        now = database.begin(connection) if write else database.now(connection)
+        connection, now = self._begin(jobs)
         if database.shared:
             self.clock_offset = now - local_time()
         transaction = Transaction(database, connection, self._instance, now)
@@ -137,6 +167,7 @@ class Worker:
     def _connect(self) -> Connection:
         write = self._on_commit is not None
         self._connection = connection = self._database.connect(write=write)
+        self._line = self._database.line(connection)
         if write:
             # On every connect: another instance may have been upgraded meanwhile.
             self._database.begin(connection)
@@ -145,6 +176,10 @@ class Worker:
         return connection
 
     def _disconnect(self) -> None:
+        with self._line_lock:
+            if self._line is not None:
+                self._line.close()
+                self._line = None
         if (connection := self._connection) is not None:
             self._connection = None
             with suppress(SQLAlchemyError):
@@ -169,9 +204,10 @@ class Worker:
             self._on_commit(changes)
 
 
-def _as_store_error(error: DBAPIError | OSError | StoreError) -> StoreError:
-    if isinstance(error, DBAPIError):
+def _as_store_error(error: Exception) -> StoreError | None:
+    """Return the outage that an error stands for; none if it is one job's fault."""
+    if isinstance(error, DBAPIError) and not isinstance(error, DataError):
         return store_error(error)
-    if isinstance(error, StoreError):
-        return StoreError(error.problem, str(error))
-    return StoreError(StoreProblem.READ_ONLY, error.strerror or "")
+    if isinstance(error, OSError):
+        return StoreError(StoreProblem.READ_ONLY, error.strerror or "")
+    return error if isinstance(error, StoreError) else None

@@ -1,0 +1,229 @@
+"""Move the records to the database that the entry names.
+
+Our open work is parked, so that nobody starts it; all is copied; one write of a local
+file makes the new database the home; the parked work is ended in the old one, and
+given back to its owners in the new one. A crash before that write repeats the copy,
+and one after it repeats the rest.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from typing import Self
+
+from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.json import save_json
+from homeassistant.helpers.storage import STORAGE_DIR
+from homeassistant.util.json import load_json_object
+
+from ..const import DOMAIN, LOGGER
+from ..core.ledger import Instance
+from ..core.moving import shifted
+from ..store import Store, StoreError, StoreProblem, Transaction, moving
+from ..store.upkeep import identity
+from .connecting import local_file, visit
+
+# The URL of the local database.
+LOCAL = ""
+# A smaller difference between two clocks is mostly the time that asking took.
+_SAME_CLOCK = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    """Where the records are.
+
+    The entry cannot say: it is saved late, and a failure to save it is not reported.
+    """
+
+    url: str = LOCAL
+    identity: int | None = None
+    # During a move: the mark on its parked work, and the other database.
+    move: str | None = None
+    other: str | None = None
+
+    @staticmethod
+    def _path(hass: HomeAssistant) -> Path:
+        return Path(hass.config.path(STORAGE_DIR, f"{DOMAIN}.database"))
+
+    @classmethod
+    async def load(cls, hass: HomeAssistant) -> Self:
+        """Read the file. Without one, the records are in the local database."""
+        try:
+            data = await hass.async_add_executor_job(load_json_object, cls._path(hass))
+        except HomeAssistantError as err:
+            detail = f"{STORAGE_DIR}/{DOMAIN}.database cannot be read"
+            raise StoreError(StoreProblem.MOVING, detail) from err
+        return cls(**data)  # type: ignore[arg-type]
+
+    async def save(self, hass: HomeAssistant) -> Self:
+        """Put this on disk, or raise `StoreError`."""
+        try:
+            await hass.async_add_executor_job(self._write, self._path(hass))
+        except (HomeAssistantError, OSError) as err:
+            raise StoreError(StoreProblem.READ_ONLY, str(err)) from err
+        return self
+
+    def _write(self, path: Path) -> None:
+        if self == Whereabouts():
+            path.unlink(missing_ok=True)
+        else:
+            path.parent.mkdir(exist_ok=True)
+            save_json(str(path), asdict(self), private=True, atomic_writes=True)
+
+    def is_at(self, url: str, number: int | None) -> bool:
+        """Whether that is the home, perhaps with a new password or host name."""
+        return url == self.url or (number is not None and number == self.identity)
+
+    async def has_records(self, hass: HomeAssistant) -> bool:
+        """Whether there is a database to move from."""
+        return bool(self.url) or await hass.async_add_executor_job(
+            local_file(hass).exists
+        )
+
+
+async def leave_behind(hass: HomeAssistant, url: str, number: int | None) -> None:
+    """Make a database the home without moving anything more to it."""
+    try:
+        now = await Whereabouts.load(hass)
+    except StoreError:
+        now = Whereabouts()
+    # Work that did get across before the old database was lost still runs.
+    await Whereabouts(url, number, now.move).save(hass)
+
+
+async def forget_database(hass: HomeAssistant) -> None:
+    """Remove the URL, and its password, with the entry."""
+    await Whereabouts().save(hass)
+
+
+@contextmanager
+def _blaming_the_old() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as err:
+        raise StoreError(StoreProblem.MOVING, str(err)) from err
+
+
+async def _each_chunk(
+    write: Callable[[Callable[[Transaction], str | None]], Awaitable[str | None]],
+    job: Callable[..., str | None],
+) -> None:
+    after: str | None = ""
+    while after is not None:
+        after = await write(partial(job, after=after))
+
+
+def _delete_local(path: Path) -> None:
+    # The log first, or a new file of that name would take it for its own.
+    for suffix in ("-wal", "-shm", ""):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
+
+
+class Mover:
+    """Runs before a store opens, so deliveries and outcomes wait in the backlog."""
+
+    def __init__(self, hass: HomeAssistant, instance: Instance) -> None:
+        """Note when this process began, to tell its forerunners from its copies."""
+        self._hass = hass
+        self._instance = instance
+        self._began = hass.loop.time()
+        # Held by whoever reads the whereabouts in order to change them.
+        self.lock = asyncio.Lock()
+
+    async def bring(self, store: Store, url: str) -> None:
+        """See to it that the store at a URL has the records."""
+        async with self.lock:
+            hass = self._hass
+            now = await Whereabouts.load(hass)
+            number = await store.write(identity) if url else None
+            if now.is_at(url, number):
+                if (now.url, now.identity) != (url, number):
+                    now = await replace(now, url=url, identity=number).save(hass)
+            elif await now.has_records(hass):
+                now = await self._move(now, store, Whereabouts(url, number))
+            else:
+                now = await Whereabouts(url, number).save(hass)
+            await self._settle(now, store)
+
+    async def _move(
+        self, now: Whereabouts, target: Store, goal: Whereabouts
+    ) -> Whereabouts:
+        LOGGER.info("Moving the records to the new database")
+        move = now.move or token_hex(4)
+        async with visit(self._hass, now.url, self._instance) as source:
+            with _blaming_the_old():
+                staying = await source.write(self._others)
+            if now.other != goal.url:
+                # An earlier move, to a third database, was given up.
+                await self._tidy_other(now, source)
+            await replace(now, move=move, other=goal.url).save(self._hass)
+            with _blaming_the_old():
+                park = partial(moving.park, move=move, staying=staying)
+                await _each_chunk(source.write, park)
+            await self._copy(source, target, move, staying)
+        return await replace(goal, move=move, other=now.url).save(self._hass)
+
+    def _others(self, tx: Transaction) -> moving.Others:
+        return moving.others(tx, self._hass.loop.time() - self._began)
+
+    async def _copy(
+        self, source: Store, target: Store, move: str, staying: moving.Others
+    ) -> None:
+        in_use = bool((await target.write(self._others)).owners)
+        ahead = target.now() - source.now()
+        ahead = ahead if abs(ahead) > _SAME_CLOCK else 0
+        for table in moving.TABLES:
+            read = partial(moving.read, table=table, move=move, staying=staying)
+            after: str | None = ""
+            while after is not None:
+                with _blaming_the_old():
+                    found, after = await source.scan(partial(read, after=after))
+                records = [shifted(record, ahead) for record in found]
+                await target.write(
+                    partial(moving.write, records=records, in_use=in_use)
+                )
+
+    async def _settle(self, now: Whereabouts, home: Store) -> None:
+        """End a move, whether it was finished or given up."""
+        if now.move is None:
+            return
+        await self._tidy_other(now, home)
+        await _each_chunk(home.write, partial(moving.unpark, move=now.move))
+        await replace(now, move=None, other=None).save(self._hass)
+
+    async def _tidy_other(self, now: Whereabouts, home: Store) -> None:
+        """Try to remove what must not be in both. Parked work runs in neither case."""
+        if now.move is None or now.other is None:
+            return
+        try:
+            if now.other == LOCAL:
+                path = local_file(self._hass)
+                await self._hass.async_add_executor_job(_delete_local, path)
+                return
+            async with visit(self._hass, now.other, self._instance) as other:
+                if await other.write(identity) != now.identity:
+                    await self._leave(other, home, now.move)
+        except (StoreError, OSError) as err:
+            LOGGER.warning(
+                "The other database keeps copies of this instance's dead letters and "
+                "waiting work, which must not be replayed there: %s",
+                err,
+            )
+
+    async def _leave(self, other: Store, home: Store, move: str) -> None:
+        staying = await other.write(self._others)
+        after: str | None = ""
+        while after is not None:
+            ids, after = await other.scan(
+                partial(moving.our_letters, after=after, staying=staying)
+            )
+            moved = await home.scan(partial(moving.letters_among, ids=ids))
+            await other.write(partial(moving.drop_letters, ids=moved))
+        await _each_chunk(other.write, partial(moving.drop_parked, move=move))
+        await other.write(partial(moving.leave, staying=staying))

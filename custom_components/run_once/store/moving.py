@@ -1,0 +1,188 @@
+"""Read one database and write another, a chunk at a time. Every step can be redone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, Table, func, select, true
+
+from ..core.breaker import Breaker
+from ..core.models import NOBODY, Latest, Letter, Operation
+from ..core.moving import (
+    Record,
+    as_seen_from_afar,
+    let_go,
+    move_of,
+    parked,
+    receive_breaker,
+    receive_latest,
+    receive_letter,
+    receive_operation,
+    unparked,
+)
+from . import codec
+from .schema import breakers, instances, latest, letters, operations
+from .transaction import Transaction
+
+CHUNK = 500
+# A row can hold a payload of a megabyte, and a chunk must fit in the time limit.
+_CHUNK_SIZE = 4 * 1024 * 1024
+# An instance that was seen so lately may only be restarting.
+_RECENT = 600
+
+_DECODERS: dict[Table, Callable[[Row[Any]], Record]] = {
+    operations: codec.to_operation,
+    letters: codec.to_letter,
+    breakers: codec.to_breaker,
+    latest: lambda row: Latest(*row),
+}
+# Operations first, since the others refer to them.
+TABLES = tuple(_DECODERS)
+
+type Page[T] = tuple[list[T], str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Others:
+    """The instances that go on using a database."""
+
+    sites: frozenset[str]
+    owners: frozenset[str]
+
+    def have(self, operation: Operation) -> bool:
+        """Whether open work is theirs to see to."""
+        if move_of(operation.owner) or operation.owner == NOBODY:
+            return operation.summary.instance in self.sites
+        site = (operation.owner or "").partition(".")[0]
+        return operation.owner in self.owners or site in self.sites
+
+    def have_letter(self, tx: Transaction, letter: Letter) -> bool:
+        """Whether an open letter stays with them. On both sides it could act twice."""
+        if not self.owners:
+            return False
+        operation = tx.operation(letter.operation_id) if letter.operation_id else None
+        if operation and operation.work and operation.letter_id == letter.id:
+            return self.have(operation)
+        return letter.delivery.summary.instance in self.sites
+
+
+def others(tx: Transaction, uptime: float) -> Others:
+    """Return who else uses the database, given how long this process has run."""
+    me = tx.instance
+    query = select(instances).where(instances.c.seen_at > tx.now - _RECENT)
+    owners = frozenset(
+        row.owner
+        for row in tx.connection.execute(query)
+        if row.owner != me.owner
+        and not (me.started_here(row.owner) and row.seen_at <= tx.now - uptime)
+    )
+    sites = frozenset(owner.partition(".")[0] for owner in owners)
+    return Others(sites - {me.site}, owners)
+
+
+def _page(
+    tx: Transaction, table: Table, where: ColumnElement[bool], after: str
+) -> Page[Any]:
+    """Return the next records of a table, and the key of the last."""
+    (key,) = table.primary_key
+    size = func.length(table.c.get("body", key))
+    query = select(key, size).where(where, key > after).order_by(key).limit(CHUNK)
+    last, total = None, 0
+    for last, length in tx.connection.execute(query).all():  # noqa: B007
+        if (total := total + length) > _CHUNK_SIZE:
+            break
+    if last is None:
+        return [], None
+    rows = tx.connection.execute(select(table).where(where, key > after, key <= last))
+    return list(map(_DECODERS[table], rows)), last
+
+
+def _open_work(tx: Transaction, after: str) -> Page[Operation]:
+    return _page(tx, operations, operations.c.owner.is_not(None), after)
+
+
+def park(tx: Transaction, after: str, move: str, staying: Others) -> str | None:
+    """Keep our open work from being adopted while it is copied."""
+    found, last = _open_work(tx, after)
+    for operation in found:
+        if not staying.have(operation):
+            operation.owner = parked(move, operation.owner or NOBODY)
+            tx.save_operation(operation)
+    return last
+
+
+def unpark(tx: Transaction, after: str, move: str) -> str | None:
+    """Give the work of a move back to its owners."""
+    found, last = _open_work(tx, after)
+    for operation in found:
+        if operation.owner and move_of(operation.owner) == move:
+            operation.owner = unparked(operation.owner)
+            tx.save_operation(operation)
+    return last
+
+
+def drop_parked(tx: Transaction, after: str, move: str) -> str | None:
+    """End the copies of a move's work in the database where it does not run."""
+    found, last = _open_work(tx, after)
+    for operation in found:
+        if move_of(operation.owner) == move:
+            let_go(tx, operation)
+    return last
+
+
+def read(
+    tx: Transaction, after: str, table: Table, move: str, staying: Others
+) -> Page[Record]:
+    """Return the next records that the other database is to have."""
+    c = operations.c
+    live = (c.expires_at > tx.now) | c.owner.is_not(None)
+    found, last = _page(tx, table, live if table is operations else true(), after)
+    records: list[Record] = []
+    for record in found:
+        if isinstance(record, Operation) and record.work is not None:
+            if move_of(record.owner) == move:
+                records.append(record)
+            elif record.key is not None:
+                records.append(as_seen_from_afar(record))
+        elif not (isinstance(record, Letter) and staying.have_letter(tx, record)):
+            records.append(record)
+    return records, last
+
+
+def write(tx: Transaction, records: Sequence[Record], *, in_use: bool) -> None:
+    """Merge records with those that are here."""
+    tx.preload(record.id for record in records if isinstance(record, Operation))
+    for record in records:
+        match record:
+            case Operation():
+                receive_operation(tx, record)
+            case Letter():
+                receive_letter(tx, record)
+            case Breaker():
+                receive_breaker(tx, record, in_use=in_use)
+            case Latest():
+                receive_latest(tx, record)
+
+
+def our_letters(tx: Transaction, after: str, staying: Others) -> Page[str]:
+    """Return the ids of the next open letters that do not stay with others."""
+    found, last = _page(tx, letters, letters.c.closed_at.is_(None), after)
+    return [one.id for one in found if not staying.have_letter(tx, one)], last
+
+
+def letters_among(tx: Transaction, ids: Sequence[str]) -> list[str]:
+    """Return those of the ids whose letters are here."""
+    query = select(letters.c.id).where(letters.c.id.in_(ids))
+    return list(tx.connection.scalars(query))
+
+
+def drop_letters(tx: Transaction, ids: Sequence[str]) -> None:
+    """Remove letters that are in the other database now."""
+    tx.connection.execute(letters.delete().where(letters.c.id.in_(ids)))
+
+
+def leave(tx: Transaction, staying: Others) -> None:
+    """Remove our heartbeats, so that the next to leave does not count us as staying."""
+    owner = instances.c.owner
+    ours = owner.startswith(f"{tx.instance.site}.") & owner.not_in(staying.owners)
+    tx.connection.execute(instances.delete().where(ours))
