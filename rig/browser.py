@@ -1,0 +1,84 @@
+"""Headless Chromium, logged in to a real Home Assistant."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+import json
+import shutil
+from typing import Any
+
+from playwright.sync_api import Browser, ConsoleMessage, Page, sync_playwright
+
+from . import LOOPBACK
+from .client import Client
+
+_TIMEOUT_MS = 30_000
+_FOREVER_MS = 2**43
+_OUR_FILES = "/run_once_static/"
+# The frontend would fetch brand images and the like from the internet.
+_ONLY_LOOPBACK = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """Start the system's Chromium, which can reach nothing but loopback."""
+    if (path := shutil.which("chromium")) is None:
+        raise RuntimeError("Chromium is missing. Run scripts/setup system")
+    with sync_playwright() as playwright:
+        arguments = [_ONLY_LOOPBACK, "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
+
+
+@contextmanager
+def visit(
+    browser: Browser, client: Client, path: str, *, language: str = "en", **options: Any
+) -> Iterator[Page]:
+    """Open a page as the client's user, and raise if our code logs an error on it.
+
+    The options are those of a Playwright context, such as `viewport`.
+    """
+    assert client.user, "The frontend needs a user"
+    tokens = {
+        "hassUrl": client.url,
+        "access_token": client.user.token,
+        "expires": _FOREVER_MS,
+    }
+    stored = {"hassTokens": tokens, "selectedLanguage": language}
+    items = [{"name": name, "value": json.dumps(it)} for name, it in stored.items()]
+    settings: dict[str, Any] = {
+        "base_url": client.url,
+        "storage_state": {"origins": [{"origin": client.url, "localStorage": items}]},
+        "viewport": {"width": 1280, "height": 1000},
+        "reduced_motion": "reduce",
+        # It would reload the page when it takes over.
+        "service_workers": "block",
+    }
+    with browser.new_context(**settings | options) as context:
+        context.set_default_timeout(_TIMEOUT_MS)
+        page = context.new_page()
+        errors: list[str] = []
+
+        def note(message: ConsoleMessage) -> None:
+            if message.type == "error":
+                errors.append(f"{message.text} at {message.location['url']}")
+
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(f"{error} {error.stack}"))
+        page.goto(path)
+        yield page
+        if ours := [
+            text for text in errors if _OUR_FILES in text or "run-once" in text
+        ]:
+            raise AssertionError(f"The browser's console has errors: {ours}")
+
+
+def set_dashboard(client: Client, *cards: dict[str, Any]) -> str:
+    """Make the dashboard that holds these cards, and return its path."""
+    name = {"url_path": "test-board"}
+    if not any(
+        board["url_path"] == name["url_path"]
+        for board in client.ws({"type": "lovelace/dashboards/list"})
+    ):
+        client.ws({"type": "lovelace/dashboards/create", "title": "Board", **name})
+    view = {"type": "sections", "sections": [{"type": "grid", "cards": cards}]}
+    client.ws({"type": "lovelace/config/save", "config": {"views": [view]}, **name})
+    return f"/{name['url_path']}/0"
