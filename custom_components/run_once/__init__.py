@@ -12,6 +12,7 @@ from .blueprint_installer import async_install_blueprints
 from .card import async_setup_card
 from .const import DOMAIN
 from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
+from .engine.moving import forget_database
 from .entity import async_follow_breaker_devices, breaker_of_device, store_errors
 from .letter_issues import async_follow_letters
 from .sources.webhook import async_setup_webhooks
@@ -53,6 +54,11 @@ async def async_unload_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> 
     if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
         await entry.runtime_data.stop()
     return unloaded
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> None:
+    """Forget the database's URL. The records stay where they are."""
+    await forget_database(hass)
 
 
 async def async_remove_config_entry_device(

@@ -6,12 +6,12 @@ from tests.configs import guard
 
 from .asking import ask, letters, wait_for_letters
 
-# For each kind: the trigger, and a template that uses its objects as objects.
+# For each kind: the trigger, and templates that use its objects as objects.
 KINDS = {
     "event": (
         {"trigger": "event", "event_type": "go", "variables": {"own": "{{ now() }}"}},
-        "{{ trigger.event.data }} {{ trigger.event.time_fired.microsecond }} {{ own }}"
-        " {{ trigger.event.context.user_id }} {{ trigger.event.origin }}",
+        "{{ trigger.event.data }} {{ trigger.event.time_fired.microsecond }}",
+        "{{ own }} {{ trigger.event.context.user_id }} {{ trigger.event.origin }}",
     ),
     "state": (
         {
@@ -20,8 +20,9 @@ KINDS = {
             "to": "2",
             "for": {"milliseconds": 1},
         },
-        "{{ trigger.to_state }} {{ trigger.from_state.name }} {{ trigger.to_state.context.id }}"
-        " {{ trigger.to_state.last_changed.timestamp() }} {{ trigger.for.microseconds }}",
+        "{{ trigger.to_state }} {{ trigger.from_state.name }}",
+        "{{ trigger.to_state.context.id }}",
+        "{{ trigger.to_state.last_changed.timestamp() }} {{ trigger.for.microseconds }}",
     ),
     "numeric": (
         {"trigger": "numeric_state", "entity_id": "sensor.t", "above": 1.5},
@@ -33,7 +34,8 @@ KINDS = {
     ),
     "pattern": (
         {"trigger": "time_pattern", "seconds": "*"},
-        "{{ trigger.now }} {{ trigger.now.tzname() }} {{ trigger.now + timedelta(days=180) }}",
+        "{{ trigger.now }} {{ trigger.now.tzname() }}",
+        "{{ trigger.now + timedelta(days=180) }}",
     ),
     "webhook": (
         {"trigger": "webhook", "webhook_id": "form", "allowed_methods": ["POST"]},
@@ -52,8 +54,8 @@ KINDS = {
 
 
 def test_a_replay_sees_the_same_trigger(make_hass, destination):
-    def automation(name, trigger, template):
-        data = {"url": destination.url(name), "body": f"[{template}]"}
+    def automation(name, trigger, *templates):
+        data = {"url": destination.url(name), "body": "seen: " + " ".join(templates)}
         step = {"action": "run_once.request", "data": data}
         once = "{{ is_state('sensor.t', '2') or trigger.platform != 'time_pattern' }}"
         inputs = {"triggers": [trigger], "conditions": [once], "actions": [step]}
