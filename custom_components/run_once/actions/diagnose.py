@@ -15,9 +15,9 @@ from .registry import Action, Call, Response
 
 def _automation(value: Any) -> str:
     """Validate one automation, which `target:` gives as a list."""
-    if len(entity_ids := cv.entities_domain(AUTOMATION)(value)) != 1:
-        raise probatio.Invalid("expected one automation")
-    return entity_ids[0]
+    if isinstance(value, list) and len(value) == 1:
+        (value,) = value
+    return cv.entity_domain(AUTOMATION)(cv.string(value))
 
 
 async def _diagnose(call: Call) -> Response:

@@ -102,13 +102,13 @@ def occasion_of(trigger: dict[str, Any]) -> Occasion:
         data = event_data({"trigger": trigger})
         # The start and the end of a calendar event have the same data.
         source += [event, trigger.get("offset"), trigger.get("key")]
-    names = data.keys() if isinstance(data, dict) else set()
-    signal = {name: data[name] for name in names - _NOISE} if names else data
+    fields = data if isinstance(data, dict) else {}
+    signal = {k: v for k, v in fields.items() if k not in _NOISE} if fields else data
     same = digest([source, signal])
     return Occasion(
         digest=same,
         meaning=same,
         shown=_shown(data, trigger),
-        has_event_id=any(data[name] for name in names & _EVENT_IDS),
-        has_id="id" in names,
+        has_event_id=any(map(fields.get, _EVENT_IDS)),
+        has_id="id" in fields,
     )

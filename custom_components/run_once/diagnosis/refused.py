@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from ..const import DOMAIN
 from ..core.messages import Outcome
 from ..runs.config import CLAIM
 from ..runs.traces import Automation
@@ -11,6 +12,9 @@ from .evidence import WINDOW, Cause, Pair, Sighting
 from .traced import one_moment
 
 type Runs = Mapping[str, Sequence[Sighting]]
+
+# Each import of a list offers its old items again, and is meant to.
+_IMPORTED_ITEM = f"{DOMAIN}.item"
 
 
 def _sighting(
@@ -86,6 +90,8 @@ def refused(
     for refusal in refusals:
         automation = by_entity.get(refusal["entity_id"])
         if automation is None or refusal["outcome"] == Outcome.CONFLICT:
+            continue
+        if refusal["refused"]["trigger"] == _IMPORTED_ITEM:
             continue
         winner = refusal["winner"]
         # The winner is named only where the scope does not name it.

@@ -189,7 +189,10 @@ def _is_poll(trace: Trace, path: str, step: ConfigType | None) -> bool:
     """Whether a step fetches something for the condition of its loop."""
     if not (step and "response_variable" in step and (loop := _loop_of(path))):
         return False
-    return any(f"{loop}{test}" in trace.record["trace"] for test in ("while", "until"))
+    return any(
+        other.startswith((f"{loop}while", f"{loop}until"))
+        for other in trace.record["trace"]
+    )
 
 
 def _elements(trace: Trace) -> list[Mapping[str, Any]]:

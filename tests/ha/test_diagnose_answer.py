@@ -1,0 +1,184 @@
+"""The answer of `diagnose`: its shape, its language, and what it keeps out."""
+
+import asyncio
+from datetime import timedelta
+import json
+
+import pytest
+from pytest_homeassistant_custom_component.common import async_mock_service
+
+from custom_components.run_once.diagnosis.events import MAX_SHOWN
+from homeassistant.components.trace.const import DATA_TRACE
+from homeassistant.core import Context
+from homeassistant.exceptions import ServiceValidationError, Unauthorized
+from homeassistant.helpers import translation
+from homeassistant.helpers.json import json_bytes
+from homeassistant.setup import async_setup_component
+
+from .test_diagnose import only, plain, why
+
+
+@pytest.fixture(autouse=True)
+def rings(home):
+    return async_mock_service(home.hass, "test", "ring")
+
+
+async def twice(home, **data):
+    await home.configure(plain("a"))
+    for _ in range(2):
+        await home.deliver("a", "1", **data)
+
+
+async def test_the_answer_has_the_documented_fields(home):
+    await twice(home)
+
+    answer = await home.ask("diagnose", entity_id=["automation.a"])
+    (finding,) = answer.pop("findings")
+    assert answer == {"inconclusive": [], "checked": 1}
+    assert list(finding) == [
+        "cause",
+        "entity_id",
+        "summary",
+        "cure",
+        "count",
+        "evidence",
+    ]
+    first, second = finding["evidence"]
+    assert first["time"] < second["time"]
+    for unique in ("run_id", "context_id", "time"):
+        assert first.pop(unique) != second.pop(unique)
+    assert first == second
+    assert first == {
+        "entity_id": "automation.a",
+        "item_id": "a",
+        "trigger_platform": "event",
+        "trigger_id": "0",
+        "data": {"id": "1"},
+        "mode": "single",
+        "attempt": None,
+        "instance": home.entry.runtime_data.instance.site,
+    }
+
+
+@pytest.mark.parametrize("kind", ["event", "scene", "device"])
+async def test_steps_other_than_calls_count_as_effects(
+    home, device_registry, entity_registry, kind
+):
+    device = device_registry.async_get_or_create(
+        config_entry_id=home.entry.entry_id, identifiers={("test", "lamp")}
+    )
+    lamp = entity_registry.async_get_or_create(
+        "light", "test", "1", device_id=device.id
+    )
+    for domain in ("light", "scene"):
+        assert await async_setup_component(home.hass, domain, {})
+    steps = {
+        "event": {"event": "rang"},
+        "scene": {"scene": "scene.evening"},
+        "device": {
+            "device_id": device.id,
+            "domain": "light",
+            "type": "turn_on",
+            "entity_id": lamp.id,
+        },
+    }
+    await home.configure(plain("a", steps[kind], steps[kind]))
+    await home.deliver("a", "1")
+
+    await only(home, "repeated_in_one_run")
+
+
+async def test_texts_follow_home_assistant_s_language(home):
+    await twice(home)
+    # Bootstrap does this in a real Home Assistant.
+    translation.async_setup(home.hass)
+    await home.hass.config.async_update(language="es")
+    await home.hass.async_block_till_done()
+
+    finding = await only(home, "repeated_delivery")
+    assert finding["summary"] == "El mismo evento llegó más de una vez."
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        b"\xff",
+        float("nan"),
+        2**70,
+        "\ud800",
+        {(1, 2): 3, 4: 5},
+        timedelta(1),
+        {1},
+        ["x" * 900] * 900,
+    ],
+    ids=lambda value: type(value).__name__,
+)
+async def test_any_data_is_shown_as_bounded_json(home, value):
+    await twice(home, value=value)
+
+    data = (await only(home, "repeated_delivery"))["evidence"][0]["data"]
+    # Home Assistant itself could not save some of these traces at its stop.
+    home.hass.data[DATA_TRACE].clear()
+    assert json.loads(json_bytes(data)) == data
+    assert 0 < len(str(data)) <= MAX_SHOWN
+
+
+async def test_a_webhook_s_id_is_nowhere_in_the_answer(home, hass_client_no_auth):
+    assert await async_setup_component(home.hass, "webhook", {})
+    await home.configure(
+        plain("a", triggers=[{"trigger": "webhook", "webhook_id": "s3cret"}])
+    )
+    client = await hass_client_no_auth()
+    body = {"text": "hello", "echo": "/api/webhook/s3cret", "webhook_id": "an0ther"}
+    for _ in range(2):
+        await client.post("/api/webhook/s3cret", json=body)
+        await home.hass.async_block_till_done()
+
+    finding = await only(home, "repeated_delivery")
+    assert finding["evidence"][0]["data"]["text"] == "hello"
+    assert "s3cret" not in str(finding)
+    assert "an0ther" not in str(finding)
+
+
+async def test_other_work_runs_between_automations(home, monkeypatch):
+    names = [f"a{number}" for number in range(200)]
+    await home.configure(*map(plain, names))
+    for name in names * 2:
+        await home.deliver(name, name)
+    turns = 0
+    reading = asyncio.create_task(home.ask("diagnose"))
+    # Once the traces are read, the comparison is the executor's.
+    in_executor = home.hass.async_add_executor_job
+    handed_over = []
+
+    def note(job, *args):
+        handed_over.append(turns)
+        return in_executor(job, *args)
+
+    monkeypatch.setattr(home.hass, "async_add_executor_job", note)
+    while not reading.done():
+        turns += 1
+        await asyncio.sleep(0)
+
+    assert handed_over[-1] >= 2 * len(names)
+    assert reading.result()["checked"] == len(names)
+
+
+async def test_without_the_database_it_says_what_it_could_not_read(home):
+    await home.configure(plain("a"))
+    for id_ in "12":
+        await home.deliver("a", id_)
+    await home.entry.runtime_data.access.close()
+
+    assert "database is down" in await why(home)
+
+
+@pytest.mark.parametrize("entity_id", ["automation.gone", "light.a", "two words", 7])
+async def test_anything_but_an_automation_is_refused(home, entity_id):
+    with pytest.raises(ServiceValidationError, match="field entity_id"):
+        await home.ask("diagnose", entity_id=entity_id)
+
+
+async def test_only_an_administrator_may_diagnose(home, hass_read_only_user):
+    with pytest.raises(Unauthorized):
+        await home.ask("diagnose", Context(user_id=hass_read_only_user.id))

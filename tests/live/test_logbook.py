@@ -1,0 +1,80 @@
+"""The logbook of a real Home Assistant, read back from its recorder."""
+
+import pytest
+
+from rig.behaviours import status
+from rig.waiting import until
+from tests.configs import guard, rest_commands
+
+from .asking import ask, deliver, wait_for_letters
+
+
+@pytest.fixture(scope="module")
+def hass(make_shared_hass, destination):
+    return make_shared_hass(
+        {
+            "logbook": {},
+            "rest_command": rest_commands(destination, timeout=20),
+            "automation": [guard("twice"), guard("failing", retries=0), guard("mail")],
+        }
+    )
+
+
+def expect(hass, entity_id, messages, **selection):
+    def lines():
+        query = {"type": "logbook/get_events", "start_time": "2020-01-01T00:00:00Z"}
+        return [
+            line["message"]
+            for line in hass.ws(query | selection)
+            if line.get("domain") == "run_once" and line.get("entity_id") == entity_id
+        ]
+
+    until(lambda: lines() == messages, 30, seen=lines)
+
+
+def test_a_refused_duplicate_is_a_line_of_its_automation(hass):
+    deliver(hass, "twice", "7")
+    deliver(hass, "twice", "7")
+
+    expect(hass, "automation.twice", ["refused a duplicate: the key 7 is already done"])
+
+
+def test_a_claim_from_outside_a_run_is_a_line_without_an_entity(hass):
+    for _ in range(2):
+        ask(hass, "claim", key=["a", "{b}"])
+
+    expect(hass, None, ["refused a duplicate: the key a, {b} is in progress"])
+
+
+def test_a_letter_has_a_line_for_each_change(hass, destination):
+    destination.script("failing", status(503))
+    deliver(hass, "failing", "1")
+    ask(hass, "replay", scope="failing")
+    wait_for_letters(hass, "failing", 0)
+
+    expect(
+        hass,
+        "automation.failing",
+        [
+            "left a dead letter (failed)",
+            "had a dead letter replayed (failed)",
+            "finished the work of a dead letter (failed)",
+        ],
+    )
+
+
+def test_a_breaker_s_changes_are_in_the_logbook_of_its_entity(hass):
+    deliver(hass, "mail", "1")
+    until(lambda: hass.state("sensor.mail_breaker") == "closed")
+    for _ in range(5):
+        hass.call("run_once", "record_failure", {"breaker": "mail"})
+    hass.call("run_once", "reset_breaker", {"breaker": "mail"})
+    for action in ("turn_on", "turn_off"):
+        hass.call("switch", action, {"entity_id": "switch.mail_paused"})
+
+    expect(
+        hass,
+        "sensor.mail_breaker",
+        ["opened, and lets no work through", "closed", "was paused", "was resumed"],
+        entity_ids=["sensor.mail_breaker"],
+    )
