@@ -1,0 +1,115 @@
+exceptions:
+  backlog_full:
+    message: La base de datos no funciona y ya hay demasiadas entregas esperándola, así que esta no se guardó. Consulta Reparaciones.
+  breaker_has_work:
+    message: Hay trabajo en espera tras este disyuntor. Restablécelo, deja que el trabajo termine y después elimínalo.
+  claim_template:
+    message: Una plantilla del paso de reserva produjo un error. La traza de la ejecución muestra cuál.
+  exclusive_fields:
+    message: Indica el campo {field} o el campo {other}, no ambos.
+  failed_cleanly:
+    message: "{error}. Nada surtió efecto."
+  in_doubt:
+    message: "{error}. Puede que haya surtido efecto."
+  invalid_field:
+    message: "El campo {field} no es válido: {problem}."
+  key_file:
+    message: "No se puede usar el campo file: {detail}."
+  key_in_progress:
+    message: La operación que indica el campo key está en curso o en espera. Olvídala cuando haya terminado.
+  key_no_value:
+    message: El campo key, o una de sus partes, no tiene valor ({detail}), así que eventos distintos podrían compartir la clave. Comprueba que el evento contiene lo que la clave lee.
+  key_not_given:
+    message: Indica el campo key, por ejemplo con el id del evento, o bien file o period. Sin uno de ellos, aquí no se distingue una repetición de un segundo evento. Para botones y etiquetas, usa el plano Ignore repeats.
+  key_template:
+    message: La plantilla del campo key produjo un error ({detail}). Comprueba que el evento contiene lo que la clave lee.
+  key_too_long:
+    message: El campo key tiene más de {detail} caracteres. Usa un id o un hash del texto.
+  key_wrong_type:
+    message: El campo key debe ser un texto, un número o una lista de ellos, y no lo es ({detail}).
+  letter_breaker:
+    message: La carta muerta {id} no se reenvió porque su disyuntor está abierto o en pausa. Restablécelo o reanúdalo primero.
+  letter_done_since:
+    message: La clave de la carta muerta {id} se completó después. Activa force para actuar de nuevo, o resuelve la carta.
+  letter_in_doubt:
+    message: Puede que la carta muerta {id} haya surtido efecto, y no hay una verificación que lo aclare. Compruébalo y después resuélvela, o activa force para actuar de nuevo.
+  letter_in_progress:
+    message: La carta muerta {id} tiene un intento en curso. Espera a que termine.
+  letter_not_replayable:
+    message: La carta muerta {id} no se puede reenviar porque su reserva estaba desvinculada o no se pudo guardar su desencadenante. Envía el evento otra vez y después resuelve o descarta la carta.
+  letter_replaced:
+    message: Una orden más reciente sustituyó a la carta muerta {id}. Activa force para actuar de todos modos, o descarta la carta.
+  letter_unknown:
+    message: "El campo id no corresponde a ninguna carta muerta: {id}."
+  missing_field:
+    message: El campo {field} falta o está vacío.
+  needs_run:
+    message: El campo {field} solo funciona en una automatización o un script.
+  no_claim:
+    message: Esta ejecución no tiene ninguna reserva abierta. Llama antes a run_once.claim y continúa solo si responde claimed, o indica el campo token.
+  no_selection:
+    message: Indica el campo id, un filtro como scope, o all.
+  not_claimed:
+    message: "La clave no se reservó. {error}."
+  not_set_up:
+    message: Run Once no está configurado. Añádelo o habilítalo en Configuración > Dispositivos y servicios.
+  stale_token:
+    message: No se cambió nada, porque el intento que indica el campo token terminó o fue sustituido.
+  store_unavailable:
+    message: Run Once no puede usar su base de datos. Consulta Reparaciones.
+  too_many_breakers:
+    message: Ya hay {limit} disyuntores. Indica uno existente en el campo breaker, o elimina el dispositivo de uno que ya no se use.
+  unknown_breaker:
+    message: "El campo breaker no corresponde a ningún disyuntor: {name}. La acción run_once.breaker_status los enumera."
+  unknown_field:
+    message: Esta acción no tiene el campo {field}. Comprueba cómo está escrito.
+
+issues:
+  store_unreachable:
+    title: Run Once no puede acceder a su base de datos
+    description: |-
+      Las automatizaciones protegidas no actúan hasta que vuelva la base de datos. Sus eventos esperan en esta máquina y pasarán por sus reservas cuando vuelva.
+
+      Comprueba que el servidor está en marcha y es accesible, o que el disco funciona. Run Once sigue intentándolo.
+
+      El error fue: {error}
+  store_disk_full:
+    title: El disco de Run Once está lleno
+    description: |-
+      Las automatizaciones protegidas no actúan hasta que se puedan guardar sus reservas. Sus eventos esperan, pero se pierden si Home Assistant se reinicia con su propio disco lleno.
+
+      Libera espacio. Run Once continuará por sí solo.
+
+      El error fue: {error}
+  store_read_only:
+    title: Run Once no puede escribir en su base de datos
+    description: |-
+      Las automatizaciones protegidas no actúan hasta que se puedan guardar sus reservas. Sus eventos esperan.
+
+      Revisa los permisos de `.storage/run_once.db` y de su disco, o los del usuario de PostgreSQL. Run Once continuará por sí solo.
+
+      El error fue: {error}
+  store_damaged:
+    title: La base de datos de Run Once está dañada
+    description: |-
+      Run Once no la ha tocado. Las automatizaciones protegidas no actúan, y sus eventos esperan.
+
+      Restaura la base de datos desde una copia de seguridad. O mueve a otro lugar `.storage/run_once.db` y sus archivos `-wal` y `-shm` y recarga Run Once, que empezará vacío: no conocerá las claves ni las cartas muertas anteriores, así que un evento que se envíe de nuevo volverá a actuar.
+
+      El error fue: {error}
+  store_newer:
+    title: La base de datos de Run Once es de una versión más reciente
+    description: |-
+      Run Once no la ha tocado. Las automatizaciones protegidas no actúan, y sus eventos esperan.
+
+      Actualiza Run Once, o restaura la base de datos desde una copia de seguridad hecha con esta versión.
+
+      {error}.
+  unknown_internals:
+    title: Run Once no puede seguir las ejecuciones de las automatizaciones
+    description: |-
+      Esta versión de Home Assistant lleva sus ejecuciones de una forma que esta versión de Run Once no conoce. Las reservas siguen rechazando duplicados, pero quedan desvinculadas: nada se reintenta, y la que no se termine con su token se convierte en una carta muerta en duda.
+
+      Actualiza Run Once.
+
+      El error fue: {error}
