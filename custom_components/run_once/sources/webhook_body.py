@@ -1,0 +1,175 @@
+"""Read a webhook's body as real senders write it."""
+
+import codecs
+from dataclasses import dataclass, field
+from email import message_from_bytes, policy
+from email.message import EmailMessage, MIMEPart
+from hashlib import sha256
+import json
+import math
+from typing import Any
+from urllib.parse import parse_qsl
+
+from multidict import MultiDict, MultiDictProxy
+
+_FORM = "application/x-www-form-urlencoded"
+_MULTIPART = "multipart/form-data"
+# Home Assistant cannot show JSON that is nested much deeper.
+_MAX_DEPTH = 100
+_TOO_DEEP = f"The JSON is nested more than {_MAX_DEPTH} deep"
+
+
+class BadBodyError(Exception):
+    """A body that is not what it says it is. The message quotes none of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """A body that has been read."""
+
+    # `json`, `data` or `payload`, for the trigger.
+    variables: dict[str, Any]
+    # The same for the same content, whatever its order, spacing or encoding.
+    digest: str
+    # The top-level fields, in which a JSON number is the bytes that spelt it.
+    fields: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def key(self) -> list[Any]:
+        """The id, with the channel if there is one. The claim refuses a bad part."""
+        id_, channel = (
+            value.decode() if isinstance(value, bytes) else value
+            for value in map(self.fields.get, ("id", "channel"))
+        )
+        if channel is None or not str(channel).strip():
+            return [id_]
+        return [id_, channel if isinstance(channel, str) else _digest(channel)]
+
+
+def _digest(content: Any) -> str:
+    # The prefix keeps a template from taking it for a number.
+    return f"sha256:{sha256(ascii(content).encode()).hexdigest()}"
+
+
+def _codec(charset: str | None) -> str:
+    name = codecs.lookup(charset or "utf-8").name
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def _number(text: str) -> int | float | str:
+    """Return a number, or its text if Home Assistant could not hold it."""
+    if text.lstrip("-").isdigit():
+        return int(text) if len(text) <= 20 and -(2**63) <= int(text) < 2**64 else text
+    return float(text) if math.isfinite(float(text)) else text
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    if depth > _MAX_DEPTH:
+        raise BadBodyError(_TOO_DEEP)
+    match value:
+        case bytes():
+            return _number(value.decode())
+        case list():
+            return [_plain(item, depth + 1) for item in value]
+        case dict():
+            return {name: _plain(item, depth + 1) for name, item in value.items()}
+    return value
+
+
+def _sorted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _sorted(value[name]) for name in sorted(value)}
+    return list(map(_sorted, value)) if isinstance(value, list) else value
+
+
+def _no_constant(name: str) -> None:
+    raise BadBodyError(f"The body is not valid JSON: {name} is not a number")
+
+
+def _json(raw: bytes, codec: str) -> Body:
+    try:
+        # Numbers stay as they were spelt, so that 1.10 and 1.1 are two ids.
+        exact = json.loads(
+            raw if codec == "utf-8-sig" else raw.decode(codec),
+            parse_int=str.encode,
+            parse_float=str.encode,
+            parse_constant=_no_constant,
+        )
+    except json.JSONDecodeError as err:
+        raise BadBodyError(f"The body is not valid JSON: {err}") from None
+    except RecursionError:
+        raise BadBodyError(_TOO_DEEP) from None
+    variables, exact = {"json": _plain(exact)}, _sorted(exact)
+    return Body(variables, _digest(exact), exact if isinstance(exact, dict) else {})
+
+
+def _form(pairs: list[tuple[str, Any]]) -> Body:
+    values: dict[str, list[Any]] = {}
+    for name, value in pairs:
+        values.setdefault(name, []).append(value)
+    # A field that has two values names no one event.
+    fields = {
+        name: own[0] if own.count(own[0]) == len(own) else own
+        for name, own in values.items()
+    }
+    data = MultiDictProxy(MultiDict(pairs))
+    return Body({"data": data}, _digest(sorted(values.items())), fields)
+
+
+def _part(part: MIMEPart) -> tuple[str, Any]:
+    name = part.get_param("name", header="content-disposition")
+    if not isinstance(name, str):
+        raise BadBodyError("A part of the form has no name")
+    content = part.get_payload(decode=True)
+    if not isinstance(content, bytes):
+        # The parser has opened an attached mail.
+        content = b"".join(inner.as_bytes() for inner in part.iter_parts())
+    kind, filename = part.get_content_type(), part.get_filename()
+    if not filename and (kind.startswith("text/") or kind.endswith("json")):
+        return name, content.decode(_codec(part.get_content_charset()))
+    return name, {"filename": filename, "content_type": kind, "content": content}
+
+
+def _multipart(raw: bytes, content_type: str) -> Body:
+    # aiohttp's reader needs the stream, and a relay needs the bytes that were in it.
+    head = f"Content-Type: {content_type}\r\n\r\n".encode()
+    message = message_from_bytes(head + raw, policy=policy.HTTP)
+    if message.defects:
+        raise BadBodyError("The form is cut short, or lacks its boundary")
+    return _form([_part(part) for part in message.iter_parts()])
+
+
+def _read(raw: bytes, content_type: str) -> Body:
+    header = EmailMessage(policy.HTTP)
+    header["Content-Type"] = content_type
+    kind, codec = header.get_content_type(), _codec(header.get_content_charset())
+    if kind.endswith("json"):
+        return _json(raw or "{}".encode(codec), codec)
+    if not raw:
+        return _form([])
+    if kind == _MULTIPART:
+        return _multipart(raw, content_type)
+    text = raw.decode(codec, "strict" if kind == _FORM else "replace")
+    # curl calls JSON a form unless it is told better, and fetch() calls it text.
+    if text.lstrip().startswith(("{", "[")):
+        try:
+            return _json(raw, codec)
+        except BadBodyError, UnicodeError:
+            if kind == _FORM and text.lstrip().startswith("{"):
+                raise
+    if kind == _FORM:
+        pairs = parse_qsl(text.strip(), True, encoding=codec, errors="strict")
+        return _form(list(pairs))
+    return Body({"payload": text}, _digest(("bytes", raw)))
+
+
+def read_body(raw: bytes, content_type: str | None) -> Body:
+    """Return a body by its Content-Type header. A large one takes a while."""
+    try:
+        return _read(raw, content_type or "text/plain")
+    except UnicodeError:
+        raise BadBodyError(
+            "The body is not in the charset that Content-Type names, or else UTF-8"
+        ) from None
+    except LookupError, ValueError:
+        raise BadBodyError("The Content-Type or its charset is not known") from None

@@ -1,0 +1,107 @@
+"""What a webhook's sender is told.
+
+A 2xx says that sending the event again is needless, and never that it is done.
+A 5xx says that sending it again may help, and is always safe.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from http import HTTPStatus
+import math
+
+from aiohttp import hdrs, web
+
+from ..core.messages import Answer, Outcome
+from ..core.models import Reason
+from ..runs.redelivery import Blocked
+
+_RETRY_AFTER = 30
+
+# Where several automations answer, the first of these that occurs is the reply. A
+# sender must come back if any of them needs it to; the others then see a duplicate.
+_PRECEDENCE = (503, 500, 422, 400, 202, 200, 204)
+
+# The key's first delivery is stored, and ends done or as a dead letter.
+_STORED_BEFORE = (Outcome.DUPLICATE, Outcome.IN_PROGRESS, Outcome.IN_DOUBT)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A status, with a word for programs and a sentence for people."""
+
+    status: HTTPStatus
+    outcome: str
+    message: str | None = None
+    retry_after: float | None = None
+
+    def response(self) -> web.Response:
+        """Return it as HTTP."""
+        if self.status is HTTPStatus.NO_CONTENT:
+            return web.Response(status=self.status)
+        headers: dict[str, str] = {}
+        if self.status is HTTPStatus.SERVICE_UNAVAILABLE:
+            headers[hdrs.RETRY_AFTER] = str(math.ceil(self.retry_after or _RETRY_AFTER))
+        body = {"outcome": self.outcome}
+        if self.message is not None:
+            body["message"] = self.message
+        return web.json_response(body, status=self.status, headers=headers)
+
+
+def _unavailable(outcome: str, message: str) -> Reply:
+    return Reply(HTTPStatus.SERVICE_UNAVAILABLE, outcome, message)
+
+
+STARTING = _unavailable("starting", "Home Assistant is starting")
+OFF = _unavailable("off", "The automation is switched off, reloading or not valid")
+BUSY = _unavailable("busy", "The automation is busy with other events")
+STORE_DOWN = _unavailable(Outcome.DEFERRED, "The database is down")
+DECLINED = Reply(HTTPStatus.NO_CONTENT, "declined")
+UNKNOWN = Reply(
+    HTTPStatus.NOT_FOUND, "unknown", "No such webhook, or it is for local senders only"
+)
+TOO_LARGE = Reply(
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "too_large", "The body is larger than 1 MiB"
+)
+FAILED = Reply(
+    HTTPStatus.INTERNAL_SERVER_ERROR,
+    "error",
+    "The automation failed before it had claimed the event. Its trace shows why",
+)
+
+
+def bad_body(message: str) -> Reply:
+    """Return the reply to a body that cannot be read."""
+    return Reply(HTTPStatus.BAD_REQUEST, "bad_body", message)
+
+
+def of_answer(answer: Answer) -> Reply:
+    """Return the reply for a run that made a claim."""
+    outcome = answer.outcome
+    if outcome is Outcome.DEFERRED:
+        return STORE_DOWN
+    # One that has expired is a dead letter, and would only expire again.
+    if answer.waiting or outcome in (Outcome.CLAIMED, Outcome.EXPIRED):
+        return Reply(HTTPStatus.ACCEPTED, outcome)
+    if outcome in _STORED_BEFORE:
+        return Reply(HTTPStatus.OK, outcome)
+    if outcome is Outcome.CONFLICT:
+        message = "The key was already used with another body"
+        return Reply(HTTPStatus.UNPROCESSABLE_ENTITY, outcome, message)
+    if outcome in (Outcome.PAUSED, Outcome.BREAKER_OPEN):
+        return Reply(HTTPStatus.SERVICE_UNAVAILABLE, outcome, None, answer.retry_after)
+    if answer.reason is Reason.BAD_KEY:
+        message = "The event has no usable key, such as an Idempotency-Key or an id"
+        return Reply(HTTPStatus.BAD_REQUEST, Reason.BAD_KEY, message)
+    return FAILED
+
+
+def of_blocked(why: Blocked) -> Reply:
+    """Return the reply for a run that ended without a claim."""
+    if why in (Blocked.CONDITIONS, Blocked.STOPPED):
+        return DECLINED
+    return BUSY if why is Blocked.MODE else FAILED
+
+
+def combined(replies: Iterable[Reply]) -> Reply:
+    """Return the one reply for all the automations that share a webhook."""
+    return min(replies, key=lambda reply: _PRECEDENCE.index(reply.status))
