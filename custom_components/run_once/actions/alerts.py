@@ -1,0 +1,149 @@
+"""Alerts on phones: the action `send_alert`, and what its buttons do."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import probatio
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Context, Event, HomeAssistant, SupportsResponse, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import config_validation as cv, device_registry as dr
+from homeassistant.util import slugify
+
+from ..const import LOGGER
+from ..core.letters import Hindrance
+from ..core.models import Resolution
+from ..engine import DATA_ENGINE
+from ..runs.triggers import trigger_of
+from ..sources.alerts import (
+    BUTTON,
+    PLATFORM,
+    async_get_alerts,
+    async_get_texts,
+    buttons,
+)
+from ..store import StoreError
+from . import fields
+from .registry import Action, Call, Response
+
+_MOBILE_APP = "mobile_app"
+_EVENT_PRESSED = "mobile_app_notification_action"
+# Somebody has seen to these already, perhaps with the same button.
+_SEEN_TO = (Hindrance.CLOSED, Hindrance.UNKNOWN)
+
+SCHEMA = probatio.Schema(
+    {
+        probatio.Optional("phones", default=list): probatio.All(
+            probatio.EnsureList(), [cv.string]
+        )
+    }
+)
+
+
+def _notify_action(hass: HomeAssistant, phone: ConfigEntry) -> str | None:
+    """Return a phone's own action. Its notify entity cannot show buttons."""
+    name = slugify(f"{_MOBILE_APP}_{phone.data['device_name']}")
+    return name if hass.services.has_service("notify", name) else None
+
+
+async def _push(
+    hass: HomeAssistant, phones: list[ConfigEntry], data: Any, context: Context
+) -> bool:
+    """Notify each phone, whatever becomes of the others. False if one cannot be."""
+    reached = 0
+    for action in filter(None, (_notify_action(hass, phone) for phone in phones)):
+        try:
+            await hass.services.async_call("notify", action, data, True, context)
+        except HomeAssistantError:
+            # Its message holds the phone's webhook id.
+            LOGGER.warning("notify.%s could not reach its phone", action)
+        else:
+            reached += 1
+    return reached == len(phones)
+
+
+async def _send_alert(call: Call) -> Response:
+    hass, device_ids = call.engine.hass, set(call.fields()["phones"])
+    trigger = trigger_of(call.step.run.first_variables()) if call.step else {}
+    if trigger.get("platform") != PLATFORM:
+        raise fields.refusal("needs_alert")
+    registry = dr.async_get(hass)
+    phones = [
+        entry
+        for entry in hass.config_entries.async_loaded_entries(_MOBILE_APP)
+        for device in dr.async_entries_for_config_entry(registry, entry.entry_id)
+        if device.id in device_ids
+    ]
+    data = {
+        "title": trigger["title"],
+        "message": trigger["message"],
+        "data": {"tag": trigger["tag"], "actions": trigger["buttons"]},
+    }
+    reached = await _push(hass, phones, data, call.service_call.context)
+    if not reached or len(phones) < len(device_ids):
+        raise fields.refusal("phone_unreachable")
+    return None
+
+
+async def _act(hass: HomeAssistant, verb: str, notice: str) -> dict[str, Any] | None:
+    """Replay or discard a notice's letters, and return the reply if any is left."""
+    alerts, texts = await async_get_alerts(hass), await async_get_texts(hass)
+    letters, ids = hass.data[DATA_ENGINE].letters, alerts.answer(notice)
+    try:
+        if verb == "REPLAY":
+            results = await letters.replay(ids)
+        else:
+            results = await letters.close(ids, Resolution.DISCARDED)
+    except StoreError:
+        again = {"actions": buttons(texts, notice)}
+        return {"message": texts["store_down"], "data": again}
+
+    counts = Counter(why for why in results.values() if why not in _SEEN_TO)
+    if not counts:
+        return {"message": texts["nothing_left"]}
+    done = counts.pop(None, 0)
+    if not counts:
+        return None
+    lines = [texts[verb.lower() + "_count"].format(count=done)] if done else []
+    lines += [texts[f"left_{why}"].format(count=n) for why, n in counts.items()]
+    reply: dict[str, Any] = {"message": "\n".join(lines)}
+    # The press has dismissed the notice, and these can be replayed later.
+    if held := [id_ for id_, why in results.items() if why is Hindrance.BREAKER]:
+        reply["data"] = {"actions": buttons(texts, await alerts.remember(held))}
+    return reply
+
+
+async def _on_press(hass: HomeAssistant, event: Event[dict[str, Any]]) -> None:
+    """Check the user here, since whatever an automation calls passes as an admin."""
+    if (button := BUTTON.fullmatch(str(event.data["action"]))) is None:
+        return
+    user_id, texts = event.context.user_id, await async_get_texts(hass)
+    user = await hass.auth.async_get_user(user_id) if user_id else None
+    if user is not None and user.is_active and user.is_admin:
+        reply = await _act(hass, button["verb"], button["notice"])
+    else:
+        LOGGER.warning("A button of an alert was refused: no administrator pressed it")
+        reply = {"message": texts["admins_only"]}
+    if reply is not None and user is not None:
+        phones = [
+            entry
+            for entry in hass.config_entries.async_loaded_entries(_MOBILE_APP)
+            if entry.data["user_id"] == user.id
+        ]
+        await _push(hass, phones, {"title": texts["reply"]} | reply, event.context)
+
+
+@callback
+def _has_action(data: dict[str, Any]) -> bool:
+    return "action" in data
+
+
+@callback
+def async_setup_alert_buttons(hass: HomeAssistant) -> None:
+    """Answer each press once, however many automations send alerts."""
+    hass.bus.async_listen(_EVENT_PRESSED, partial(_on_press, hass), _has_action)
+
+
+ACTIONS = (Action("send_alert", _send_alert, SCHEMA, SupportsResponse.NONE),)
