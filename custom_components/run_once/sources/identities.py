@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from homeassistant.const import STATE_UNAVAILABLE
-from homeassistant.core import Event, State
+from homeassistant.core import Event, HomeAssistant, State
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.template import Template
+from homeassistant.helpers.typing import ConfigType
 from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
@@ -20,6 +23,8 @@ _HOUR = 3600
 _DAY = 24 * _HOUR
 # An entity that appears with an event older than this is only restoring it.
 _FRESH = timedelta(seconds=5)
+# A busy event loop fires a time trigger late, but seldom by more seconds than this.
+_LATE = 10
 _LONGEST_PART = 200
 
 
@@ -45,31 +50,46 @@ def _fold(*values: Any) -> str:
     return digest(to_text(values))
 
 
-def _event_entity(trigger: Trigger) -> Identity | None:
+def fired_at(state: State | None) -> datetime | None:
+    """Return the time of the latest event of an entity whose state is that time."""
+    at = state and dt_util.parse_datetime(state.state)
+    return dt_util.as_utc(at) if at else None
+
+
+def is_stale(old: State | None, new: State, at: datetime) -> bool:
+    """Whether a change of state only shows an event from before it."""
+    if old is not None and old.state != STATE_UNAVAILABLE:
+        return old.state == new.state
+    # An event that came while the entity was offline has not been shown before.
+    return at < new.last_changed - _FRESH and (old is None or at < old.last_changed)
+
+
+def _event_entity(trigger: Trigger, config: ConfigType) -> Identity | None:
     old, new = trigger.get("from_state"), trigger.get("to_state")
     state = new or old
     if not isinstance(state, State) or state.domain != "event":
         return None
-    if new is None or (at := dt_util.parse_datetime(new.state)) is None:
-        return Identity(None)
-    if old is None:
-        stale = dt_util.as_utc(at) < new.last_changed - _FRESH
-    else:
-        stale = old.state == STATE_UNAVAILABLE and dt_util.as_utc(at) < old.last_changed
-    return Identity([new.entity_id, new.state], FOREVER, new.entity_id, stale)
+    if (at := fired_at(new)) is None:
+        # Going offline is no event, unless that is what the trigger waits for.
+        return (
+            None if state.state in cv.ensure_list(config.get("to")) else Identity(None)
+        )
+    entity_id = state.entity_id
+    return Identity(
+        [entity_id, state.state], FOREVER, entity_id, is_stale(old, state, at)
+    )
 
 
 def _frigate(trigger: Trigger) -> Identity | None:
     topic, body = str(trigger.get("topic")), trigger.get("payload_json")
-    # Change feeds of databases have `after.id` too, and repeat it for each change.
-    if "frigate" not in topic.lower() and not topic.endswith(("/events", "/reviews")):
-        return None
     after = body.get("after") if isinstance(body, dict) else None
-    if not isinstance(after, dict) or not (
-        "frigate" in topic.lower() or "camera" in after
-    ):
+    if not isinstance(after, dict):
         return None
-    return Identity([topic, after.get("id")])
+    # Change feeds of databases have `after.id` too, and repeat it for each change.
+    renamed = topic.endswith(("/events", "/reviews")) and "camera" in after
+    if "frigate" in topic.lower() or renamed:
+        return Identity([_short(topic), after.get("id")])
+    return None
 
 
 def _telegram(data: Mapping[str, Any]) -> Identity:
@@ -87,10 +107,10 @@ def _feed(data: Mapping[str, Any]) -> Identity:
 
 def _mail(data: Mapping[str, Any]) -> Identity:
     account = _fold(data.get("server"), data.get("username"))[:8]
-    headers = {name.lower(): value for name, value in data.get("headers", {}).items()}
-    if message_id := headers.get("message-id"):
-        first = message_id if isinstance(message_id, str) else message_id[0]
-        return Identity(["mail", account, _short(first.strip())], 30 * _DAY)
+    # The headers are there only if they were chosen in the integration's options.
+    for name, values in data.get("headers", {}).items():
+        if name.lower() == "message-id" and (message_id := "".join(values).strip()):
+            return Identity(["mail", account, _short(message_id)], 30 * _DAY)
     # The uid is only a position in the folder, and is used again.
     date = data.get("date")
     about = _fold(data.get("sender"), data.get("subject"), data.get("text"))
@@ -121,30 +141,75 @@ def _calendar(trigger: Trigger) -> Identity:
     )
 
 
-def _clock(trigger: Trigger, now: datetime) -> Identity:
-    """Leave out the UTC offset: 02:30 comes twice when the clocks go back."""
+def _times_of_day(
+    hass: HomeAssistant, config: ConfigType, entity_id: str | None
+) -> set[int]:
+    """Return the seconds of the day at which a time trigger fires, if known."""
+    state = hass.states.get(entity_id) if entity_id else None
+    daily = state is not None and state.attributes.get("has_date") is False
+    times = set()
+    for at in config.get("at", ()):
+        match at:
+            case Template():
+                return set()
+            case time() if entity_id is None:
+                times.add(_second_of_day(at))
+            case str() | dict() if state is not None and daily:
+                source: ConfigType = {"entity_id": at} if isinstance(at, str) else at
+                if source["entity_id"] == entity_id:
+                    offset = source.get("offset", timedelta()).total_seconds()
+                    times.add(int(state.attributes["timestamp"] + offset) % _DAY)
+    return times
+
+
+def _second_of_day(moment: time | datetime) -> int:
+    return moment.hour * _HOUR + moment.minute * 60 + moment.second
+
+
+def _time(trigger: Trigger, times: set[int]) -> Identity:
+    """Name the time that was due, since the trigger only says when it fired."""
+    now, source = dt_util.as_local(trigger["now"]), trigger.get("entity_id") or "time"
+    delays = sorted((_second_of_day(now) - at) % _DAY for at in times)
+    if source.startswith("sensor.") or sum(delay <= _LATE for delay in delays) > 1:
+        # A sensor names an instant. Of times so close, either could be the one.
+        moment = now.isoformat()
+    else:
+        # Without the UTC offset: 02:30 comes twice when the clocks go back.
+        moment = f"{now - timedelta(seconds=min(delays, default=0)):%Y-%m-%d %H:%M:%S}"
+    return Identity([source, trigger.get("idx"), moment], 26 * _HOUR)
+
+
+def _sun(trigger: Trigger, now: datetime) -> Identity:
     minute = dt_util.as_local(dt_util.as_utc(now) + timedelta(seconds=30))
-    source = trigger.get("entity_id") or trigger["platform"]
     return Identity(
-        [source, trigger.get("idx"), f"{minute:%Y-%m-%d %H:%M}"], 26 * _HOUR
+        [trigger["platform"], trigger.get("idx"), f"{minute:%Y-%m-%d %H:%M}"],
+        26 * _HOUR,
     )
 
 
-def identify(trigger: Trigger, received_at: datetime) -> Identity | None:
+def identify(
+    trigger: Trigger,
+    received_at: datetime,
+    config: ConfigType,
+    hass: HomeAssistant,
+) -> Identity | None:
     """Return a trigger's identity; none where a repeat looks like a second event."""
     platform = str(trigger.get("platform"))
-    now = trigger.get("now") or received_at
     if isinstance(event := trigger.get("event"), Event):
         of_event = _EVENTS.get(str(event.event_type))
         return of_event(event.data) if of_event else None
     if "calendar_event" in trigger:
         return _calendar(trigger)
-    if platform == "time" or platform.partition(".")[0] == "sun":
-        return _clock(trigger, now)
+    if platform == "time":
+        return _time(trigger, _times_of_day(hass, config, trigger.get("entity_id")))
+    # The triggers on the sun's elevation are changes of state.
+    if platform.partition(".")[0] == "sun" and "to_state" not in trigger:
+        return _sun(trigger, received_at)
     if platform == "time_pattern":
-        return Identity([platform, trigger.get("idx"), int(now.timestamp())], 2 * _HOUR)
+        second = int(trigger["now"].timestamp())
+        return Identity([platform, trigger.get("idx"), second], 2 * _HOUR)
     if platform == "mqtt":
         return _frigate(trigger)
     if platform.startswith(f"{DOMAIN}.") and trigger.get("key") is not None:
         return Identity(trigger["key"])
-    return _event_entity(trigger)
+    return _event_entity(trigger, config)

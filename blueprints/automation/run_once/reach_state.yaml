@@ -1,0 +1,104 @@
+blueprint:
+  name: "Run Once: reach a state"
+  description: >-
+    Sends a command and waits for an entity to obey. The command is sent again only
+    if the entity has not stirred, so a door that someone has reopened stays open.
+    A newer command for the same entity ends the retries.
+  domain: automation
+  homeassistant:
+    min_version: 2026.10.0
+  input:
+    triggers:
+      name: When
+      selector:
+        trigger:
+    conditions:
+      name: And if
+      description: Checked before the command, and again before each retry.
+      default: []
+      selector:
+        condition:
+    actions:
+      name: Command
+      description: One action, such as closing the cover.
+      selector:
+        action:
+    entity:
+      name: Entity to watch
+      selector:
+        entity:
+    states:
+      name: Accepted states
+      description: As the developer tools show them, such as `closed`, `locked` or `off`.
+      selector:
+        text:
+          multiple: true
+    verify_timeout:
+      name: Wait for
+      description: Longer than the entity ever takes to get there.
+      default: { seconds: 30 }
+      selector:
+        duration:
+
+    recovery:
+      name: Failures and retries
+      icon: mdi:replay
+      collapsed: true
+      input:
+        retries:
+          name: Retries
+          default: 3
+          selector:
+            number: { min: 0, max: 10000, mode: box }
+        retry_delay:
+          name: Retry delay
+          default: { seconds: 1 }
+          selector:
+            duration:
+        give_up_after:
+          name: Give up after
+          description: No command is sent later than this after the trigger.
+          default: { minutes: 2 }
+          selector:
+            duration:
+
+mode: parallel
+max: 10000
+variables:
+  accepted_states: !input states
+triggers: !input triggers
+conditions: !input conditions
+actions:
+  - alias: Claim
+    action: run_once.claim
+    data:
+      key:
+        - !input entity
+        - "{{ [accepted_states] | flatten | join(', ') }}"
+      # The same command is refused only while this one is under way.
+      ttl: 0
+      subject: !input entity
+      verify_timeout: !input verify_timeout
+      retries: !input retries
+      retry_delay: !input retry_delay
+      give_up_after: !input give_up_after
+    response_variable: operation
+  - alias: Go on only if claimed
+    condition: template
+    value_template: "{{ operation.claimed }}"
+  - alias: Look for an earlier attempt
+    if: "{{ operation.verify_first }}"
+    then:
+      - &verify
+        alias: Verify
+        action: run_once.verify_state
+        data:
+          entity_id: !input entity
+          states: !input states
+        response_variable: verification
+  - alias: Go on unless it has happened
+    condition: template
+    value_template: "{{ not operation.verify_first or verification.next == 'act' }}"
+  - alias: Act
+    sequence: !input actions
+  - *verify

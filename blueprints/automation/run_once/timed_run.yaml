@@ -1,0 +1,101 @@
+blueprint:
+  name: "Run Once: timed run"
+  description: >-
+    Starts something once in a period, and stops it after a time. Once the start may
+    have begun, the stop runs whatever happens: a restart, a crash, a failed start,
+    or this automation being switched off.
+  domain: automation
+  homeassistant:
+    min_version: 2026.10.0
+  input:
+    triggers:
+      name: When
+      selector:
+        trigger:
+    conditions:
+      name: And if
+      description: Checked before the start, never before the stop.
+      default: []
+      selector:
+        condition:
+    period:
+      name: At most once per
+      default: day
+      selector:
+        select:
+          mode: dropdown
+          options:
+            - { value: hour, label: Hour }
+            - { value: day, label: Day }
+            - { value: week, label: Week }
+            - { value: month, label: Month }
+    start:
+      name: Start
+      description: Such as opening a valve. It is never repeated.
+      selector:
+        action:
+    duration:
+      name: Run for
+      selector:
+        duration:
+    stop:
+      name: Stop
+      description: >-
+        Such as closing the valve. It is tried until it works, so it must be safe
+        to repeat: close or turn off, never toggle.
+      selector:
+        action:
+
+mode: parallel
+max: 10000
+triggers: !input triggers
+conditions: !input conditions
+actions:
+  - alias: Claim
+    action: run_once.claim
+    data:
+      period: !input period
+      always_finish: true
+    response_variable: operation
+  - alias: Go on only if claimed
+    condition: template
+    value_template: "{{ operation.claimed }}"
+  - alias: Start, unless it may have begun
+    if: "{{ not operation.resumed }}"
+    then:
+      - alias: Start
+        sequence: !input start
+      - alias: Record the start
+        action: run_once.checkpoint
+        data: { name: started }
+      - alias: Wait
+        action: run_once.sleep
+        data: &wait
+          name: running
+          duration: !input duration
+    else:
+      - alias: Wait for the rest of the time, if it had begun
+        if: "{{ 'running' in operation.sleeps }}"
+        then:
+          - alias: Wait
+            action: run_once.sleep
+            data: *wait
+            # A duration that has since been spoilt must not hold up the stop.
+            continue_on_error: true
+  - alias: Stop
+    sequence: !input stop
+  - alias: Report a start that did not go well
+    if: "{{ operation.resumed and 'running' not in operation.sleeps }}"
+    then:
+      # This raises if the stop has failed too, so that the stop is tried again.
+      - alias: Record the stop
+        action: run_once.checkpoint
+        data: { name: stopped }
+      - alias: Leave a dead letter
+        action: run_once.fail
+        data:
+          error: >-
+            The start failed or was cut off, or the duration is not valid, so the
+            stop ran at once. The trace of the first run shows why
+          in_doubt: true
+          retry: false

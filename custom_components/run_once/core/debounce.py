@@ -1,0 +1,38 @@
+"""Bursts: deliveries of the same content that follow each other closely."""
+
+from dataclasses import dataclass, replace
+
+from .ledger import Ledger
+from .models import Latest
+
+# Instances agree on the time only so well.
+_CLOCK_SLACK = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pulse:
+    """One delivery that may begin a burst or belong to one."""
+
+    # Stands for the scope and the content.
+    name: str
+    # The name of the burst, if this delivery begins one.
+    token: str
+    window: float
+    extend: bool
+
+
+def burst_of(pulse: Pulse, latest: Latest | None, now: float) -> Latest:
+    """Return the burst that a delivery belongs to. `at` is when its window ends."""
+    ends = now + pulse.window
+    # A clock that has stepped back must not leave a button dead until it catches up.
+    if latest is None or not now < latest.at <= ends + _CLOCK_SLACK:
+        return Latest(pulse.name, "", pulse.token, ends)
+    return replace(latest, at=ends) if pulse.extend else latest
+
+
+def join_burst(ledger: Ledger, pulse: Pulse) -> Latest:
+    """Return a delivery's burst, and store it if it is new or has grown."""
+    latest = ledger.latest(pulse.name)
+    if (burst := burst_of(pulse, latest, ledger.now)) != latest:
+        ledger.save_latest(burst)
+    return burst

@@ -1,0 +1,60 @@
+"""What a trigger says, without what changes from one repeat to the next."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from homeassistant.core import Event, State
+
+from ..core.keys import digest
+from ..runs.triggers import to_text
+from .identities import Trigger, fired_at, is_stale
+
+# They tell of the radio link, not of the event.
+DEFAULT_IGNORE = ("linkquality", "last_seen", "elapsed", "lqi", "rssi")
+
+# Their state is the time of their latest event, so it differs in each repeat.
+_TIMESTAMPED = frozenset({"button", "event", "input_button", "scene", "tag"})
+# `id` stays: triggers are told apart unless their author gave them the same one.
+_NOT_CONTENT = frozenset({"alias", "description", "from_state", "idx", "qos"})
+_MAX_DEPTH = 50
+
+
+def _without(value: Any, ignore: Collection[str], depth: int = 0) -> Any:
+    """Return a value without the ignored fields, and with the others in order."""
+
+    def inner(item: Any) -> Any:
+        return _without(item, ignore, depth + 1)
+
+    match value:
+        case _ if depth > _MAX_DEPTH:
+            return value
+        case Event():
+            return [value.event_type, inner(value.data)]
+        case State():
+            state = None if value.domain in _TIMESTAMPED else value.state
+            return [value.entity_id, state, inner(value.attributes)]
+        case Mapping():
+            # As pairs, since a form may give one name several times.
+            pairs = [(str(k), inner(v)) for k, v in value.items() if k not in ignore]
+            return {"fields": sorted(pairs, key=lambda pair: pair[0])}
+        case list() | tuple():
+            return list(map(inner, value))
+    return value
+
+
+def content_of(trigger: Trigger, ignore: Collection[str]) -> str:
+    """Return a digest that is the same for an event and its repeats."""
+    content = {k: v for k, v in trigger.items() if k not in _NOT_CONTENT}
+    # Parsing would make one number of the plain payloads 1.10 and 1.1.
+    parsed = isinstance(content.get("payload_json"), dict | list)
+    content.pop("payload" if parsed else "payload_json", None)
+    return digest({k: to_text(_without(v, ignore)) for k, v in content.items()})
+
+
+def is_event(trigger: Trigger) -> bool:
+    """Whether anything happened: a button that goes offline or returns was not used."""
+    old, new = trigger.get("from_state"), trigger.get("to_state")
+    state = new or old
+    if not isinstance(state, State) or state.domain not in _TIMESTAMPED:
+        return True
+    return (at := fired_at(new)) is not None and not is_stale(old, state, at)

@@ -1,0 +1,17 @@
+services:
+  debounce:
+    name: Debounce
+    description: Answers a key for the claim that is the same for triggers with the same content in quick succession. A real second event within the window counts as a repeat.
+    fields:
+      window:
+        name: Window
+        description: How long after an event the same content counts as a repeat.
+      extend:
+        name: Extend
+        description: Each repeat starts the window again.
+      ignore:
+        name: Fields to ignore
+        description: Fields that may differ between repeats, at any depth. By default linkquality, last_seen, elapsed, lqi and rssi.
+exceptions:
+  debounce_without_trigger:
+    message: There is no trigger to compare. Use this action in an automation.
