@@ -9,7 +9,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from typing import Self
+from typing import Any, Self
 
 import psycopg
 from psycopg import sql
@@ -25,8 +25,12 @@ _USER = "run_once"
 class Postgres:
     """The server. It runs from its creation, and `close` deletes its data."""
 
-    def __init__(self) -> None:
-        """Create a cluster and start it."""
+    def __init__(self, *, fsync: bool = True) -> None:
+        """Create a cluster and start it.
+
+        Without `fsync` it restarts much sooner, and only a power cut loses data.
+        """
+        self._fsync = fsync
         self.password = secrets.token_hex(12)
         self._programs = _find_programs()
         self._port = Port()
@@ -62,6 +66,12 @@ class Postgres:
             )
         return self.url(name)
 
+    def execute(self, statement: str, url: str | None = None) -> list[tuple[Any, ...]]:
+        """Run a statement as the superuser, and return its rows."""
+        with psycopg.connect(url or self.url(), autocommit=True) as connection:
+            cursor = connection.execute(statement.encode())
+            return cursor.fetchall() if cursor.description else []
+
     def start(self) -> None:
         """Start or thaw it, always on the same port, and wait until it answers."""
         if self._process and self._process.running:
@@ -72,6 +82,7 @@ class Postgres:
                     self._programs / "postgres",
                     *("-D", "data", "-h", LOOPBACK, "-p", str(self.port)),
                     *("-c", "unix_socket_directories=", "-c", "max_connections=200"),
+                    *("-c", f"fsync={self._fsync}"),
                 ],
                 log=self._folder / "postgres.log",
                 user=self._user,

@@ -38,12 +38,12 @@ def move_of(owner: str | None) -> str | None:
 
 def as_seen_from_afar(operation: Operation) -> Operation:
     """Return the record for a database that will not hear how the operation ends."""
-    _, progress = operation.open_parts()
+    work, progress = operation.open_parts()
     return replace(
         operation,
         state=State.IN_DOUBT,
         progress=replace(progress, doubt=Doubt.PARTIAL),
-        expires_at=max(operation.expires_at, operation.open_parts()[0].deadline),
+        expires_at=max(operation.expires_at, work.deadline),
         letter_id=None,
         work=None,
         owner=None,
@@ -65,6 +65,9 @@ def let_go(ledger: Ledger, operation: Operation) -> None:
 def receive_operation(ledger: Ledger, new: Operation) -> None:
     """Store a key, so that whatever either database knew still prevents a repeat."""
     old = ledger.operation(new.id)
+    if old and move_of(old.owner) and _lineage(old) != _lineage(new):
+        # A move left it here, and it runs elsewhere if at all.
+        old = as_seen_from_afar(old)
     if old is None or not old.live(ledger.now):
         ledger.save_operation(new)
     elif old.state is State.DONE:
@@ -81,7 +84,7 @@ def receive_operation(ledger: Ledger, new: Operation) -> None:
         # Two copies of one operation, of which one stayed behind.
         if new.attempt >= old.attempt:
             ledger.save_operation(new)
-    elif old.work is None and (new.work is not None or new.doubt > old.doubt):
+    elif new.work is not None or new.doubt > old.doubt:
         assert new.progress is not None
         new.progress.doubt = max(new.doubt, old.doubt)
         ledger.save_operation(new)
@@ -94,12 +97,15 @@ def _lineage(operation: Operation) -> str | None:
 def receive_letter(ledger: Ledger, new: Letter) -> None:
     """Store a letter. A closed one only closes a copy that is still open here."""
     old = ledger.letter(new.id)
+    # A conflict that comes again opens its closed letter anew, with the same id.
     if old is None:
         wanted = new.closed_at is None
+    elif old.closed_at is not None:
+        wanted = new.created_at > old.closed_at
+    elif new.closed_at is not None:
+        wanted = new.closed_at >= old.created_at
     else:
-        wanted = old.closed_at is None and (
-            new.closed_at is not None or new.updated_at >= old.updated_at
-        )
+        wanted = new.updated_at >= old.updated_at
     if wanted:
         ledger.save_letter(new)
 

@@ -130,6 +130,9 @@ class Transaction:
 
     def letter(self, letter_id: str) -> Letter | None:
         """Return a dead letter, open or closed."""
+        if "\0" in letter_id:
+            # People type these ids, and PostgreSQL cannot even be asked for this one.
+            return None
         if letter_id not in self._letters:
             row = self.connection.execute(_LETTER, {"id": letter_id}).first()
             self._letters[letter_id] = None if row is None else codec.to_letter(row)

@@ -1,0 +1,35 @@
+"""A real PostgreSQL server for tests in this process, and the way to choose it."""
+
+import pytest
+import pytest_socket
+
+from rig.postgres import Postgres
+
+
+@pytest.fixture(name="postgres", scope="module")
+def postgres_fixture():
+    pytest_socket.enable_socket()
+    with Postgres(fsync=False) as server:
+        yield server
+
+
+async def submit(hass, form, **data):
+    return await hass.config_entries.flow.async_configure(form["flow_id"], data)
+
+
+async def reconfigure(home, url):
+    """Submit the form, and return what follows."""
+    form = await home.entry.start_reconfigure_flow(home.hass)
+    return await submit(home.hass, form, **({"database_url": url} if url else {}))
+
+
+async def opened(home):
+    """Wait until the entry has loaded and its database can be used."""
+    await home.hass.async_block_till_done(wait_background_tasks=True)
+    states = home.hass.states
+    await home.until(lambda: states.is_state("binary_sensor.run_once_database", "off"))
+
+
+async def move(home, url):
+    assert (await reconfigure(home, url))["reason"] == "reconfigure_successful"
+    await opened(home)

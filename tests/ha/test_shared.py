@@ -1,0 +1,77 @@
+"""When an instance takes over from another, whose rows are written by the test."""
+
+from unittest.mock import patch
+
+import pytest
+
+from custom_components.run_once.engine.peers import Peers
+from rig.behaviours import Gate, hold_before_commit
+from tests.configs import guard, verification
+
+from .databases import move, postgres_fixture  # noqa: F401
+
+NOW = "extract(epoch FROM clock_timestamp())"
+
+
+@pytest.fixture
+async def hand_to(home, postgres, destination):
+    """Have a call that is lost in mid-air, and give its claim to another process."""
+    url = postgres.new_database()
+    await move(home, url)
+    await home.configure(guard("a", retry_delay=0, **verification("a", timeout=0)))
+    await home.advance(seconds=30)
+    gate = Gate()
+    destination.script("a", hold_before_commit(gate, commit=False))
+    home.fire("a", "1")
+    await home.until(lambda: gate.arrived)
+
+    async def hand_over(owner, silent_for=0):
+        postgres.execute(
+            f"INSERT INTO run_once_instances VALUES ('{owner}', 'Other',"
+            f" {NOW} - {silent_for});"
+            f"UPDATE run_once_operations SET owner = '{owner}', token = 'theirs'",
+            url,
+        )
+        gate.release()
+        await home.hass.async_block_till_done()
+        return url
+
+    with patch("custom_components.run_once.engine.peers.LEASE", 2):
+        yield hand_over
+
+
+@pytest.mark.parametrize(
+    ("silent_for", "state", "effects"),
+    [(3600, "done", ["1"]), (0, "in_doubt", [])],
+    ids=["an earlier start", "a clone of the whole disk"],
+)
+async def test_missing_work_is_repeated_only_for_a_process_that_has_surely_ended(
+    home, hand_to, destination, silent_for, state, effects
+):
+    await hand_to(f"{home.entry.runtime_data.instance.site}.other", silent_for)
+    assert await home.settled("a", "1") == state
+    assert destination.ids("a") == effects
+
+
+async def test_an_instance_that_is_heard_at_the_last_moment_keeps_its_work(
+    home, hand_to, postgres
+):
+    url = await hand_to("peer.1")
+    see_to, states = Peers._see_to, []
+
+    async def heard_meanwhile(*args):
+        postgres.execute(f"UPDATE run_once_instances SET seen_at = {NOW}", url)
+        await see_to(*args)
+        states.append(await home.state_of("a", "1"))
+
+    with patch.object(Peers, "_see_to", heard_meanwhile):
+        await home.until(lambda: states, step=0.2)
+    assert states == ["running"]
+
+
+async def test_work_whose_automation_is_not_here_becomes_a_letter(home, hand_to):
+    await hand_to("peer.1")
+    await home.configure()
+    with patch("custom_components.run_once.engine.peers.HEARTBEAT", 0):
+        assert await home.settled("a", "1") == "in_doubt"
+    assert await home.reasons() == ["in_doubt"]
