@@ -110,6 +110,23 @@ async def test_missing_does_not_repeat_two_steps_of_which_one_succeeded(
     assert destination.ids("one") == ["a"]
 
 
+async def test_missing_does_not_repeat_a_first_step_that_is_in_doubt(home, destination):
+    await home.configure(verified(actions=[send("one"), send("job")]))
+    destination.script("one", COMMIT_THEN_DROP)
+    await home.deliver("job", "a")
+    assert await home.settled("job", "a") == "in_doubt"
+    assert destination.ids("one") == ["a"]
+
+
+async def test_missing_repeats_the_one_step_after_a_checkpoint(home, destination):
+    checkpoint = {"action": "run_once.checkpoint", "data": {"name": "one"}}
+    first = {"if": "{{ not operation.checkpoints }}", "then": [send("one"), checkpoint]}
+    await home.configure(verified(actions=[first, send("job")]))
+    destination.script("job", DROP)
+    assert await outcome(home, destination) == ("done", 2, 1)
+    assert destination.ids("one") == ["a"]
+
+
 async def test_a_plain_stop_does_not_skip_the_verification(home, destination):
     await home.configure(verified(actions=[send("job"), {"stop": "enough"}]))
     destination.script("job", IGNORED)

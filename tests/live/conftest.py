@@ -74,5 +74,5 @@ def destination():
 @pytest.fixture(scope="session")
 def postgres():
     """Serve the whole run. A test that stops it starts it again."""
-    with Postgres() as server:
+    with Postgres(fsync=False) as server:
         yield server

@@ -157,7 +157,7 @@ def test_a_claim_is_answered_after_its_sync_and_a_duplicate_waits_for_none(
     try:
         claiming.start()
         hass.fire("synced", {"id": "a"})
-        until(hass.shim.syncs_held)
+        until(lambda: hass.shim.syncs_begun > hass.shim.syncs_ended)
         for _ in range(20):
             assert ask(hass, "claim", key="old")["outcome"] == "duplicate"
         assert answers == []

@@ -5,7 +5,7 @@ from copy import deepcopy
 from .failures import Doubt
 from .ledger import Ledger
 from .messages import Answer, Fence, Outcome
-from .models import Operation, Policy, Reason, State, Verification
+from .models import Operation, Policy, Progress, Reason, State, Verification
 from .subjects import is_replaced
 from .transitions import (
     REPLACED,
@@ -26,6 +26,13 @@ def missing_permits_repeat(doubt: Doubt, *, replay: bool = False) -> bool:
     """Whether a look that does not find the effect proves that it did not happen."""
     # A person who replays has had the chance to see to the silent instance.
     return doubt is Doubt.UNCERTAIN or (replay and doubt is Doubt.ABANDONED)
+
+
+def doubt_left(policy: Policy, progress: Progress, doubt: Doubt) -> Doubt:
+    """Return the doubt that a failed attempt leaves, given how many effects it has."""
+    one = policy.single_effect or progress.one_effect_left or policy.lease is not None
+    # A look for the last of several effects says nothing of the first.
+    return doubt if one or doubt is Doubt.NONE else Doubt.PARTIAL
 
 
 def may_repeat(policy: Policy, doubt: Doubt, *, replay: bool = False) -> bool:

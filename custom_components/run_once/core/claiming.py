@@ -106,7 +106,7 @@ def claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> Ans
 
     operation = _open(ledger, request, before, replayed)
     if not request.queue:
-        return admit(ledger, operation, fresh=request.age == 0)
+        return admit(ledger, operation, fresh=request.age == 0 and not replayed)
     work, _ = operation.open_parts()
     if not work.delivery.redeliverable:
         why = "It had to wait, and its run cannot be started again by itself"
@@ -176,7 +176,7 @@ def _open(
 ) -> Operation:
     """Begin a new operation, or go on with one that did not end done."""
     policy = request.policy
-    first_at = ledger.now - request.age
+    first_at = replayed.first_at if replayed else ledger.now - request.age
     operation = before or Operation(
         id=request.operation_id,
         scope=request.scope,
@@ -194,7 +194,7 @@ def _open(
         policy=policy,
         delivery=request.delivery,
         first_at=first_at,
-        deadline=first_at + policy.give_up_after,
+        deadline=replayed.deadline if replayed else first_at + policy.give_up_after,
         replay=replayed is not None,
     )
     if operation.doubt and (letter := ledger.letter(operation.letter_id or "")):

@@ -2,7 +2,13 @@
 
 from dataclasses import replace
 
-from .admission import can_be_settled, may_repeat, missing_permits_repeat, running
+from .admission import (
+    can_be_settled,
+    doubt_left,
+    may_repeat,
+    missing_permits_repeat,
+    running,
+)
 from .failures import Cause, Doubt, Failure
 from .ledger import Ledger
 from .messages import Ending, EndingKind, Fence
@@ -123,7 +129,9 @@ def _release(ledger: Ledger, operation: Operation) -> None:
 def fail(ledger: Ledger, operation: Operation, failure: Failure) -> None:
     """Decide what follows a failed attempt."""
     work, progress = operation.open_parts()
-    progress.doubt = max(progress.doubt, failure.doubt)
+    progress.doubt = max(
+        progress.doubt, doubt_left(work.policy, progress, failure.doubt)
+    )
     if failure.missing and missing_permits_repeat(progress.doubt):
         progress.doubt = Doubt.NONE
     if failure.doubt is not Doubt.NONE:

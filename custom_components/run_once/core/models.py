@@ -140,6 +140,10 @@ class Progress:
     sleeps: dict[str, float] = field(default_factory=dict)
     # Requests sent before the latest checkpoint: each has its own header value.
     requests: int = 0
+    # One effect at most comes after the latest checkpoint.
+    one_effect_left: bool = False
+    # The entity did not stir after the latest command.
+    ignored: bool = False
 
 
 @dataclass(slots=True, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..core.failures import Cause, Doubt, Failure
 from ..core.models import Verification
 from ..runs.errors import FailureError
+from ..runs.plan import has_single_effect
 from ..runs.run import Step
 from ..runs.verdict import Verdict
 from .attempts import Attempt, Attempts
@@ -52,6 +53,9 @@ async def checkpoint(
         progress,
         checkpoints=[*progress.checkpoints, name],
         requests=progress.requests + attempt.requests,
+        one_effect_left=step.run is attempt.run
+        and "repeat" not in step.path
+        and has_single_effect(attempts.hass, step.run.script, step.path),
     )
     attempt.mark, attempt.requests = attempt.run.mark(), 0
     if not await attempts.note_progress(attempt):

@@ -10,7 +10,7 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ..core.admission import NOT_FOUND, permit
+from ..core.admission import NOT_FOUND, doubt_left, permit
 from ..core.failures import Cause, Doubt, Failure
 from ..core.messages import EndingKind
 from ..runs.errors import FailureError
@@ -104,8 +104,11 @@ async def await_state(
         flaw = f"{entity_id} is unavailable, so its state proves nothing"
     elif state.last_changed_timestamp >= (acted_at or attempt.earlier_began_at):
         flaw = f"{entity_id} has changed since the command, and is now {state.state}"
-    if acted_at is None:
+    # One that stirs while a retry waits is in use, or was only slow.
+    stirred = flaw is not None and attempt.progress.ignored
+    if acted_at is None and not stirred:
         return await _permit(attempts, attempt, flaw)
+    attempt.progress = replace(attempt.progress, ignored=flaw is None)
     failure = Failure(
         flaw or f"{entity_id} ignored the command",
         Cause.MISTAKE if flaw else Cause.OUTAGE,
@@ -150,7 +153,8 @@ async def _worth_looking(
 
 async def _fail(attempts: Attempts, attempt: Attempt, failure: Failure) -> FailureError:
     await attempts.fail(attempt, failure)
-    settled = failure.missing and failure.doubt is Doubt.UNCERTAIN
+    doubt = doubt_left(attempt.policy, attempt.progress, failure.doubt)
+    settled = failure.missing and doubt is Doubt.UNCERTAIN
     return FailureError(replace(failure, doubt=Doubt.NONE) if settled else failure)
 
 

@@ -1,0 +1,1 @@
+"""The benchmark. Each section runs in a process of its own."""

@@ -1,0 +1,96 @@
+"""What one operation costs in time and in writes."""
+
+import asyncio
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from .home import Home, home
+from .measuring import Work, bytes_written, compare, ratio, report, sqlite_floor, timed
+
+CALLERS = 64
+
+
+@contextmanager
+def _dbos(folder: Path) -> Iterator[Work]:
+    """Give a DBOS workflow of one step, on SQLite."""
+    dbos = import_module("dbos").DBOS
+    url = f"sqlite:///{folder / 'dbos.db'}"
+    dbos(config={"name": "bench", "system_database_url": url, "log_level": "ERROR"})
+    step = dbos.step(name="step")(lambda: None)
+    workflow = dbos.workflow(name="workflow")(lambda: step())  # noqa: PLW0108
+    # It refuses to run its plain functions on a thread that has an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(dbos.launch).result()
+        yield partial(asyncio.get_running_loop().run_in_executor, thread, workflow)
+        thread.submit(dbos.destroy).result()
+
+
+async def _against_floor(folder: Path, it: Home, count: int, target: str) -> float:
+    floor = sqlite_floor(folder)
+    times = await compare({"floor": floor, "ours": it.operation}, 15, count)
+    report("Floor: two bare commits", f"{times['floor'] * 1000:.2f} ms")
+    report("Claim and complete", ratio(times["ours"], times["floor"]), target)
+    # Apart, since its threads would slow the others.
+    with _dbos(folder) as workflow:
+        theirs = await compare({"floor": floor, "dbos": workflow}, 5, count // 2)
+    report("DBOS workflow of one step", ratio(theirs["dbos"], theirs["floor"]))
+    return times["floor"]
+
+
+async def fast_disk(folder: Path) -> None:
+    """On this machine's disk."""
+    async with home(folder) as it:
+        await _against_floor(folder, it, 200, "at most 5x")
+
+
+async def slow_disk(folder: Path) -> None:
+    """With 5 ms added to each sync, as on an SD card."""
+    async with home(folder) as it:
+
+        async def crowd() -> None:
+            await asyncio.gather(*(timed(it.operation, 20) for _ in range(CALLERS)))
+
+        each = (await compare({"crowd": crowd}, 9, 1))["crowd"] / (20 * CALLERS)
+        await it.operation(key="twice")
+        duplicate = await timed(partial(it.ask, "claim", key="twice"), 500)
+        floor = await _against_floor(folder, it, 20, "at most 1.15x")
+        throughput = f"{floor / each:.1f}x ({1 / each:.0f} a second)"
+        report(f"Throughput of {CALLERS} callers", throughput, "at least 25x")
+        report(
+            "A duplicate, against one commit", ratio(duplicate, floor / 2), "no sync"
+        )
+
+
+async def writes(folder: Path) -> None:
+    """Bytes written to disk, checkpoints included."""
+    async with home(folder) as it:
+        await it.deliver("guard", 5000)
+        for what, work in (
+            ("Claim and complete", it.operation),
+            ("A guarded event", partial(it.deliver, "guard")),
+        ):
+            before = bytes_written()
+            await timed(work, 3000)
+            written = (bytes_written() - before) / 3000
+            report(what, f"{written / 1000:.1f} KB", "at most 48 KB")
+        # Home Assistant saves its registries a while after they change.
+        await asyncio.sleep(15)
+        before = bytes_written()
+        await asyncio.sleep(65)
+        report("Idle for 65 s", f"{bytes_written() - before} bytes", "none")
+
+
+async def guard_overhead(folder: Path) -> None:
+    """From event to record, for an automation whose one action does nothing."""
+    async with home(folder) as it:
+        works = {
+            name: partial(it.deliver, name) for name in ("bare", "two_steps", "guard")
+        }
+        times = await compare(works, 15, 100)
+        report("Bare automation", f"{times['bare'] * 1000:.2f} ms")
+        report("Two steps by hand", ratio(times["two_steps"], times["bare"]))
+        report("The guard blueprint", ratio(times["guard"], times["bare"]))

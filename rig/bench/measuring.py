@@ -1,0 +1,99 @@
+"""Clocks, counters and the floor."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+import gc
+from pathlib import Path
+import sqlite3
+from statistics import median
+import sys
+from time import perf_counter
+from uuid import uuid4
+
+type Work = Callable[[], Awaitable[object]]
+
+
+def say(text: str) -> None:
+    """Print a line at once."""
+    sys.stdout.write(f"{text}\n")
+    sys.stdout.flush()
+
+
+def report(what: str, figure: str, target: str = "") -> None:
+    """Print one figure."""
+    say(f"  {what:<50} {figure:<28} {target and f'target: {target}'}".rstrip())
+
+
+def ratio(seconds: float, floor: float) -> str:
+    """Return a time as a multiple of another."""
+    return f"{seconds / floor:.2f}x ({seconds * 1000:.2f} ms)"
+
+
+async def timed(work: Work, count: int = 1) -> float:
+    """Return the mean time of a piece of work, done so many times in a row."""
+    began = perf_counter()
+    for _ in range(count):
+        await work()
+    return (perf_counter() - began) / count
+
+
+async def compare(
+    works: Mapping[str, Work], rounds: int, count: int
+) -> dict[str, float]:
+    """Time each in turn, so that all meet the same load; take the median round."""
+    times: dict[str, list[float]] = {name: [] for name in works}
+    for _ in range(rounds + 1):
+        for name, work in works.items():
+            times[name].append(await timed(work, count))
+    # The first round warms up.
+    return {name: median(each[1:]) for name, each in times.items()}
+
+
+def sqlite_floor(folder: Path) -> Work:
+    """Return the least that any durable claim and record can cost: two commits."""
+    database = sqlite3.connect(folder / "floor.db", isolation_level=None)
+    database.execute("PRAGMA journal_mode=WAL")
+    database.execute("PRAGMA synchronous=FULL")
+    database.execute("CREATE TABLE keys (key TEXT PRIMARY KEY, state TEXT)")
+
+    async def two_commits() -> None:
+        key = (uuid4().hex,)
+        database.execute("INSERT INTO keys VALUES (?, 'running')", key)
+        database.execute("UPDATE keys SET state = 'done' WHERE key = ?", key)
+
+    return two_commits
+
+
+def _own(file: str, name: str) -> int:
+    lines = Path("/proc/self", file).read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(f"{name}:"))
+
+
+def bytes_written() -> int:
+    """Return how much this process has caused to be written to disk."""
+    return _own("io", "write_bytes")
+
+
+def memory_mb() -> float:
+    """Return this process's resident memory."""
+    gc.collect()
+    return _own("status", "VmRSS") / 1024
+
+
+@asynccontextmanager
+async def meanwhile(work: Work) -> AsyncIterator[list[float]]:
+    """Repeat a piece of work during a block, and collect its times."""
+    times: list[float] = []
+    going = True
+
+    async def repeat() -> None:
+        while going:
+            times.append(await timed(work))
+
+    task = asyncio.create_task(repeat())
+    try:
+        yield times
+    finally:
+        going = False
+        await task

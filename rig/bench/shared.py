@@ -1,0 +1,81 @@
+"""What a shared PostgreSQL database costs."""
+
+import asyncio
+import multiprocessing
+from multiprocessing.queues import SimpleQueue
+from multiprocessing.synchronize import Barrier
+from pathlib import Path
+import time
+from uuid import uuid4
+
+import psycopg
+
+from ..postgres import Postgres
+from .home import home
+from .measuring import compare, ratio, report
+
+SECONDS = 5
+CALLERS = 16
+
+
+def _client(folder: Path, url: str, start: Barrier, counts: SimpleQueue[int]) -> None:
+    """Be one instance: count the operations of one caller, then of several."""
+
+    async def run() -> None:
+        async with home(folder, url) as it:
+
+            async def caller(until: float) -> int:
+                done = 0
+                while time.monotonic() < until:
+                    await it.operation()
+                    done += 1
+                return done
+
+            for callers in (1, CALLERS):
+                await asyncio.to_thread(start.wait)
+                until = time.monotonic() + SECONDS
+                done = await asyncio.gather(*(caller(until) for _ in range(callers)))
+                counts.put(sum(done))
+
+    asyncio.run(run())
+
+
+def _throughput(folder: Path, url: str, clients: int) -> str:
+    spawning = multiprocessing.get_context("spawn")
+    start, counts = spawning.Barrier(clients), spawning.SimpleQueue()
+    processes = [
+        spawning.Process(
+            target=_client, args=(folder / uuid4().hex, url, start, counts)
+        )
+        for _ in range(clients)
+    ]
+    for process in processes:
+        process.start()
+    alone, crowded = (sum(counts.get() for _ in processes) / SECONDS for _ in range(2))
+    for process in processes:
+        process.join()
+    return f"{alone:.0f}, {crowded:.0f} a second"
+
+
+async def postgresql(folder: Path) -> None:
+    """On a PostgreSQL server on this machine."""
+    with Postgres() as server:
+        url = server.new_database()
+        with psycopg.connect(url) as bare:
+            bare.execute("CREATE TABLE keys (key text PRIMARY KEY, state text)")
+            bare.commit()
+
+            async def floor() -> None:
+                key = (uuid4().hex,)
+                bare.execute("INSERT INTO keys VALUES (%s, 'running')", key)
+                bare.commit()
+                bare.execute("UPDATE keys SET state = 'done' WHERE key = %s", key)
+                bare.commit()
+
+            async with home(folder / "one", url) as it:
+                times = await compare({"floor": floor, "ours": it.operation}, 15, 200)
+        report("Floor: two bare commits", f"{times['floor'] * 1000:.2f} ms")
+        report("Claim and complete", ratio(times["ours"], times["floor"]), "at most 3x")
+        for clients in (1, 2, 4):
+            figure = _throughput(folder, server.new_database(), clients)
+            report(f"{clients} instances, with 1 and {CALLERS} callers each", figure)
