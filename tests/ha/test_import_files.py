@@ -292,13 +292,26 @@ async def test_a_failed_file_is_tried_again_only_when_it_is_dropped_again(
 
 
 async def test_a_file_that_is_renamed_while_it_waits_is_imported_under_its_new_name(
-    home, destination, inbox, imported
+    home, inbox, imported
 ):
-    destination.script("out", status(503, retry_after=60))
+    async def look_up():
+        return await home.ask("lookup", scope="files", key=key)
+
+    async def is_waiting():
+        return (await look_up())["state"] == "waiting"
+
+    async def was_refused():
+        return (await look_up())["refused"]
+
+    key = hashlib.sha256(b"1").hexdigest()
+    for _ in range(5):
+        await home.call("run_once.record_failure", breaker="files")
     (inbox / "a").write_text("1")
     await home.configure(importer(inbox))
-    await until(home, lambda: destination.calls("out"))
+    await until(home, is_waiting)
     (inbox / "a").rename(inbox / "b")
+    await until(home, was_refused)
+    await home.call("run_once.reset_breaker", breaker="files")
     await imported("b")
     assert await home.letters() == []
 

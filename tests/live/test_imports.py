@@ -185,7 +185,7 @@ def test_four_imports_run_at_once_and_the_rest_wait(hass, destination, root, nam
 
 
 def test_files_and_items_are_held_through_an_outage(hass, destination, root):
-    names = ("held", "held_items")
+    names = ("held_items", "held")
     for name in names:
         destination.behave(name, status(503))
     ids = import_list(hass, destination, "held_items", 8)
