@@ -172,3 +172,9 @@ async def test_a_trigger_too_large_to_save_runs_and_its_letter_says_so(
     assert (letter["key"], letter["replayable"]) == ("b", False)
     assert "cannot be replayed" in letter["error"]
     assert await home.state_of("job", "a") == "done"
+
+
+async def test_clean_up_that_could_not_be_resumed_does_not_begin(home, destination):
+    await home.configure(by_hand("job", before=[send("early")], always_finish=True))
+    await home.deliver("job", "a")
+    assert (await home.reasons(), destination.calls("job")) == (["undeliverable"], [])

@@ -283,6 +283,7 @@ async def test_a_run_that_fails_before_its_claim_is_500(home, post, own):
         own() | {"variables": broken},
         own() | {"triggers": [own()["triggers"][0] | {"variables": broken}]},
         own(retries="many"),
+        own() | {"conditions": "{{ 1 / 0 }}"},
     ):
         await home.configure(automation)
         assert await said(await post({"id": "a"})) == (500, "error")
@@ -427,3 +428,15 @@ async def test_an_id_that_no_address_can_hold_is_refused(home, relay, caplog):
     await home.configure(relay(webhook_id="a/b"))
     assert home.hass.states.get("automation.relay").state == "unavailable"
     assert "expected text without spaces" in caplog.text
+
+
+async def test_a_list_to_import_is_accepted_once_it_is_stored(home, post, destination):
+    step = {
+        "action": "rest_command.send",
+        "data": {"name": "job", "event": "{{ item }}"},
+    }
+    hook = {"trigger": "run_once.webhook", "options": {"webhook_id": "hook"}}
+    inputs = {"triggers": [hook], "items": "trigger.json.orders", "actions": [step]}
+    await home.configure(from_blueprint("import_items", "job", **inputs))
+    assert await statuses(post, {"orders": [{"id": "a"}]}) == [202]
+    assert destination.ids("job") == ["a"]

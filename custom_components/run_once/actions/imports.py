@@ -15,7 +15,7 @@ from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
 from ..core.keys import BadKeyError, digest
-from ..core.messages import Outcome
+from ..core.messages import Answer, Outcome
 from ..core.models import FOREVER
 from ..engine.claims import Ask, default_scope
 from ..engine.views import plain_key
@@ -136,6 +136,10 @@ async def _import_items(call: Call) -> Response:
     # A chunk shares one commit, and other claims pass between two chunks.
     for chunk in batched(items, CHUNK, strict=False):
         counts.update(await asyncio.gather(*map(submit, chunk)))
+    # A webhook that brought the list can now be told that it is stored.
+    call.engine.claims.tell(
+        step.run.context, Answer(outcome=Outcome.QUEUED, waiting=True)
+    )
     return {"total": len(items), **counts}
 
 

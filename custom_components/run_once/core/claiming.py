@@ -22,6 +22,10 @@ from .transitions import (
 )
 
 _CONFLICT = "The key was already used with another payload"
+_NOT_REDELIVERABLE = (
+    "It needs a run that can be started again, but this claim is detached, "
+    "follows an effect, or has a trigger that cannot be saved"
+)
 _TOO_OLD = "Its key may have expired since the run first reached it"
 _TOO_MANY_BREAKERS = (
     f"There are already {MAX_BREAKERS} breakers. Name an existing one in the "
@@ -105,13 +109,13 @@ def claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> Ans
         )
 
     operation = _open(ledger, request, before, replayed)
+    work, _ = operation.open_parts()
+    # Clean-up that could not be resumed must not begin.
+    if (request.queue or policy.always_finish) and not work.delivery.redeliverable:
+        give_up(ledger, operation, Reason.UNDELIVERABLE, _NOT_REDELIVERABLE)
+        return Answer(outcome=Outcome.FAILED, key=request.key, error=_NOT_REDELIVERABLE)
     if not request.queue:
         return admit(ledger, operation, fresh=request.age == 0 and not replayed)
-    work, _ = operation.open_parts()
-    if not work.delivery.redeliverable:
-        why = "It had to wait, and its run cannot be started again by itself"
-        give_up(ledger, operation, Reason.UNDELIVERABLE, why)
-        return Answer(outcome=Outcome.FAILED, key=request.key)
     if too_late(ledger, operation, fresh=request.age == 0):
         return Answer(outcome=Outcome.EXPIRED, key=request.key)
     wait(ledger, operation, work.first_at, queued=policy.max_parallel is not None)

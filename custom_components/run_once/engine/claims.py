@@ -112,10 +112,14 @@ class Claims:
                 self._attempts.follow(step.run, delivery.id)
                 step.run.claims += 1
                 self._attempts.add(self._attempt(step, ask.policy, answer, loads=False))
+        self.tell(context, answer)
+        return answer
+
+    def tell(self, context: Context, answer: Answer) -> None:
+        """Pass an answer to whoever triggered a run and expects one."""
         expected = self._expected.get(context.parent_id or "")
         if expected is not None and not expected.done():
             expected.set_result(answer)
-        return answer
 
     async def submit(
         self,

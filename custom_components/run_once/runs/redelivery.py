@@ -44,12 +44,12 @@ def why_no_claim(variables: contextvars.Context) -> Blocked:
     """Return why a run made no claim, from the context variables of its task."""
     reason = variables.get(script_execution_cv)
     execution = reason.script_execution if reason else None
-    if execution == "failed_conditions":
-        return Blocked.CONDITIONS
     if execution in ("failed_single", "failed_max_runs"):
         return Blocked.MODE
     steps = list((variables.get(trace_cv) or {}).values())
     failed = any(elements[-1]._error for elements in steps)
+    if execution == "failed_conditions" and not failed:
+        return Blocked.CONDITIONS
     if execution == "finished" or (execution == "aborted" and not failed):
         return Blocked.STOPPED
     return Blocked.ERROR
