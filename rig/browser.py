@@ -6,7 +6,7 @@ import json
 import shutil
 from typing import Any
 
-from playwright.sync_api import Browser, ConsoleMessage, Page, sync_playwright
+from playwright.sync_api import Browser, ConsoleMessage, Page, expect, sync_playwright
 
 from . import LOOPBACK
 from .client import Client
@@ -23,6 +23,7 @@ def chromium() -> Iterator[Browser]:
     """Start the system's Chromium, which can reach nothing but loopback."""
     if (path := shutil.which("chromium")) is None:
         raise RuntimeError("Chromium is missing. Run scripts/setup system")
+    expect.set_options(timeout=_TIMEOUT_MS)
     with sync_playwright() as playwright:
         arguments = [_ONLY_LOOPBACK, "--no-proxy-server"]
         yield playwright.chromium.launch(executable_path=path, args=arguments)

@@ -15,7 +15,11 @@ export class RunOnceCard extends HTMLElement {
   /** The latest message of the subscription. */
   status;
   tab = "letters";
-  lists = { letters: new Letters(this), waiting: new Waiting(this), duplicates: new Duplicates(this) };
+  lists = {
+    letters: new Letters(this),
+    waiting: new Waiting(this),
+    duplicates: new Duplicates(this),
+  };
   breakerOffset = 0;
   diagnosis = {};
   notice;
@@ -62,7 +66,7 @@ export class RunOnceCard extends HTMLElement {
     this.#hass = hass;
     if (["locale", "config", "user"].some((part) => hass[part] !== before?.[part])) {
       this.locale = localeOf(hass);
-      this.update();
+      this.showTab(this.tab);
     }
     this.#follow();
   }
@@ -92,7 +96,7 @@ export class RunOnceCard extends HTMLElement {
   showTab(tab) {
     this.tab = tab;
     this.update();
-    if (this.admin && !this.status.problem) this.lists[tab].refresh();
+    if (this.admin && this.status?.problem === null) this.lists[tab].refresh();
   }
 
   ask(command, data) {

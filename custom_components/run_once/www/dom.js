@@ -26,6 +26,8 @@ function identity({ tag, key, props }) {
 export function render(parent, ...children) {
   const spare = new Map();
   for (const node of parent.childNodes) {
+    // A styling add-on may have put an element of its own here.
+    if (!described.has(node)) continue;
     const id = identity(described.get(node));
     spare.set(id, [...(spare.get(id) ?? []), node]);
   }

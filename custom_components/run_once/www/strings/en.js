@@ -7,7 +7,8 @@ export default {
   dismiss: "Dismiss",
   lost: "The connection was lost before the answer came. Check the result before you try again.",
 
-  "problem.closed": "Run Once is not running. It is starting or reloading, or it has been disabled.",
+  "problem.closed":
+    "Run Once is not running. It is starting or reloading, or it has been disabled.",
   "problem.disconnected": "There is no connection to Home Assistant.",
   "problem.unreachable": "Run Once cannot reach its database.",
   "problem.disk_full": "The disk of Run Once's database is full.",
@@ -42,7 +43,8 @@ export default {
   key: "Key",
   mode: "Mode",
   payload: "Payload",
-  "payload.cut": "The payload is cut short here. The action run_once.list_dead_letters gives all of it.",
+  "payload.cut":
+    "The payload is cut short here. The action run_once.list_dead_letters gives all of it.",
   time: "Time",
   trigger: "Trigger",
   trigger_id: "Trigger ID",
@@ -81,16 +83,28 @@ export default {
   "confirm.replay": ["Replay this dead letter?", "Replay {count} dead letters?"],
   "confirm.resolve": ["Mark this dead letter done?", "Mark {count} dead letters done?"],
   "confirm.discard": ["Discard this dead letter?", "Discard {count} dead letters?"],
-  "confirm.force": ["Force the replay of this dead letter?", "Force the replay of {count} dead letters?"],
+  "confirm.force": [
+    "Force the replay of this dead letter?",
+    "Force the replay of {count} dead letters?",
+  ],
   "explain.replay": "The saved event goes through the current version of its automation.",
-  "explain.resolve": "This records that the work did happen. Nothing runs, and the saved event is deleted.",
+  "explain.resolve":
+    "This records that the work did happen. Nothing runs, and the saved event is deleted.",
   "explain.discard": "The work is given up, and the saved event is deleted. This cannot be undone.",
-  "warn.this": "This letter is in doubt. It may already have taken effect, so a replay may act twice.",
-  "warn.some": ["1 of them is in doubt. It may already have taken effect, so a replay may act twice.", "{count} of them are in doubt. They may already have taken effect, so a replay may act twice."],
-  "force.in_doubt": "This may act twice. Force it only if you have checked that the work did not happen.",
+  "warn.this":
+    "This letter is in doubt. It may already have taken effect, so a replay may act twice.",
+  "warn.some": [
+    "1 of them is in doubt. It may already have taken effect, so a replay may act twice.",
+    "{count} of them are in doubt. They may already have taken effect, so a replay may act twice.",
+  ],
+  "force.in_doubt":
+    "This may act twice. Force it only if you have checked that the work did not happen.",
   "force.replaced": "This carries out an old command after a newer one, and may undo it.",
   "force.done_since": "The work has been done, so this will act twice.",
-  "done.replay": ["Replay started. The letter closes when its work is done.", "{count} replays started. Each letter closes when its work is done."],
+  "done.replay": [
+    "Replay started. The letter closes when its work is done.",
+    "{count} replays started. Each letter closes when its work is done.",
+  ],
   "done.resolve": ["1 letter marked done.", "{count} letters marked done."],
   "done.discard": ["1 letter discarded.", "{count} letters discarded."],
   "skipped.replay": ["1 letter was not replayed.", "{count} letters were not replayed."],
@@ -99,7 +113,8 @@ export default {
   "why.unknown": "The record no longer exists.",
   "why.closed": "The work had already been done or discarded.",
   "why.in_progress": "An attempt is under way or waiting.",
-  "why.not_replayable": "No trigger was saved, so there is nothing to replay. Send the event again yourself.",
+  "why.not_replayable":
+    "No trigger was saved, so there is nothing to replay. Send the event again yourself.",
   "why.breaker": "The breaker is open or paused. Reset or resume it first.",
   "why.in_doubt": "The work may have taken effect, and there is no verification to tell.",
   "why.replaced": "A newer command has been given for the same subject.",
@@ -115,7 +130,8 @@ export default {
   duplicates: "Duplicates",
   "duplicates.none": "No duplicates have been refused",
   "duplicates.same": "Both deliveries carried the same data.",
-  "duplicates.different": "The deliveries carried different data. If they were two real events, the key must tell them apart.",
+  "duplicates.different":
+    "The deliveries carried different data. If they were two real events, the key must tell them apart.",
   winner: "Had the key",
   refused: "Refused",
   "outcome.duplicate": "Already done",
@@ -144,7 +160,10 @@ export default {
   "diagnose.nothing": "No findings.",
   "diagnose.found": ["1 finding.", "{count} findings."],
   "diagnose.times": ["seen once", "seen {count} times"],
-  "diagnose.inconclusive": ["Inconclusive for 1 automation", "Inconclusive for {count} automations"],
+  "diagnose.inconclusive": [
+    "Inconclusive for 1 automation",
+    "Inconclusive for {count} automations",
+  ],
   cure: "Cure:",
   run: "Run {number}",
   "cause.overlapping_triggers": "Overlapping triggers",

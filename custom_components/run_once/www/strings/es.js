@@ -7,14 +7,16 @@ export default {
   dismiss: "Cerrar",
   lost: "La conexión se perdió antes de la respuesta. Comprueba el resultado antes de volver a intentarlo.",
 
-  "problem.closed": "Run Once no está en marcha. Se está iniciando o recargando, o se ha deshabilitado.",
+  "problem.closed":
+    "Run Once no está en marcha. Se está iniciando o recargando, o se ha deshabilitado.",
   "problem.disconnected": "No hay conexión con Home Assistant.",
   "problem.unreachable": "Run Once no puede acceder a su base de datos.",
   "problem.disk_full": "El disco de la base de datos de Run Once está lleno.",
   "problem.read_only": "Run Once no puede escribir en su base de datos.",
   "problem.damaged": "La base de datos de Run Once está dañada.",
   "problem.newer": "La base de datos de Run Once es de una versión más reciente.",
-  "problem.effect": "Las automatizaciones protegidas no actúan hasta que vuelva. Sus eventos esperan.",
+  "problem.effect":
+    "Las automatizaciones protegidas no actúan hasta que vuelva. Sus eventos esperan.",
 
   "open.automation": "Abrir la automatización",
   "open.script": "Abrir el script",
@@ -42,7 +44,8 @@ export default {
   key: "Clave",
   mode: "Modo",
   payload: "Contenido",
-  "payload.cut": "Aquí el contenido está recortado. La acción run_once.list_dead_letters lo da completo.",
+  "payload.cut":
+    "Aquí el contenido está recortado. La acción run_once.list_dead_letters lo da completo.",
   time: "Hora",
   trigger: "Desencadenante",
   trigger_id: "ID del desencadenante",
@@ -79,27 +82,48 @@ export default {
   "all.resolve": "Marcar todas hechas",
   "all.discard": "Descartar todas",
   "confirm.replay": ["¿Reenviar esta carta muerta?", "¿Reenviar {count} cartas muertas?"],
-  "confirm.resolve": ["¿Marcar esta carta muerta como hecha?", "¿Marcar {count} cartas muertas como hechas?"],
+  "confirm.resolve": [
+    "¿Marcar esta carta muerta como hecha?",
+    "¿Marcar {count} cartas muertas como hechas?",
+  ],
   "confirm.discard": ["¿Descartar esta carta muerta?", "¿Descartar {count} cartas muertas?"],
-  "confirm.force": ["¿Forzar el reenvío de esta carta muerta?", "¿Forzar el reenvío de {count} cartas muertas?"],
+  "confirm.force": [
+    "¿Forzar el reenvío de esta carta muerta?",
+    "¿Forzar el reenvío de {count} cartas muertas?",
+  ],
   "explain.replay": "El evento guardado pasa por la versión actual de su automatización.",
-  "explain.resolve": "Así queda registrado que el trabajo sí se hizo. No se ejecuta nada y el evento guardado se elimina.",
-  "explain.discard": "Se renuncia al trabajo y el evento guardado se elimina. No se puede deshacer.",
-  "warn.this": "Esta carta está en duda. Puede que ya haya tenido efecto, así que reenviarla puede actuar dos veces.",
-  "warn.some": ["1 de ellas está en duda. Puede que ya haya tenido efecto, así que reenviarla puede actuar dos veces.", "{count} de ellas están en duda. Puede que ya hayan tenido efecto, así que reenviarlas puede actuar dos veces."],
-  "force.in_doubt": "Esto puede actuar dos veces. Fuérzalo solo si has comprobado que el trabajo no se hizo.",
-  "force.replaced": "Esto ejecuta una orden antigua después de otra más reciente, y puede deshacerla.",
+  "explain.resolve":
+    "Así queda registrado que el trabajo sí se hizo. No se ejecuta nada y el evento guardado se elimina.",
+  "explain.discard":
+    "Se renuncia al trabajo y el evento guardado se elimina. No se puede deshacer.",
+  "warn.this":
+    "Esta carta está en duda. Puede que ya haya tenido efecto, así que reenviarla puede actuar dos veces.",
+  "warn.some": [
+    "1 de ellas está en duda. Puede que ya haya tenido efecto, así que reenviarla puede actuar dos veces.",
+    "{count} de ellas están en duda. Puede que ya hayan tenido efecto, así que reenviarlas puede actuar dos veces.",
+  ],
+  "force.in_doubt":
+    "Esto puede actuar dos veces. Fuérzalo solo si has comprobado que el trabajo no se hizo.",
+  "force.replaced":
+    "Esto ejecuta una orden antigua después de otra más reciente, y puede deshacerla.",
   "force.done_since": "El trabajo ya se hizo, así que esto actuará dos veces.",
-  "done.replay": ["Reenvío iniciado. La carta se cierra cuando su trabajo esté hecho.", "{count} reenvíos iniciados. Cada carta se cierra cuando su trabajo esté hecho."],
+  "done.replay": [
+    "Reenvío iniciado. La carta se cierra cuando su trabajo esté hecho.",
+    "{count} reenvíos iniciados. Cada carta se cierra cuando su trabajo esté hecho.",
+  ],
   "done.resolve": ["1 carta marcada como hecha.", "{count} cartas marcadas como hechas."],
   "done.discard": ["1 carta descartada.", "{count} cartas descartadas."],
   "skipped.replay": ["1 carta no se reenvió.", "{count} cartas no se reenviaron."],
-  "skipped.resolve": ["1 carta no se marcó como hecha.", "{count} cartas no se marcaron como hechas."],
+  "skipped.resolve": [
+    "1 carta no se marcó como hecha.",
+    "{count} cartas no se marcaron como hechas.",
+  ],
   "skipped.discard": ["1 carta no se descartó.", "{count} cartas no se descartaron."],
   "why.unknown": "El registro ya no existe.",
   "why.closed": "El trabajo ya se había hecho o descartado.",
   "why.in_progress": "Hay un intento en curso o en espera.",
-  "why.not_replayable": "No se guardó el desencadenante, así que no hay nada que reenviar. Vuelve a enviar tú el evento.",
+  "why.not_replayable":
+    "No se guardó el desencadenante, así que no hay nada que reenviar. Vuelve a enviar tú el evento.",
   "why.breaker": "El disyuntor está abierto o en pausa. Restablécelo o reanúdalo primero.",
   "why.in_doubt": "El trabajo puede haber tenido efecto, y no hay verificación que lo aclare.",
   "why.replaced": "Se ha dado una orden más reciente para el mismo asunto.",
@@ -115,7 +139,8 @@ export default {
   duplicates: "Duplicados",
   "duplicates.none": "No se ha rechazado ningún duplicado",
   "duplicates.same": "Las dos entregas traían los mismos datos.",
-  "duplicates.different": "Las entregas traían datos distintos. Si eran dos eventos reales, la clave debe distinguirlos.",
+  "duplicates.different":
+    "Las entregas traían datos distintos. Si eran dos eventos reales, la clave debe distinguirlos.",
   winner: "Tenía la clave",
   refused: "Rechazada",
   "outcome.duplicate": "Ya hecho",
@@ -125,7 +150,8 @@ export default {
   "outcome.failed": "Fallido",
 
   breakers: "Disyuntores",
-  "breakers.none": "Cada automatización protegida recibe un disyuntor la primera vez que se ejecuta.",
+  "breakers.none":
+    "Cada automatización protegida recibe un disyuntor la primera vez que se ejecuta.",
   "state.closed": "Cerrado",
   "state.open": "Abierto",
   "state.half_open": "Semiabierto",
@@ -144,7 +170,10 @@ export default {
   "diagnose.nothing": "Sin hallazgos.",
   "diagnose.found": ["1 hallazgo.", "{count} hallazgos."],
   "diagnose.times": ["visto 1 vez", "visto {count} veces"],
-  "diagnose.inconclusive": ["Sin conclusión para 1 automatización", "Sin conclusión para {count} automatizaciones"],
+  "diagnose.inconclusive": [
+    "Sin conclusión para 1 automatización",
+    "Sin conclusión para {count} automatizaciones",
+  ],
   cure: "Solución:",
   run: "Ejecución {number}",
   "cause.overlapping_triggers": "Desencadenantes solapados",

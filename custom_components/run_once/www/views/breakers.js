@@ -28,7 +28,11 @@ export function breakersView(card) {
     { key: "breakers", tabindex: -1, "aria-labelledby": "breakers" },
     h("h3", { id: "breakers" }, t("breakers")),
     breakers.length
-      ? h("ul", {}, breakers.slice(offset, offset + PAGE).map((breaker) => row(card, breaker)))
+      ? h(
+          "ul",
+          {},
+          breakers.slice(offset, offset + PAGE).map((breaker) => row(card, breaker)),
+        )
       : h("p", { class: "hint" }, t("breakers.none")),
     pager(card, offset, PAGE, breakers.length, turnTo),
   );

@@ -22,7 +22,12 @@ export function diagnoseView(card) {
       "div",
       // The card does not follow states, and an automation may be new.
       { class: "controls", onpointerenter: () => card.update() },
-      select(t("automation"), [["", t("diagnose.all")], ...automations], diagnosis.entityId, choose),
+      select(
+        t("automation"),
+        [["", t("diagnose.all")], ...automations],
+        diagnosis.entityId,
+        choose,
+      ),
       button(t("diagnose"), () => run(card), { class: "filled", off: card.busy }),
     ),
     h("div", { role: "status" }, diagnosis.answer && verdict(card, diagnosis.answer)),

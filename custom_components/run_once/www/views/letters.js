@@ -2,9 +2,27 @@
 
 import { h } from "../dom.js";
 import { actOnLetter, actOnSelection } from "../letter-actions.js";
-import { badge, button, empty, facts, keyText, lines, listView, originLinks, select } from "./parts.js";
+import {
+  badge,
+  button,
+  empty,
+  facts,
+  keyText,
+  lines,
+  listView,
+  originLinks,
+  select,
+} from "./parts.js";
 
-const REASONS = ["failed", "in_doubt", "expired", "rejected", "bad_key", "conflict", "undeliverable"];
+const REASONS = [
+  "failed",
+  "in_doubt",
+  "expired",
+  "rejected",
+  "bad_key",
+  "conflict",
+  "undeliverable",
+];
 const ACTIONS = ["replay", "resolve", "discard"];
 
 export function lettersView(card, list) {
@@ -14,9 +32,15 @@ export function lettersView(card, list) {
   return [
     filters(card, list),
     total
-      ? listView(card, list, (it) => head(card, it), (it) => body(card, it))
+      ? listView(
+          card,
+          list,
+          (it) => head(card, it),
+          (it) => body(card, it),
+        )
       : empty("filter-outline", t("letters.no_match")),
-    newer > 0 && button(t("letters.newer", { count: newer }), () => list.turnTo(0), { class: "newer" }),
+    newer > 0 &&
+      button(t("letters.newer", { count: newer }), () => list.turnTo(0), { class: "newer" }),
     total > 1 && forAll(card, list),
   ];
 }

@@ -11,7 +11,13 @@ const ICONS = {
 
 function alert(tone, props, content, after) {
   const text = h("div", {}, content);
-  return h("div", { ...props, class: `alert ${tone} ${props.key}` }, icon(ICONS[tone]), text, after);
+  return h(
+    "div",
+    { ...props, class: `alert ${tone} ${props.key}` },
+    icon(ICONS[tone]),
+    text,
+    after,
+  );
 }
 
 export function problemView(card) {

@@ -83,7 +83,11 @@ export function pager(card, offset, size, total, turnTo) {
   return h(
     "div",
     { class: "pager" },
-    h("small", {}, t("page.range", { from: offset + 1, to: Math.min(offset + size, total), total })),
+    h(
+      "small",
+      {},
+      t("page.range", { from: offset + 1, to: Math.min(offset + size, total), total }),
+    ),
     turn("page-first", "page.first", 0),
     turn("chevron-left", "page.previous", offset - size),
     turn("chevron-right", "page.next", offset + size),

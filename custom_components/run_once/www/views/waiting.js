@@ -9,7 +9,11 @@ export function waitingView(card, list) {
   if (!total) return empty("timer-sand-empty", t("waiting.none"));
 
   const head = (work) => [
-    lines(work.title, work.due_at && t("waiting.due", { time: time(work.due_at) }), keyText(work.key)),
+    lines(
+      work.title,
+      work.due_at && t("waiting.due", { time: time(work.due_at) }),
+      keyText(work.key),
+    ),
     badge(t(work.queued ? "waiting.queued" : "waiting.timed"), "info"),
   ];
   const body = (work) => [

@@ -1,0 +1,238 @@
+"""What the card is told, and what it may do."""
+
+import pytest
+
+from homeassistant.helpers import entity_registry as er
+from rig.behaviours import COMMIT_THEN_DROP, OK, status
+from tests.configs import by_hand, claim, guard, send
+
+ADMIN_COMMANDS = {
+    "letters": {},
+    "letters/select": {},
+    "letters/replay": {"ids": ["a"]},
+    "letters/resolve": {"ids": ["a"]},
+    "letters/discard": {"ids": ["a"]},
+    "waiting": {},
+    "duplicates": {},
+    "pause": {"breaker": "post", "paused": True},
+}
+
+
+class Card:
+    """One user's connection."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.statuses = []
+
+    async def send(self, command, **data):
+        await self.socket.send_json_auto_id({"type": f"run_once/{command}", **data})
+        return await self._answer()
+
+    async def ask(self, command, **data):
+        answer = await self.send(command, **data)
+        assert answer["success"], answer
+        return answer["result"]
+
+    async def status(self):
+        """Return the latest status that has been sent."""
+        await self.socket.send_json_auto_id({"type": "ping"})
+        await self._answer()
+        return self.statuses[-1]
+
+    async def _answer(self):
+        while (message := await self.socket.receive_json())["type"] == "event":
+            self.statuses.append(message["event"])
+        return message
+
+
+@pytest.fixture
+async def connect(home, hass, hass_ws_client):
+    async def connect(*token):
+        card = Card(await hass_ws_client(hass, *token))
+        await card.ask("subscribe")
+        return card
+
+    return connect
+
+
+@pytest.fixture
+async def card(home, connect, destination):
+    """Be an administrator, with an automation `post` whose destination is down."""
+    destination.behave("post", status(503))
+    await home.configure(guard("post", retries=0) | {"alias": "Post it"})
+    return await connect()
+
+
+async def shown(home, card, **wanted):
+    async def matches():
+        return wanted.items() <= (await card.status()).items()
+
+    await home.until(matches, step=0.5)
+    return await card.status()
+
+
+def keys(page):
+    return [item["key"] for item in page["items"]]
+
+
+async def test_a_new_letter_is_pushed_under_the_name_of_its_automation(home, card):
+    assert (await card.status())["letters"] == 0
+    await home.deliver("post", "a")
+    now = await shown(home, card, letters=1)
+    assert now["scopes"] == [{"scope": "post", "title": "Post it", "letters": 1}]
+    assert [(b["title"], b["failures"]) for b in now["breakers"]] == [("Post it", 1)]
+
+
+async def test_titles_follow_a_rename_and_outlast_a_deletion(home, hass, card):
+    await home.configure(guard("post", retries=0) | {"id": "1765", "alias": "Mail"})
+    await home.deliver("post", "a")
+    await shown(home, card, letters=1)
+    er.async_get(hass).async_update_entity("automation.mail", name="Renamed")
+    assert (await card.ask("letters"))["items"][0]["title"] == "Renamed"
+    await home.configure()
+    assert (await card.ask("letters"))["items"][0]["title"] == "Mail"
+
+
+async def test_scripts_and_automations_without_an_id_have_titles(home, card):
+    unnamed = by_hand("post", retries=0) | {"alias": "No id"}
+    del unnamed["id"]
+    named = by_hand("post", retries=0, scope="billing")
+    steps = [*claim(key="s", retries=0), {"stop": "No", "error": True}]
+    await home.configure(unnamed, named, job={"alias": "A job", "sequence": steps})
+    await home.call("script.turn_on", entity_id="script.job")
+    await home.deliver("post", "a")
+    now = await shown(home, card, letters=3)
+    assert {scope["title"] for scope in now["scopes"]} == {"No id", "billing", "A job"}
+
+
+async def test_the_subscription_survives_a_reload(home, hass, card):
+    await hass.config_entries.async_unload(home.entry.entry_id)
+    assert await card.status() == {"problem": "closed"}
+    answer = await card.send("letters")
+    assert answer["error"]["translation_key"] == "store_unavailable"
+
+    await hass.config_entries.async_setup(home.entry.entry_id)
+    await home.deliver("post", "a")
+    assert (await shown(home, card, letters=1))["problem"] is None
+
+
+async def test_nothing_is_sent_after_unsubscribing(home, card):
+    await card.status()
+    await card.socket.send_json_auto_id(
+        {"type": "unsubscribe_events", "subscription": 1}
+    )
+    assert (await card.socket.receive_json())["success"]
+    card.statuses = ["unsubscribed"]
+    await home.deliver("post", "a")
+    await home.hass.config_entries.async_reload(home.entry.entry_id)
+    assert await card.status() == "unsubscribed"
+
+
+async def test_other_users_get_counts_and_breaker_states_only(
+    home, card, connect, hass_read_only_access_token
+):
+    guest = await connect(hass_read_only_access_token)
+    await home.deliver("post", "secret-key", text="secret text")
+    now = await shown(home, guest, letters=1)
+    assert set(now) == {"problem", "letters", "waiting", "duplicates", "breakers"}
+    assert now["breakers"][0]["state"] == "closed"
+    assert "secret" not in str(guest.statuses)
+    assert "HTTP" not in str(guest.statuses)
+    for command, data in ADMIN_COMMANDS.items():
+        assert (await guest.send(command, **data))["error"]["code"] == "unauthorized"
+
+
+async def test_a_payload_is_text_and_a_long_one_is_cut_short(home, card):
+    await home.deliver("post", "short", number=2**63 + 1, word="año")
+    await home.deliver("post", "long", text="x" * 500_000)
+    long, short = (await card.ask("letters"))["items"]
+    assert (len(long["payload"]), long["payload_cut"]) == (4000, True)
+    assert '"number": 9223372036854775809,\n  "word": "año"' in short["payload"]
+    assert not short["payload_cut"]
+
+
+async def test_newer_letters_do_not_move_a_page_that_is_held(home, card):
+    for id_ in "abc":
+        await home.deliver("post", id_)
+    first = await card.ask("letters", limit=2)
+    await home.deliver("post", "d")
+    second = await card.ask("letters", limit=2, offset=2, as_of=first["as_of"])
+    assert (keys(first), keys(second)) == (["c", "b"], ["a"])
+    assert (second["total"], second["newer"]) == (3, 1)
+
+
+async def test_a_replay_names_the_letters_it_skipped_and_force_sends_those(
+    home, card, destination
+):
+    await home.deliver("post", "failed")
+    destination.behave("post", COMMIT_THEN_DROP)
+    await home.deliver("post", "doubtful")
+    destination.behave("post", OK)
+    (doubtful,) = await home.letters(reason="in_doubt")
+    assert (await card.ask("letters/select", reason="failed"))["in_doubt"] == 0
+    selected = await card.ask("letters/select", scope="post")
+    assert selected["in_doubt"] == 1
+
+    result = await card.ask("letters/replay", ids=selected["ids"] * 2)
+    assert result == {"done": 1, "skipped": {"in_doubt": [doubtful["id"]]}}
+    await shown(home, card, letters=1)
+    assert destination.ids("post") == ["doubtful", "failed"]
+
+    await card.ask("letters/replay", ids=[doubtful["id"]], force=True)
+    await shown(home, card, letters=0)
+    assert destination.ids("post") == ["doubtful", "failed", "doubtful"]
+
+
+@pytest.mark.parametrize(
+    ("command", "state"), [("resolve", "done"), ("discard", "failed")]
+)
+async def test_closing_touches_only_the_letters_named(home, card, command, state):
+    await home.deliver("post", "seen")
+    ids = (await card.ask("letters/select"))["ids"]
+    await home.deliver("post", "unseen")
+    result = await card.ask(f"letters/{command}", ids=[*ids, "gone"])
+    assert result == {"done": 1, "skipped": {"unknown": ["gone"]}}
+    assert keys(await card.ask("letters")) == ["unseen"]
+    assert await home.state_of("post", "seen") == state
+
+
+async def test_a_pause_holds_work_which_is_listed_as_waiting(home, card, destination):
+    await home.configure(guard("held", hold=True))
+    await home.deliver("held", "first")
+    await card.ask("pause", breaker="held", paused=True)
+    await home.deliver("held", "second")
+    await shown(home, card, waiting=1)
+    page = await card.ask("waiting")
+    assert (keys(page), page["total"], page["items"][0]["queued"]) == (
+        ["second"],
+        1,
+        True,
+    )
+
+    await card.ask("pause", breaker="held", paused=False)
+    await home.until(lambda: destination.ids("held") == ["first", "second"], step=0.2)
+
+
+async def test_a_duplicate_is_listed_beside_the_delivery_that_won(home, card):
+    await home.configure(guard("ring", actions=[send("bell")]))
+    await home.deliver("ring", "a", battery=90)
+    await home.deliver("ring", "a", battery=89)
+    (duplicate,) = (await card.ask("duplicates"))["items"]
+    assert (duplicate["key"], duplicate["same_data"]) == ("a", False)
+    assert duplicate["winner"]["at"] < duplicate["refused"]["at"]
+
+
+@pytest.mark.parametrize(
+    ("command", "data", "named"),
+    [
+        ("letters", {"limit": 51}, "limit"),
+        ("letters", {"offset": -1}, "offset"),
+        ("letters", {"reason": "bored"}, "reason"),
+        ("letters/select", {"scope": ""}, "scope"),
+        ("letters/discard", {}, "ids"),
+        ("pause", {"breaker": "nowhere", "paused": True}, "nowhere"),
+    ],
+)
+async def test_bad_input_is_refused_by_name(card, command, data, named):
+    assert named in (await card.send(command, **data))["error"]["message"]
