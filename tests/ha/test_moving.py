@@ -297,6 +297,8 @@ async def test_parked_work_of_an_instance_that_never_returns_becomes_a_letter(
     postgres.execute(
         "UPDATE run_once_operations SET owner = 'moving 1 gone.1' WHERE owner > ''", url
     )
+    # This instance has been here for longer than any patience.
+    home.entry.runtime_data.peers._present_since = 0
     await pause(home, False)
     await home.advance(seconds=2)
     await opened(home)

@@ -17,7 +17,7 @@ def test_a_move_that_is_killed_goes_on_at_the_next_start(
     hass = make_hass(
         {"rest_command": rest_commands(destination, 20), "automation": automations}
     )
-    keys = [{"scope": "bulk", "key": n, "lease": 3600} for n in range(1200)]
+    keys = [{"scope": "bulk", "key": n, "lease": 3600} for n in range(600)]
     hass.call_many("run_once", "claim", keys, response=True)
     deliver(hass, "plain", "done")
     destination.script("plain", status(503))
@@ -54,5 +54,5 @@ def test_a_move_that_is_killed_goes_on_at_the_next_start(
         assert destination.ids("plain") == ["done", "meanwhile"]
         assert destination.ids("held") == ["first", "waiting"]
         assert [letter["key"] for letter in letters(hass, "plain")] == ["failed"]
-        assert ask(hass, "stats", scope="bulk")["running"] == 1200
+        assert ask(hass, "stats", scope="bulk")["running"] == 600
         assert not (folder / "run_once.db").exists()

@@ -22,9 +22,12 @@ _RETRY = 2
 # Set-up goes on after this, so that no server or move holds up a start.
 _FIRST_WAIT = 3
 # Each try at these may read the whole file, or start an installer.
-_SLOW_RETRY = dict.fromkeys(
-    (StoreProblem.DAMAGED, StoreProblem.NEWER, StoreProblem.NO_DRIVER), 60
-)
+_SLOW_RETRY = {
+    StoreProblem.DAMAGED: 60,
+    StoreProblem.NEWER: 60,
+    StoreProblem.NO_DRIVER: 60,
+    StoreProblem.MOVING: 10,
+}
 
 
 class Access:

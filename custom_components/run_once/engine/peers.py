@@ -10,7 +10,7 @@ from homeassistant.core import CALLBACK_TYPE, CoreState, HomeAssistant
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..core.models import Operation
-from ..core.moving import move_of, unparked
+from ..core.moving import move_of
 from ..core.recovery import abandon_move, adopt, strand
 from ..runs.redelivery import exists
 from ..store import Store, StoreError, Transaction
@@ -21,7 +21,7 @@ from .scheduler import Scheduler
 
 HEARTBEAT = 2
 LEASE = 15
-# How long parked work is left to an instance that went silent during its move.
+# How long parked work is left to the instance that is moving it.
 MOVE_PATIENCE = 3600
 
 type _Rule = Callable[[Transaction], None]
@@ -45,6 +45,7 @@ class Peers:
         self._began = hass.loop.time()
         # By the database's clock: our latest heartbeat, and the start of their run.
         self._beat_at = self._present_since = 0.0
+        self._parked_since: dict[str, float] = {}
         self._beating = self._judging = False
 
     @asynccontextmanager
@@ -119,10 +120,14 @@ class Peers:
         return self._beat_at - max(seen_at or 0, self._present_since)
 
     async def _judge(self, store: Store) -> None:
-        for owner, seen_at in (await store.scan(other_owners)).items():
-            if move_of(owner):
-                mover = partial(last_seen, owner=unparked(owner))
-                if self._silence(await store.scan(mover)) > MOVE_PATIENCE:
+        owners = await store.scan(other_owners)
+        self._parked_since = {
+            owner: self._parked_since.get(owner, self._beat_at)
+            for owner in filter(move_of, owners)
+        }
+        for owner, seen_at in owners.items():
+            if owner in self._parked_since:
+                if self._silence(self._parked_since[owner]) > MOVE_PATIENCE:
                     await self._see_to(store, owner, partial(_abandon, owner))
             elif seen_at is None or self._silence(seen_at) > LEASE:
                 await self._see_to(store, owner, partial(self._rule, owner, seen_at))
