@@ -35,7 +35,7 @@ def _automations() -> list[dict[str, Any]]:
         "response_variable": "it",
     }
     steps = [claim, {"condition": "{{ it.claimed }}"}, *_EFFECT]
-    automations = {
+    automations: dict[str, dict[str, Any]] = {
         "bare": {"triggers": on("bare"), "actions": _EFFECT},
         "two_steps": {"triggers": on("two_steps"), "actions": steps},
         # An id like those of the editor, since each key stores its scope.

@@ -127,6 +127,12 @@ async def test_missing_repeats_the_one_step_after_a_checkpoint(home, destination
     assert destination.ids("one") == ["a"]
 
 
+async def test_finding_one_effect_does_not_hide_a_503_of_another(home, destination):
+    await home.configure(verified(actions=[send("one"), send("job")]))
+    destination.script("one", status(503))
+    assert await outcome(home, destination) == ("in_doubt", 1, 1)
+
+
 async def test_a_plain_stop_does_not_skip_the_verification(home, destination):
     await home.configure(verified(actions=[send("job"), {"stop": "enough"}]))
     destination.script("job", IGNORED)

@@ -32,7 +32,7 @@ blueprint:
       input:
         scopes:
           name: Scopes
-          description: Only letters in these scopes. If empty, all.
+          description: Only letters in these scopes, or else all. An automation's scope is its id, unless it names one.
           default: []
           selector:
             text:

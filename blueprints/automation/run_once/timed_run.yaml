@@ -63,8 +63,10 @@ actions:
   - alias: Start, unless it may have begun
     if: "{{ not operation.resumed }}"
     then:
+      # Not `sequence`: an `if` after one leaves the trace's timeline blank.
       - alias: Start
-        sequence: !input start
+        if: []
+        then: !input start
       - alias: Record the start
         action: run_once.checkpoint
         data: { name: started }
@@ -83,7 +85,8 @@ actions:
             # A duration that has since been spoilt must not hold up the stop.
             continue_on_error: true
   - alias: Stop
-    sequence: !input stop
+    if: []
+    then: !input stop
   - alias: Report a start that did not go well
     if: "{{ operation.resumed and 'running' not in operation.sleeps }}"
     then:

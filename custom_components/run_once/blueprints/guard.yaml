@@ -49,11 +49,13 @@ blueprint:
             action:
         verify:
           name: It happened if
+          description: This answers for all the actions, so check each effect.
           default: []
           selector:
             condition:
         verify_timeout:
           name: Keep looking for
+          description: How long an effect may take to show. Until then it does not count as missing.
           default: { seconds: 30 }
           selector:
             duration:
@@ -102,6 +104,7 @@ blueprint:
       input:
         retries:
           name: Retries
+          description: Only failures that are safe to try again are retried.
           default: 3
           selector:
             number: { min: 0, max: 10000, mode: box }
@@ -112,7 +115,7 @@ blueprint:
             duration:
         safe_to_repeat:
           name: Safe to repeat
-          description: Acting twice does no harm, so a timeout is retried too.
+          description: Switch on only if acting twice does no harm. A timeout is then retried too.
           default: false
           selector:
             boolean:
@@ -198,9 +201,11 @@ actions:
       - alias: Look until it is found or the time is up
         repeat:
           sequence:
+            # Not `sequence`: an `if` after one leaves the trace's timeline blank.
             - alias: Look up
               continue_on_error: true
-              sequence: !input verify_actions
+              if: []
+              then: !input verify_actions
             - alias: Check
               if: !input verify
               then:

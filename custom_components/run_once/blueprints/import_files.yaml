@@ -52,7 +52,7 @@ blueprint:
               enable_day: true
         safe_to_repeat:
           name: Safe to repeat
-          description: Importing a file twice does no harm, so a timeout is retried too.
+          description: Switch on only if importing a file twice does no harm. A timeout is then retried too.
           default: false
           selector:
             boolean:

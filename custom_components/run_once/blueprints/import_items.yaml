@@ -59,7 +59,7 @@ blueprint:
               enable_day: true
         safe_to_repeat:
           name: Safe to repeat
-          description: Importing an item twice does no harm, so a timeout is retried too.
+          description: Switch on only if importing an item twice does no harm. A timeout is then retried too.
           default: false
           selector:
             boolean:
@@ -101,7 +101,9 @@ actions:
       # Errors go on to Run Once, which reports them.
       - alias: Fetch
         continue_on_error: true
-        sequence: !input fetch
+        # Not `sequence`: an `if` after one leaves the trace's timeline blank.
+        if: []
+        then: !input fetch
       - alias: Queue
         action: run_once.import_items
         data:

@@ -15,6 +15,7 @@ blueprint:
         text:
     url:
       name: Forward to
+      description: The URL of the destination.
       selector:
         text:
           type: url
@@ -81,6 +82,7 @@ blueprint:
       input:
         retries:
           name: Retries
+          description: Only failures that are safe to try again are retried.
           default: 3
           selector:
             number: { min: 0, max: 10000, mode: box }

@@ -5,13 +5,14 @@ import re
 MAX_ERROR_LENGTH = 500
 
 _URL = re.compile(
-    r"(?P<scheme>\b[a-z][a-z0-9+]{0,30}://)(?:[^\s/?#]*@)?(?P<host>[^\s/?#'\"]*)\S*",
+    r"(?P<quote>['\"]?)(?P<scheme>\b[a-z][a-z0-9+]{0,30}://)"
+    r"(?:[^\s/?#]*@)?(?P<host>[^\s/?#'\"]*)\S*",
     re.IGNORECASE,
 )
 
 
 def redact(text: str) -> str:
     """Keep only the scheme and host of each URL, and bound the length."""
-    text = _URL.sub(r"\g<scheme>\g<host>", text)[:MAX_ERROR_LENGTH]
+    text = _URL.sub(r"\g<quote>\g<scheme>\g<host>\g<quote>", text)[:MAX_ERROR_LENGTH]
     # Neither database stores half a surrogate pair, and PostgreSQL no NUL.
     return text.encode(errors="replace").decode().replace("\0", "")

@@ -43,12 +43,15 @@ async def report_look(
         # No condition was tested, so "found" means nothing.
         return Next.RECORD
     flaw = flaw_in_look(step, attempt.look_mark, found=found)
+    verdict = await attempt.verdict(step.run)
     if found and flaw is None:
+        if verdict.failure and verdict.succeeded and _surely_failed(verdict):
+            # What was found is the work of the other steps.
+            raise await _fail(attempts, attempt, replace(verdict.failure, looked=True))
         attempt.verified = True
         return Next.RECORD
 
     loop, timeout = attempts.hass.loop, attempt.policy.verify_timeout
-    verdict = await attempt.verdict(step.run)
     if attempt.look_until is None:
         if not await _worth_looking(attempts, attempt, verdict):
             return Next.RECORD
@@ -139,6 +142,10 @@ async def _reaches(
     finally:
         stop_listening()
     return reached.is_set()
+
+
+def _surely_failed(verdict: Verdict) -> bool:
+    return any(failure.doubt is Doubt.NONE for failure in verdict.failures)
 
 
 async def _worth_looking(

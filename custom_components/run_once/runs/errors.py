@@ -69,4 +69,6 @@ def failure_of(error: BaseException) -> Failure:
             return Failure(text, Cause.MISTAKE)
         if isinstance(cause, aiohttp.ClientResponseError) and cause.status >= 400:
             return http_failure(cause.status, cause.request_info.url.host or "a server")
+        if isinstance(cause, aiohttp.ServerDisconnectedError):
+            text = f"{text}: the connection was closed before an answer came"
     return Failure(text, Cause.OUTAGE, Doubt.UNCERTAIN)
