@@ -100,8 +100,9 @@ async def test_a_done_key_and_its_result_outlast_the_connection(store, connect):
 
 
 async def test_of_many_claims_on_two_connections_one_gets_each_key(store, connect):
-    await take(store, "first")
     stores = (store, connect())
+    for one in stores:
+        await take(one, "connected")
     keys = [str(n) for n in range(100)]
     answers = await asyncio.gather(*(take(s, k) for k in keys * 2 for s in stores))
     assert sorted(a.key for a in answers if a.outcome == "claimed") == sorted(keys)

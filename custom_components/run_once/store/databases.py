@@ -25,6 +25,9 @@ class Database(ABC):
     shared: bool
     # Damage has been met, so it must be checked before it is written to again.
     suspect = False
+    # Counts the writer's connections. Each may have found a restored file or another
+    # server, and the readers must not go on answering from the old one.
+    generation = 0
 
     def __init__(self) -> None:
         """Build the statements that depend on the dialect."""

@@ -55,6 +55,7 @@ class Worker:
         self._loop = asyncio.get_running_loop()
         self._queue: SimpleQueue[Job | None] = SimpleQueue()
         self._connection: Connection | None = None
+        self._generation = 0
         # The way to cut that connection, and when the thread began to use it.
         self._line: socket.socket | None = None
         self._line_lock = Lock()
@@ -137,6 +138,8 @@ class Worker:
     def _begin(self, jobs: list[Job]) -> tuple[Connection, float]:
         database = self._database
         begin = database.now if self._on_commit is None else database.begin
+        if self._generation != database.generation:
+            self._disconnect()
         if (connection := self._connection) is not None:
             try:
                 return connection, begin(connection)
@@ -166,6 +169,7 @@ class Worker:
 
     def _connect(self) -> Connection:
         write = self._on_commit is not None
+        self._generation = self._database.generation
         self._connection = connection = self._database.connect(write=write)
         self._line = self._database.line(connection)
         if write:
@@ -173,6 +177,7 @@ class Worker:
             self._database.begin(connection)
             migrate(connection)
             connection.exec_driver_sql("COMMIT")
+            self._generation = self._database.generation = self._generation + 1
         return connection
 
     def _disconnect(self) -> None:
