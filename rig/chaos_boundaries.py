@@ -1,0 +1,135 @@
+"""Bring one event to a boundary of claim, act, verify or record, and keep it there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+import time
+
+from . import behaviours as do
+from .behaviours import Behaviour, Gate
+from .chaos_load import AIMED_PLAIN, AIMED_TWO_STEPS, AIMED_VERIFIED, Event, Guard
+from .destination import Call, Destination
+from .shim import Shim
+from .waiting import until
+
+# Time for a run to get from one step to the next, where nothing shows that it has.
+_STRIDE = 0.15
+
+
+@dataclass
+class Aim:
+    """The means to stop one event. The gate is released after the kill."""
+
+    event: Event
+    send: Callable[[Event], object]
+    destination: Destination
+    shim: Shim
+    gate: Gate = field(default_factory=Gate)
+
+    def treat(self, *fates: Behaviour, look: Behaviour = do.OK) -> None:
+        """Send the event, and set the fates of its last step's calls and look-ups."""
+        left, name = list(fates), self.event.guard.effects[-1]
+
+        def write(call: Call) -> Behaviour:
+            return left.pop(0) if left and call.id == self.event.id else do.OK
+
+        self.destination.behave(name, write)
+        self.destination.behave_on_lookup(
+            name, lambda call: look if call.id == self.event.id else do.OK
+        )
+        self.send(self.event)
+
+    def jam_writer(self) -> None:
+        """Hold the writer in a sync, so that the next writes queue behind it."""
+        self.shim.delay_syncs(_STRIDE)
+        self.shim.hold_syncs()
+        begun = self.shim.syncs_begun
+        self.send(Event(AIMED_PLAIN, f"{self.event.id}x"))
+        until(lambda: self.shim.syncs_begun > begun)
+
+    def let_one_sync_pass(self) -> None:
+        """Go on until the writes that had queued are written and not yet synced."""
+        begun = self.shim.syncs_begun
+        self.shim.release_syncs()
+        until(lambda: self.shim.syncs_begun > begun)
+        self.shim.hold_syncs()
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """A place to be killed at."""
+
+    name: str
+    reach: Callable[[Aim], None]
+    guards: tuple[Guard, ...] = (AIMED_VERIFIED, AIMED_PLAIN)
+    # It exists even if the claim or the verification is switched off.
+    always: bool = False
+
+
+def _before_claim(aim: Aim) -> None:
+    aim.jam_writer()
+    aim.treat()
+    time.sleep(_STRIDE)
+
+
+def _claim_unsynced(aim: Aim) -> None:
+    _before_claim(aim)
+    aim.let_one_sync_pass()
+
+
+def _at_gate(*fates: Callable[[Gate], Behaviour]) -> Callable[[Aim], None]:
+    def reach(aim: Aim) -> None:
+        aim.treat(*(fate(aim.gate) for fate in fates))
+        aim.gate.wait()
+
+    return reach
+
+
+def _never_committed(gate: Gate) -> Behaviour:
+    return do.hold_before_commit(gate, commit=False)
+
+
+def _in_look(*fates: Behaviour) -> Callable[[Aim], None]:
+    def reach(aim: Aim) -> None:
+        aim.treat(*fates, look=Behaviour(before=aim.gate))
+        aim.gate.wait()
+
+    return reach
+
+
+def _unwritten(hold: Callable[[Aim], None]) -> Callable[[Aim], None]:
+    """Let a run go on from its gate as far as its next write."""
+
+    def reach(aim: Aim) -> None:
+        hold(aim)
+        aim.jam_writer()
+        aim.gate.release()
+        time.sleep(_STRIDE)
+
+    return reach
+
+
+def _record_unsynced(aim: Aim) -> None:
+    _before_record(aim)
+    aim.let_one_sync_pass()
+
+
+def _before_record(aim: Aim) -> None:
+    _unwritten(_in_look() if aim.event.guard.verified else _unanswered)(aim)
+
+
+_unanswered = _at_gate(do.hold_after_commit)
+_VERIFIED = (AIMED_VERIFIED,)
+
+BOUNDARIES = (
+    Boundary("call committed, not answered", _unanswered, always=True),
+    Boundary("claim not written", _before_claim),
+    Boundary("claim written, not synced", _claim_unsynced),
+    Boundary("call sent, never committed", _at_gate(_never_committed), always=True),
+    Boundary("call committed after the kill", _at_gate(do.hold_before_commit)),
+    Boundary("between two steps", _at_gate(_never_committed), (AIMED_TWO_STEPS,)),
+    Boundary("call answered, not verified", _unwritten(_unanswered), _VERIFIED),
+    Boundary("in the look after acting", _in_look(), _VERIFIED),
+    Boundary("in the look before a repeat", _in_look(do.status(503)), _VERIFIED),
+    Boundary("record not written", _before_record),
+    Boundary("record written, not synced", _record_unsynced),
+)
