@@ -1,6 +1,6 @@
 """Whether an operation that has its key may act now."""
 
-from copy import deepcopy
+from copy import copy
 
 from .failures import Doubt
 from .ledger import Ledger
@@ -83,7 +83,7 @@ def admit(ledger: Ledger, operation: Operation, *, fresh: bool) -> Answer:
         outcome=Outcome.CLAIMED,
         key=operation.key,
         fence=Fence(operation.id, operation.token),
-        progress=deepcopy(progress),
+        progress=copy(progress),
         attempt=attempt,
         verify_first=verify_first,
         look_for=min(max(work.look_until - ledger.now, 0), policy.verify_timeout),

@@ -78,11 +78,10 @@ class Access:
         self,
         job: Callable[[Transaction], T],
         operation_id: str | None = None,
-        *,
-        alone: bool = False,
+        peek: Callable[[Transaction], T | None] | None = None,
     ) -> T:
         """Run a job in a transaction, and return once that is on disk."""
-        return await self._guard(self.store.write(job, operation_id, alone=alone))
+        return await self._guard(self.store.write(job, operation_id, peek))
 
     async def read[T](
         self, job: Callable[[Transaction], T], operation_id: str | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypedDict
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.storage import Store as File
 
 from ..const import DOMAIN
@@ -54,6 +54,9 @@ class Backlog:
         self._entries: list[_Entry] = []
         self._size = 0
         self._draining = asyncio.Lock()
+        self._saving = asyncio.Lock()
+        self._changes = self._saved = 0
+        access.listen(self._on_access)
 
     def __len__(self) -> int:
         """Return how many deliveries and outcomes wait."""
@@ -79,22 +82,44 @@ class Backlog:
         self._size += len(body)
         return start_task(self.hass, self._save_and_try(), "backlog")
 
+    async def _save(self) -> None:
+        """Put the entries on disk. Those who wait together share one write."""
+        self._changes += 1
+        wanted = self._changes
+        async with self._saving:
+            if self._saved < wanted:
+                latest = self._changes
+                await self._file.async_save(list(self._entries))
+                self._saved = latest
+
     async def _save_and_try(self) -> None:
-        await self._file.async_save(list(self._entries))
+        await self._save()
+        await self._try()
+
+    @callback
+    def _on_access(self) -> None:
+        """Hand over what came while the store was being opened."""
+        if self._entries and self._access.problem is None:
+            start_task(self.hass, self._try(), "backlog")
+
+    async def _try(self) -> None:
         try:
             await self.drain(self._access.store)
         except StoreError as err:
             self._access.went_down(err)
 
     async def drain(self, store: Store) -> None:
-        """Hand everything to the store, oldest first."""
+        """Hand the store what waits now, oldest first."""
         async with self._draining:
-            while self._entries:
-                while chunk := self._entries[:_CHUNK]:
-                    await asyncio.gather(*(self._apply(store, e) for e in chunk))
-                    del self._entries[: len(chunk)]
-                    self._size -= sum(len(entry["body"]) for entry in chunk)
-                await self._file.async_save([])
+            # Waiting for later ones too would keep it shut under steady traffic.
+            if not (left := len(self._entries)):
+                return
+            while chunk := self._entries[: min(left, _CHUNK)]:
+                await asyncio.gather(*(self._apply(store, e) for e in chunk))
+                del self._entries[: len(chunk)]
+                self._size -= sum(len(entry["body"]) for entry in chunk)
+                left -= len(chunk)
+            await self._save()
 
     async def _apply(self, store: Store, entry: _Entry) -> None:
         if entry["kind"] == "ending":

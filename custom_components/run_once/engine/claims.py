@@ -255,15 +255,11 @@ class Claims:
         )
 
     async def _ask_store(self, request: Request) -> Answer:
-        access, operation_id = self._access, request.operation_id
-        # A duplicate must not wait for the sync of somebody else's commit.
-        busy = access.store.writing
-        if busy and request.key is not None:
-            answer = await access.read(partial(peek, request=request), operation_id)
-            if answer is not None:
-                return answer
-        job = partial(claim, request=request)
-        return await access.write(job, operation_id, alone=not busy)
+        return await self._access.write(
+            partial(claim, request=request),
+            request.operation_id,
+            partial(peek, request=request),
+        )
 
     async def _ask_or_defer(self, request: Request) -> Answer:
         try:

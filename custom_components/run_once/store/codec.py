@@ -1,5 +1,6 @@
 """Records to rows and back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -89,7 +90,7 @@ def operation_row(operation: Operation) -> Values:
     }
 
 
-def to_operation(row: Row[Any]) -> Operation:
+def to_operation(row: Sequence[Any]) -> Operation:
     """Return the operation in a whole row."""
     id_, state, expires_at, owner, lane, due_at, give_up_at, token, scope, body = row
     key, began_at, attempt, summary, result, fingerprint, letter_id, progress, work = (
@@ -149,9 +150,9 @@ def breaker_row(breaker: Breaker) -> Values:
     return {"name": breaker.name, "body": dumps(breaker)}
 
 
-def to_breaker(row: Row[Any]) -> Breaker:
+def to_breaker(row: Sequence[Any]) -> Breaker:
     """Return the breaker in a row."""
-    return Breaker(**orjson.loads(row.body))
+    return Breaker(**orjson.loads(row[1]))
 
 
 def to_request(text: str) -> Request:

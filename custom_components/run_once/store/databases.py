@@ -5,7 +5,7 @@ from pathlib import Path
 import socket
 from typing import Any
 
-from sqlalchemy import URL, Connection, Executable, NullPool, Table, create_engine, text
+from sqlalchemy import URL, Connection, Insert, NullPool, Table, create_engine, text
 from sqlalchemy.dialects import postgresql, sqlite
 
 from . import schema
@@ -13,6 +13,7 @@ from .address import Address
 from .clock import local_time
 from .errors import StoreError, StoreProblem
 from .migrations import stored_version
+from .prepared import execute
 
 # A larger file would hold up start-up, so its damage is found when it is met.
 _QUICK_TO_CHECK = 16 * 1024 * 1024
@@ -35,7 +36,7 @@ class Database(ABC):
             table: self._upsert(table) for table in schema.metadata.tables.values()
         }
 
-    def _upsert(self, table: Table) -> Executable:
+    def _upsert(self, table: Table) -> Insert:
         insert = postgresql.insert(table) if self.shared else sqlite.insert(table)
         return insert.on_conflict_do_update(
             index_elements=list(table.primary_key),
@@ -67,6 +68,8 @@ def _connect(url: URL, **connect_args: Any) -> Connection:
         poolclass=NullPool,
         isolation_level="AUTOCOMMIT",
         hide_parameters=True,
+        # For `prepared`, which passes values by name.
+        paramstyle="named" if url.drivername == "sqlite" else "pyformat",
         connect_args=connect_args,
     ).connect()
 
@@ -126,7 +129,7 @@ class SQLite(Database):
 
     def begin(self, connection: Connection) -> float:
         """Take the write lock."""
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        execute(connection, "BEGIN IMMEDIATE")
         return local_time()
 
     def now(self, connection: Connection) -> float:
@@ -208,12 +211,12 @@ class PostgreSQL(Database):
 
     def begin(self, connection: Connection) -> float:
         """Take one lock for all writers, so that the rules see what SQLite shows."""
-        connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
-        return float(connection.exec_driver_sql(_LOCK_AND_CLOCK).scalar_one())
+        execute(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")
+        return float(execute(connection, _LOCK_AND_CLOCK)[0][0])
 
     def now(self, connection: Connection) -> float:
         """Return the server's time."""
-        return float(connection.exec_driver_sql(_CLOCK).scalar_one())
+        return float(execute(connection, _CLOCK)[0][0])
 
 
 def _check_encoding(connection: Connection) -> None:

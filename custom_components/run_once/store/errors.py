@@ -31,6 +31,8 @@ class StoreError(Exception):
 
 _SQLITE_PROBLEMS = {
     sqlite3.SQLITE_FULL: StoreProblem.DISK_FULL,
+    # At a start, the first write is the one that makes the log's index.
+    sqlite3.SQLITE_IOERR_SHMSIZE: StoreProblem.DISK_FULL,
     sqlite3.SQLITE_READONLY: StoreProblem.READ_ONLY,
     sqlite3.SQLITE_CORRUPT: StoreProblem.DAMAGED,
     sqlite3.SQLITE_NOTADB: StoreProblem.DAMAGED,
@@ -50,7 +52,8 @@ def store_error(error: DBAPIError) -> StoreError:
     """Return what a driver's error means."""
     cause = error.orig
     if isinstance(cause, sqlite3.Error):
-        problem = _SQLITE_PROBLEMS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+        code = getattr(cause, "sqlite_errorcode", 0)
+        problem = _SQLITE_PROBLEMS.get(code) or _SQLITE_PROBLEMS.get(code & 0xFF)
     else:
         problem = _POSTGRESQL_PROBLEMS.get(getattr(cause, "sqlstate", None) or "")
     detail = str(cause).partition("\n")[0]

@@ -35,20 +35,21 @@ class Store:
         """Return the time by the database's clock, as last compared."""
         return local_time() + self._writer.clock_offset
 
-    @property
-    def writing(self) -> bool:
-        """Whether a new write would wait for another's commit."""
-        return self._writer.pending > 0
-
     async def write[T](
         self,
         job: Callable[[Transaction], T],
         operation_id: str | None = None,
-        *,
-        alone: bool = False,
+        peek: Callable[[Transaction], T | None] | None = None,
     ) -> T:
-        """Run a job in a transaction, and return once that is on disk."""
-        return await self._submit(self._writer, job, operation_id, alone=alone)
+        """Run a job in a transaction, and return once that is on disk.
+
+        If `peek` finds the answer without a write, that waits for no sync.
+        """
+        if peek is not None and self._writer.in_hand:
+            answer = await self._submit(self._reader, peek, operation_id)
+            if answer is not None:
+                return answer
+        return await self._submit(self._writer, job, operation_id, peek)
 
     async def read[T](
         self, job: Callable[[Transaction], T], operation_id: str | None = None
@@ -65,12 +66,11 @@ class Store:
         worker: Worker,
         job: Callable[[Transaction], T],
         operation_id: str | None = None,
-        *,
-        alone: bool = False,
+        peek: Callable[[Transaction], T | None] | None = None,
     ) -> asyncio.Future[T]:
         if self._closed:
             raise StoreError(StoreProblem.CLOSED)
-        future = worker.submit(job, operation_id, alone=alone)
+        future = worker.submit(job, operation_id, peek)
         if self.database.shared:
             loop = future.get_loop()
             timer = loop.call_later(

@@ -3,22 +3,20 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field
+from functools import cache
 import random
 from secrets import token_hex
 
-from sqlalchemy import Connection, Table, bindparam, func, select
+from sqlalchemy import ClauseElement, Connection, Table, bindparam, func, or_, select
 
 from ..core.breaker import Breaker
 from ..core.ledger import Instance, LetterChange
 from ..core.models import Latest, Letter, Operation, State
 from . import codec
 from .databases import Database
+from .prepared import execute
 from .schema import breakers, latest, letters, operations
 
-_OPERATION = select(operations).where(operations.c.id == bindparam("id"))
-_OPERATIONS = select(operations).where(
-    operations.c.id.in_(bindparam("ids", expanding=True))
-)
 _DELETE_OPERATION = operations.delete().where(operations.c.id == bindparam("gone"))
 _BREAKER = select(breakers).where(breakers.c.name == bindparam("name"))
 _BREAKER_COUNT = select(func.count()).select_from(breakers)
@@ -29,6 +27,12 @@ _DONE_SINCE = (
     .where(letters.c.operation_id == bindparam("done"))
     .values(done_since=1)
 )
+
+
+@cache
+def _operations_by_id(count: int) -> ClauseElement:
+    names = (operations.c.id == bindparam(f"id{n}") for n in range(count))
+    return select(operations).where(or_(*names))
 
 
 @dataclass(slots=True)
@@ -79,11 +83,10 @@ class Transaction:
         if not ids:
             return
         self._operations.update(dict.fromkeys(ids))
-        rows = (
-            self.connection.execute(_OPERATION, {"id": ids[0]})
-            if len(ids) == 1
-            else self.connection.execute(_OPERATIONS, {"ids": ids})
-        )
+        # Padded to a power of two, so that a few statements serve all batches.
+        count = 1 << (len(ids) - 1).bit_length()
+        values = {f"id{n}": ids[n % len(ids)] for n in range(count)}
+        rows = execute(self.connection, _operations_by_id(count), values)
         for operation in map(codec.to_operation, rows):
             self._operations[operation.id] = operation
             if operation.state is State.WAITING:
@@ -107,8 +110,8 @@ class Transaction:
     def breaker(self, name: str) -> Breaker | None:
         """Return a breaker."""
         if name not in self._breakers:
-            row = self.connection.execute(_BREAKER, {"name": name}).first()
-            self._breakers[name] = None if row is None else codec.to_breaker(row)
+            rows = execute(self.connection, _BREAKER, {"name": name})
+            self._breakers[name] = codec.to_breaker(rows[0]) if rows else None
         return self._breakers[name]
 
     def breaker_count(self) -> int:
@@ -194,4 +197,4 @@ class Transaction:
 
     def _write(self, table: Table, rows: Iterable[codec.Values]) -> None:
         if values := list(rows):
-            self.connection.execute(self.database.upserts[table], values)
+            execute(self.connection, self.database.upserts[table], *values)

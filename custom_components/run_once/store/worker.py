@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass
 from queue import SimpleQueue
 import socket
@@ -18,10 +19,13 @@ from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem, store_error
 from .migrations import migrate
+from .prepared import execute
 from .transaction import Changes, Transaction
 
 # Bounds how long the last job of a batch waits for the others.
 MAX_BATCH = 256
+
+_NO_CONTEXT = Context()
 
 
 @dataclass(slots=True)
@@ -32,8 +36,8 @@ class Job:
     future: asyncio.Future[Any]
     # The operation that it will read, so that a batch can read them all at once.
     operation_id: str | None = None
-    # It shares no commit: if it writes nothing, it then waits for no sync.
-    alone: bool = False
+    # Gives the answer if that needs no write, so that it need not wait for the commit.
+    peek: Callable[[Transaction], Any] | None = None
     result: Any = None
     error: BaseException | None = None
 
@@ -53,7 +57,9 @@ class Worker:
         self._instance = instance
         self._on_commit = on_commit
         self._loop = asyncio.get_running_loop()
-        self._queue: SimpleQueue[Job | None] = SimpleQueue()
+        self._queue: SimpleQueue[list[Job] | None] = SimpleQueue()
+        self._waiting: list[Job] = []
+        self._handing_over = False
         self._connection: Connection | None = None
         self._generation = 0
         # The way to cut that connection, and when the thread began to use it.
@@ -61,8 +67,8 @@ class Worker:
         self._line_lock = Lock()
         self._busy_since: float | None = None
         self._stopped: asyncio.Future[None] = self._loop.create_future()
-        # Jobs that have not been answered.
-        self.pending = 0
+        # Jobs that the thread has, and has not answered.
+        self.in_hand = 0
         # The database's clock minus this machine's.
         self.clock_offset = 0.0
         # A daemon, so that a server that never answers cannot hold up a shutdown.
@@ -73,17 +79,18 @@ class Worker:
         self,
         run: Callable[[Transaction], T],
         operation_id: str | None = None,
-        *,
-        alone: bool = False,
+        peek: Callable[[Transaction], T | None] | None = None,
     ) -> asyncio.Future[T]:
         """Queue a job. If its future is done before its turn, it does not run."""
         future: asyncio.Future[T] = self._loop.create_future()
-        self.pending += 1
-        self._queue.put(Job(run, future, operation_id, alone))
+        self._waiting.append(Job(run, future, operation_id, peek))
+        self._hand_over_soon()
         return future
 
     async def stop(self) -> None:
         """Finish the queued jobs and close the connection."""
+        while self._waiting:
+            self._hand_over()
         self._queue.put(None)
         await asyncio.shield(self._stopped)
         # The thread is past its last statement.
@@ -96,21 +103,24 @@ class Worker:
             if self._line and since and time.monotonic() - since >= stuck_for:
                 self._line.shutdown(socket.SHUT_RDWR)
 
+    def _hand_over_soon(self) -> None:
+        # After the tasks that are ready have run, so that their jobs share a batch.
+        if self._waiting and not self.in_hand and not self._handing_over:
+            self._handing_over = True
+            self._loop.call_soon(self._hand_over, context=_NO_CONTEXT)
+
+    def _hand_over(self) -> None:
+        self._handing_over = False
+        if batch := self._waiting[:MAX_BATCH]:
+            del self._waiting[:MAX_BATCH]
+            self.in_hand += len(batch)
+            self._queue.put(batch)
+
     def _serve(self) -> None:
-        stopping = False
-        while not stopping:
-            batch: list[Job] = []
-            while job := self._queue.get():
-                batch.append(job)
-                first_alone = job.alone and len(batch) == 1
-                if first_alone or len(batch) == MAX_BATCH or self._queue.empty():
-                    break
-            else:
-                stopping = True
-            if batch:
-                self._busy_since = time.monotonic()
-                self._serve_batch(batch)
-                self._busy_since = None
+        while batch := self._queue.get():
+            self._busy_since = time.monotonic()
+            self._serve_batch(batch)
+            self._busy_since = None
         self._disconnect()
         self._tell_loop(self._stopped.set_result, None)
 
@@ -159,13 +169,23 @@ class Worker:
             self.clock_offset = now - local_time()
         transaction = Transaction(database, connection, self._instance, now)
         transaction.preload(job.operation_id for job in jobs if job.operation_id)
-        for job in jobs:
+        for job in self._answer_early(jobs, transaction):
             job.result = job.run(transaction)
         if not write:
             return None
         transaction.flush()
-        connection.exec_driver_sql("COMMIT")
+        execute(connection, "COMMIT")
         return transaction.changes
+
+    def _answer_early(self, jobs: list[Job], transaction: Transaction) -> list[Job]:
+        """Answer those whom the committed records answer, and return the others."""
+        early, others = [], []
+        for job in jobs:
+            job.result = job.peek(transaction) if job.peek else None
+            (others if job.result is None else early).append(job)
+        if early and others:
+            self._tell_loop(_resolve, [(job.future, job.result) for job in early])
+        return others
 
     def _connect(self) -> Connection:
         write = self._on_commit is not None
@@ -197,7 +217,7 @@ class Worker:
             self._loop.call_soon_threadsafe(callback, *args)
 
     def _answer(self, batch: list[Job], changes: Changes | None) -> None:
-        self.pending -= len(batch)
+        self.in_hand -= len(batch)
         for job in batch:
             if job.future.done():
                 continue
@@ -205,8 +225,15 @@ class Worker:
                 job.future.set_result(job.result)
             else:
                 job.future.set_exception(job.error)
+        self._hand_over_soon()
         if changes is not None and self._on_commit is not None:
             self._on_commit(changes)
+
+
+def _resolve(answers: list[tuple[asyncio.Future[Any], Any]]) -> None:
+    for future, result in answers:
+        if not future.done():
+            future.set_result(result)
 
 
 def _as_store_error(error: Exception) -> StoreError | None:
