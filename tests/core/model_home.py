@@ -33,15 +33,21 @@ from .model_runs import Run, StoreDownError
 from .model_world import World
 
 SCOPE = "scope"
-_LOST_WRITES = 0.06
+_LOST_WRITES = 0.04
+_OPEN_LETTERS = (
+    select(schema.letters)
+    .where(schema.letters.c.closed_at.is_(None))
+    .order_by(schema.letters.c.id)
+)
+_OPEN_WORK = select(schema.operations).where(schema.operations.c.owner.is_not(None))
 
 
 class Home:
     """One installation, through all its restarts."""
 
-    def __init__(self, database, connection, automations, seed):
+    def __init__(self, database, connection, seed):
         self.database, self.connection = database, connection
-        self.automations = {automation.key: automation for automation in automations}
+        self.automations = {}
         self.luck = Random(seed)
         self.world = World()
         self.instance = Instance("site", self.token(), "Home")
@@ -153,6 +159,8 @@ class Home:
         elif operation is not None and operation.token == request.token:
             world.take_on(id_, held_up=rule is not claim)
             if request.policy.lease is None or (answer and answer.fence):
+                # A delivery from the backlog may come again after its key has expired.
+                world.owed = {k: v for k, v in world.owed.items() if v != id_}
                 world.owed[operation.progress.idempotency_key] = id_
         else:
             assert rule is not claim or request.policy.lease, "It left no record"
@@ -243,13 +251,10 @@ class Home:
         self.runs = [run for run in self.runs if not run.ended]
 
     def open_letters(self):
-        query = select(schema.letters).where(schema.letters.c.closed_at.is_(None))
-        rows = self.connection.execute(query.order_by(schema.letters.c.id))
-        return list(map(codec.to_letter, rows))
+        return list(map(codec.to_letter, self.connection.execute(_OPEN_LETTERS)))
 
     def open_work(self):
-        query = select(schema.operations).where(schema.operations.c.owner.is_not(None))
-        return list(map(codec.to_operation, self.connection.execute(query)))
+        return list(map(codec.to_operation, self.connection.execute(_OPEN_WORK)))
 
     def replay(self, letter):
         verifies = letter.policy.verification is Verification.GUIDED
@@ -259,8 +264,9 @@ class Home:
         if hindrance is None:
             # Whoever replays has seen to the silent instance.
             self.runs = [run for run in self.runs if not run.silenced]
-            self.world.replay(letter.id, letter.delivery.id)
-            if letter.operation_id:
+            had_key = letter.operation_id is not None
+            self.world.replay(letter.id, letter.delivery.id, had_key=had_key)
+            if had_key:
                 self.world.take_on(letter.id)
 
     def discard(self, letter):

@@ -9,6 +9,7 @@ from custom_components.run_once.core.failures import Cause, Doubt, Failure, http
 from custom_components.run_once.core.messages import Ending, EndingKind
 from custom_components.run_once.core.models import Verification
 
+_FAILED_LOOKS = 0.25
 _TIMEOUT = Failure("Timeout", Cause.OUTAGE, Doubt.UNCERTAIN)
 # What the caller sees, and after what share of `verify_timeout` the effect lands.
 _FATES = (
@@ -18,7 +19,7 @@ _FATES = (
     (http_failure(400, "it"), None),
     (http_failure(500, "it"), None),
     (http_failure(500, "it"), 0),
-    *[(_TIMEOUT, lands) for lands in (None, None, 0, 0, 0.5, 0.99)],
+    *[(_TIMEOUT, lands) for lands in (None, None, 0, 0.5, 0.9, 0.99)],
     (Failure("Unknown action", Cause.MISTAKE), None),
     (Failure("Stopped", Cause.DECLARED), None),
     (Failure("Already running", Cause.POSTPONED), None),
@@ -118,12 +119,15 @@ class Run:
     def _look(self, until):
         world, chance = self.world, self.home.luck.random()
         # A misspelt check can be caught only once a step is known to have succeeded.
-        blind = chance < 0.15 or (chance < 0.5 and self.operation in self.home.warned)
+        blind = chance < _FAILED_LOOKS or (
+            chance < 0.6 and self.operation in self.home.warned
+        )
         if blind or not world.finds(self.automation):
             yield
             world.pass_time(max(until - world.time, 0))
         self.verified = not blind and world.finds(self.automation)
-        sight = "found" if self.verified else "flawed" if chance < 0.15 else "missing"
+        miss = "flawed" if chance < _FAILED_LOOKS else "missing"
+        sight = "found" if self.verified else miss
         world.note(f"{self.delivery_id} looks: {sight}")
         yield
         return sight

@@ -1,6 +1,6 @@
 """A destination and a witness, which know the truth and nothing of the rules."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from custom_components.run_once.core.models import Policy
 
@@ -17,6 +17,11 @@ class Automation:
     steps: int
     checkpoints: bool
     redeliverable: bool
+
+    def __str__(self):
+        usual = asdict(Policy(breaker=self.policy.breaker))
+        unusual = {k: v for k, v in asdict(self.policy).items() if v != usual[k]}
+        return str(asdict(self) | {"policy": unusual})
 
 
 @dataclass(eq=False)
@@ -59,7 +64,7 @@ class World:
     owed: dict[str, str] = field(default_factory=dict)
     # When each key was last recorded as done.
     done: dict[str, float] = field(default_factory=dict)
-    journal: list[str] = field(default_factory=list)
+    journal: list[tuple[float, object]] = field(default_factory=list)
     unordered: set[Command] = field(default_factory=set)
     # How many commands have come, and how many before the latest step back.
     count: int = 0
@@ -70,7 +75,7 @@ class World:
         return self.time - self.behind
 
     def note(self, text):
-        self.journal.append(f"{self.now - EPOCH:9.2f} {text}")
+        self.journal.append((self.now - EPOCH, text))
 
     def pass_time(self, seconds):
         self.time += seconds
@@ -88,13 +93,15 @@ class World:
         self.commands[id_ := f"d{self.count}"] = command
         return id_
 
-    def replay(self, letter_id, delivery_id):
+    def replay(self, letter_id, delivery_id, *, had_key):
         """Note a replay, which is a new command with a new deadline."""
         first = self.commands[delivery_id]
         self._count()
-        time = max(first.automation.policy.give_up_after, REPLAY_TIME)
+        deadline = self.now + max(first.automation.policy.give_up_after, REPLAY_TIME)
+        # Without a key, nothing ties it to what has been done in the meantime.
+        arrived = first.arrived if had_key else self.furthest
         self.commands[letter_id] = Command(
-            self.count, first.automation, self.now + time, first.arrived, replayed=True
+            self.count, first.automation, deadline, arrived, replayed=had_key
         )
 
     def step_back(self, seconds):
@@ -129,13 +136,15 @@ class World:
         """Never twice."""
         command = self.commands[delivery_id]
         key, policy = command.automation.key, command.automation.policy
-        if not (policy.safe_to_repeat or policy.always_finish):
-            for earlier in self.effects:
-                if (earlier.key, earlier.step) == (key, step):
-                    assert earlier.operation != operation, "An operation acted twice"
-                    expired = earlier.began + policy.ttl
-                    since = command.arrived if self.redone(command) else self.furthest
-                    assert expired <= since, "A key acted twice before it expired"
+        harmless = policy.safe_to_repeat or policy.always_finish
+        # A run that outlasts its key may find that a new operation has it.
+        straggler = began + policy.ttl <= self.furthest
+        since = command.arrived if self.redone(command) else self.furthest
+        for earlier in self.effects:
+            if (earlier.key, earlier.step) == (key, step) and not harmless:
+                assert earlier.operation != operation, "An operation acted twice"
+                expired = earlier.began + policy.ttl <= since
+                assert expired or straggler, "A key acted twice before it expired"
         self.effects.append(Effect(key, step, operation, began, self.time + delay))
 
     def redone(self, command):
