@@ -63,7 +63,7 @@ def _by_hand(name: str, steps: list[Config], **data: Any) -> Config:
 def _automations() -> list[Config]:
     find = {"action": "rest_command.find", "data": {"name": "cut_off", "id": _ID}}
     found = {"condition": "template", "value_template": "{{ found.status == 200 }}"}
-    watering = [
+    watering: list[Config] = [
         {"if": "{{ 'open' not in operation.checkpoints }}", "then": [_send("open")]},
         {"action": "run_once.checkpoint", "data": {"name": "open"}},
         {"action": "run_once.sleep", "data": {"name": "water", "duration": HOUR}},
