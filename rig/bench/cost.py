@@ -65,6 +65,11 @@ async def slow_disk(folder: Path) -> None:
         )
 
 
+def _our_files(folder: Path) -> set[tuple[str, int]]:
+    files = (folder / ".storage").glob("run_once*")
+    return {(file.name, file.stat().st_mtime_ns) for file in files}
+
+
 async def writes(folder: Path) -> None:
     """Bytes written to disk, checkpoints included."""
     async with home(folder) as it:
@@ -77,11 +82,12 @@ async def writes(folder: Path) -> None:
             await timed(work, 3000)
             written = (bytes_written() - before) / 3000
             report(what, f"{written / 1000:.1f} KB", "at most 48 KB")
-        # Home Assistant saves its registries a while after they change.
-        await asyncio.sleep(15)
-        before = bytes_written()
+        # By file, since Home Assistant saves its own now and then.
+        await asyncio.sleep(5)
+        before = _our_files(folder)
         await asyncio.sleep(65)
-        report("Idle for 65 s", f"{bytes_written() - before} bytes", "none")
+        changed = _our_files(folder) - before
+        report("Our files that changed in 65 s of idling", str(len(changed)), "none")
 
 
 async def guard_overhead(folder: Path) -> None:

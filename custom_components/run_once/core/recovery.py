@@ -88,7 +88,7 @@ def _crash(work: Work, *, ended: bool) -> Failure:
     idle = work.asleep_until is not None or not work.acting
     if idle and not work.acted:
         return Failure(error, Cause.POSTPONED)
-    if work.acted or not work.policy.single_effect:
+    if work.acted:
         return Failure(error, Cause.INTERRUPTED, Doubt.PARTIAL)
     return Failure(
         error, Cause.INTERRUPTED, Doubt.UNCERTAIN if ended else Doubt.ABANDONED

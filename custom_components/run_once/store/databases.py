@@ -113,6 +113,8 @@ class SQLite(Database):
             self.path.touch(mode=0o600)
         connection = self._open("rw")
         try:
+            # A commit writes whole pages. Smaller still, and a key would not fit one.
+            connection.exec_driver_sql("PRAGMA page_size=2048")
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("PRAGMA synchronous=FULL")
             connection.exec_driver_sql("PRAGMA journal_size_limit=8388608")
@@ -124,7 +126,7 @@ class SQLite(Database):
 
     def set_checkpoints(self, connection: Connection) -> None:
         """Apply `checkpoints_held` to the writer's connection."""
-        pages = 0 if self.checkpoints_held else 1000
+        pages = 0 if self.checkpoints_held else 2000
         connection.exec_driver_sql(f"PRAGMA wal_autocheckpoint={pages}")
 
     def begin(self, connection: Connection) -> float:

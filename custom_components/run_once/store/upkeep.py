@@ -35,10 +35,13 @@ def expired_keys(
 
 
 def purge_history(tx: Transaction) -> None:
-    """Remove old closed letters, subjects and heartbeats."""
+    """Remove old closed letters, subjects, bursts and heartbeats."""
     execute = tx.connection.execute
     execute(letters.delete().where(letters.c.closed_at < tx.now - CLOSED_LETTER_LIFE))
     execute(latest.delete().where(latest.c.at < tx.now - SUBJECT_LIFE))
+    # A debounce's bursts name no operation, and there can be one for each message.
+    bursts = latest.delete().where(latest.c.operation_id == "")
+    execute(bursts.where(latest.c.at < tx.now - _DAY))
     execute(instances.delete().where(instances.c.seen_at < tx.now - _DAY))
 
 
@@ -57,10 +60,9 @@ def identity(tx: Transaction) -> int:
     return int(number)
 
 
-def hold_checkpoints(tx: Transaction, *, held: bool) -> None:
+def apply_checkpoints(tx: Transaction) -> None:
     """Stop or resume changes to SQLite's main file, which a backup copies live."""
     if isinstance(tx.database, SQLite):
-        tx.database.checkpoints_held = held
         tx.database.set_checkpoints(tx.connection)
         # If the log is due to restart from its beginning, it does so with this
         # write, and not in the middle of the copy.
