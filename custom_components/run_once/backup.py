@@ -1,31 +1,35 @@
 """Keep the SQLite file whole while a backup copies it. Claims go on meanwhile."""
 
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+import sqlite3
 
 from homeassistant.core import HomeAssistant
+from homeassistant.util.hass_dict import HassKey
 
-from .engine import DATA_ENGINE
-from .store import StoreError
-from .store.databases import SQLite
-from .store.upkeep import apply_checkpoints
+from .const import DOMAIN
+from .engine.connecting import local_file
+
+_READER: HassKey[ExitStack] = HassKey(f"{DOMAIN}_backup")
 
 
-async def _hold(hass: HomeAssistant, *, held: bool) -> None:
-    access = hass.data[DATA_ENGINE].access
-    if not isinstance(access.database, SQLite):
-        return
-    # Apart from the write, so that a store that is down learns of it when it reopens.
-    access.database.checkpoints_held = held
+def _begin_reading(path: Path, stack: ExitStack) -> None:
     # An error here would fail the user's whole backup.
-    with suppress(StoreError):
-        await access.write(apply_checkpoints)
+    with suppress(sqlite3.Error):
+        uri = f"{path.as_uri()}?mode=ro"
+        reader = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        stack.enter_context(closing(reader))
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM sqlite_master").fetchall()
 
 
 async def async_pre_backup(hass: HomeAssistant) -> None:
-    """Let only the write-ahead log grow, since any part of that is whole."""
-    await _hold(hass, held=True)
+    """Hold a read open, so that SQLite keeps every later change in its log alone."""
+    stack = hass.data.setdefault(_READER, ExitStack())
+    await hass.async_add_executor_job(_begin_reading, local_file(hass), stack)
 
 
 async def async_post_backup(hass: HomeAssistant) -> None:
-    """Fold the log into the file again."""
-    await _hold(hass, held=False)
+    """Let the log be folded into the file again."""
+    if (stack := hass.data.pop(_READER, None)) is not None:
+        await hass.async_add_executor_job(stack.close)

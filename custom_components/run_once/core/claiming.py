@@ -208,6 +208,10 @@ def _open(
         # One operation has one letter, and the replayed one is the one in hand.
         close_letter(ledger, operation.letter_id, Resolution.DISCARDED)
         operation.letter_id = replayed.delivery.id
+        if letter := open_letter(ledger, operation.letter_id):
+            # Or a second replay would not see that this one is under way.
+            letter.key, letter.operation_id = operation.key, operation.id
+            ledger.save_letter(letter)
     take_subject(ledger, operation)
     take_series(ledger, operation)
     return operation

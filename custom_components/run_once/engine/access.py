@@ -61,14 +61,9 @@ class Access:
         return self._store
 
     @property
-    def database(self) -> Database | None:
-        """The database, usable or not; none while the entry is not loaded."""
-        return self._store.database if self._store else None
-
-    @property
     def shared(self) -> bool:
         """Whether other instances may use the database too."""
-        return self.database is not None and self.database.shared
+        return self._store is not None and self._store.database.shared
 
     def now(self) -> float:
         """Return the time by the database's clock."""

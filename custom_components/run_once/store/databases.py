@@ -89,8 +89,6 @@ class SQLite(Database):
         """Name the file, which is made on first use."""
         super().__init__()
         self.path = path
-        # While a backup copies the file, only its write-ahead log may change.
-        self.checkpoints_held = False
 
     def _open(self, mode: str) -> Connection:
         query = {"uri": "true", "mode": mode}
@@ -118,16 +116,11 @@ class SQLite(Database):
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("PRAGMA synchronous=FULL")
             connection.exec_driver_sql("PRAGMA journal_size_limit=8388608")
-            self.set_checkpoints(connection)
+            connection.exec_driver_sql("PRAGMA wal_autocheckpoint=2000")
         except BaseException:
             connection.close()
             raise
         return connection
-
-    def set_checkpoints(self, connection: Connection) -> None:
-        """Apply `checkpoints_held` to the writer's connection."""
-        pages = 0 if self.checkpoints_held else 2000
-        connection.exec_driver_sql(f"PRAGMA wal_autocheckpoint={pages}")
 
     def begin(self, connection: Connection) -> float:
         """Take the write lock."""

@@ -1,10 +1,9 @@
-"""Purging, proving that a write works, and keeping still for a backup."""
+"""Purging, proving that a write works, and telling databases apart."""
 
 from secrets import randbits
 
 from sqlalchemy import select
 
-from .databases import SQLite
 from .schema import counters, instances, latest, letters, operations
 from .transaction import Transaction
 
@@ -58,12 +57,3 @@ def identity(tx: Transaction) -> int:
         number = randbits(52)
         tx.connection.execute(counters.insert(), {"name": "identity", "value": number})
     return int(number)
-
-
-def apply_checkpoints(tx: Transaction) -> None:
-    """Stop or resume changes to SQLite's main file, which a backup copies live."""
-    if isinstance(tx.database, SQLite):
-        tx.database.set_checkpoints(tx.connection)
-        # If the log is due to restart from its beginning, it does so with this
-        # write, and not in the middle of the copy.
-        prove_writable(tx)
