@@ -39,4 +39,5 @@ async def test_a_file_and_a_log_that_are_copied_far_apart_are_whole(
         assert copy.execute(done).fetchone() == (KEYS + 1,)
     # Afterwards the log is folded into the file again.
     await do(home, ["later"])
-    assert file.stat().st_size > KEYS * len(RESULT)
+    size = (await home.hass.async_add_executor_job(file.stat)).st_size
+    assert size > KEYS * len(RESULT)
