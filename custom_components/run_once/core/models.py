@@ -1,4 +1,4 @@
-"""The records that are stored. A change to a field is a change of schema."""
+"""The records that are stored. A change to a field or its default changes the schema."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,6 +1,8 @@
 """Records to rows and back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import MISSING, fields
+from functools import cache
 from typing import Any
 
 import orjson
@@ -28,37 +30,70 @@ from ..core.models import (
 type Values = dict[str, Any]
 
 
+@cache
+def _defaults(kind: type[Any]) -> list[tuple[str, Any]]:
+    return [
+        (it.name, it.default if it.default_factory is MISSING else it.default_factory())
+        for it in fields(kind)
+        if it.init
+    ]
+
+
+def _plain(value: Any) -> Any:
+    """Leave out what has its default, so that most open work fits within one page."""
+    if isinstance(value, tuple):
+        return list(value)
+    return {
+        name: held
+        for name, default in _defaults(value.__class__)
+        if (held := getattr(value, name)) != default
+    }
+
+
 def dumps(value: object) -> str:
     """Return a record as JSON."""
-    return orjson.dumps(value, default=list).decode()
+    return orjson.dumps(value, _plain, orjson.OPT_PASSTHROUGH_DATACLASS).decode()
+
+
+def _reader[T](
+    kind: Callable[..., T], /, **parts: Callable[[Any], Any]
+) -> Callable[[Values], T]:
+    """Return a function that makes a record, given readers for its typed fields."""
+
+    def read(data: Values) -> T:
+        for name, read_part in parts.items():
+            if name in data:
+                data[name] = read_part(data[name])
+        return kind(**data)
+
+    return read
 
 
 def _key(value: str | list[str] | None) -> Key | None:
     return tuple(value) if isinstance(value, list) else value
 
 
-def _policy(data: Values) -> Policy:
-    data["verification"] = Verification(data["verification"])
-    return Policy(**data)
-
-
-def _delivery(data: Values) -> Delivery:
-    data["origin"] = data["origin"] and Origin(**data["origin"])
-    data["summary"] = Summary(*data["summary"])
-    return Delivery(**data)
-
-
-def _progress(data: Values) -> Progress:
-    data["doubt"] = Doubt(data["doubt"])
-    return Progress(**data)
-
-
-def _work(data: Values) -> Work:
-    data["policy"] = _policy(data["policy"])
-    data["delivery"] = _delivery(data["delivery"])
-    data["cause"] = data["cause"] and Cause(data["cause"])
-    data["last_look"] = data["last_look"] and Reason(data["last_look"])
-    return Work(**data)
+_policy = _reader(Policy, verification=Verification)
+_delivery = _reader(Delivery, origin=_reader(Origin), summary=Summary._make)
+_progress = _reader(Progress, doubt=Doubt)
+_work = _reader(Work, policy=_policy, delivery=_delivery, cause=Cause, last_look=Reason)
+_letter = _reader(
+    Letter,
+    key=_key,
+    reason=Reason,
+    resolution=Resolution,
+    policy=_policy,
+    delivery=_delivery,
+    progress=_progress,
+)
+_request = _reader(Request, key=_key, policy=_policy, delivery=_delivery)
+_ending = _reader(
+    Ending,
+    fence=_reader(Fence),
+    kind=EndingKind,
+    failure=_reader(Failure, cause=Cause, doubt=Doubt),
+    progress=_progress,
+)
 
 
 def operation_row(operation: Operation) -> Values:
@@ -134,15 +169,7 @@ def letter_row(letter: Letter) -> Values:
 
 def to_letter(row: Row[Any]) -> Letter:
     """Return the letter in a row."""
-    data = orjson.loads(row.body)
-    data["key"] = _key(data["key"])
-    data["reason"] = Reason(data["reason"])
-    data["resolution"] = data["resolution"] and Resolution(data["resolution"])
-    data["policy"] = _policy(data["policy"])
-    data["delivery"] = _delivery(data["delivery"])
-    data["progress"] = _progress(data["progress"])
-    data["done_since"] = bool(row.done_since)
-    return Letter(**data)
+    return _letter(orjson.loads(row.body) | {"done_since": bool(row.done_since)})
 
 
 def breaker_row(breaker: Breaker) -> Values:
@@ -157,24 +184,9 @@ def to_breaker(row: Sequence[Any]) -> Breaker:
 
 def to_request(text: str) -> Request:
     """Return a request that `dumps` wrote."""
-    data = orjson.loads(text)
-    del data["operation_id"]
-    data["key"] = _key(data["key"])
-    data["policy"] = _policy(data["policy"])
-    data["delivery"] = _delivery(data["delivery"])
-    return Request(**data)
+    return _request(orjson.loads(text))
 
 
 def to_ending(text: str) -> Ending:
     """Return an ending that `dumps` wrote."""
-    data = orjson.loads(text)
-    if failure := data["failure"]:
-        failure["cause"] = Cause(failure["cause"])
-        failure["doubt"] = Doubt(failure["doubt"])
-    return Ending(
-        Fence(**data["fence"]),
-        EndingKind(data["kind"]),
-        data["result"],
-        failure and Failure(**failure),
-        data["progress"] and _progress(data["progress"]),
-    )
+    return _ending(orjson.loads(text))
