@@ -275,4 +275,5 @@ class Home:
         self.world.note(f"discard of {letter.id}: {hindrance}")
         if hindrance is None:
             self.world.owed.pop(letter.progress.idempotency_key, None)
-            self.world.owed.pop(letter.id, None)
+            owed = self.world.owed
+            self.world.owed = {k: v for k, v in owed.items() if v != letter.id}
