@@ -84,9 +84,9 @@ async def writes(folder: Path) -> None:
             report(what, f"{written / 1000:.1f} KB", "at most 48 KB")
         # By file, since Home Assistant saves its own now and then.
         await asyncio.sleep(5)
-        before = _our_files(folder)
+        files = _our_files(folder)
         await asyncio.sleep(65)
-        changed = _our_files(folder) - before
+        changed = _our_files(folder) - files
         report("Our files that changed in 65 s of idling", str(len(changed)), "none")
 
 

@@ -12,7 +12,9 @@ EXAMPLES = {
     f"{page.stem}_{number}".lower().replace("-", "_"): yaml.safe_load(text)
     for page in PAGES
     for number, text in enumerate(
-        re.findall(r"^ *```yaml\n(.*?)^ *```", page.read_text(), re.DOTALL | re.MULTILINE)
+        re.findall(
+            r"^ *```yaml\n(.*?)^ *```", page.read_text(), re.DOTALL | re.MULTILINE
+        )
     )
 }
 

@@ -22,7 +22,8 @@ KINDS = {
         },
         "{{ trigger.to_state }} {{ trigger.from_state.name }}",
         "{{ trigger.to_state.context.id }}",
-        "{{ trigger.to_state.last_changed.timestamp() }} {{ trigger.for.microseconds }}",
+        "{{ trigger.to_state.last_changed.timestamp() }}",
+        "{{ trigger.for.microseconds }}",
     ),
     "numeric": (
         {"trigger": "numeric_state", "entity_id": "sensor.t", "above": 1.5},

@@ -1,4 +1,4 @@
-"""The records that are stored. A change to a field or its default changes the schema."""
+"""The stored records. Changing a field or its default changes the schema."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

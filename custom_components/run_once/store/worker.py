@@ -179,7 +179,8 @@ class Worker:
 
     def _answer_early(self, jobs: list[Job], transaction: Transaction) -> list[Job]:
         """Answer those whom the committed records answer, and return the others."""
-        early, others = [], []
+        early: list[Job] = []
+        others: list[Job] = []
         for job in jobs:
             job.result = job.peek(transaction) if job.peek else None
             (others if job.result is None else early).append(job)
