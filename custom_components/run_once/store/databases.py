@@ -135,7 +135,11 @@ class SQLite(Database):
 _CLOCK = "SELECT CAST(extract(epoch FROM clock_timestamp()) AS double precision)"
 # "run_once" in ASCII.
 WRITE_LOCK = 0x72756E5F6F6E6365
-_LOCK_AND_CLOCK = f"{_CLOCK} FROM pg_advisory_xact_lock({WRITE_LOCK})"
+# Two statements in one round trip.
+_BEGIN = (
+    "BEGIN ISOLATION LEVEL READ COMMITTED; "
+    f"{_CLOCK} FROM pg_advisory_xact_lock({WRITE_LOCK})"
+)
 _SETTINGS = (
     "SET statement_timeout = '8s'",
     # A frozen instance must not keep the write lock from the others.
@@ -206,8 +210,7 @@ class PostgreSQL(Database):
 
     def begin(self, connection: Connection) -> float:
         """Take one lock for all writers, so that the rules see what SQLite shows."""
-        execute(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")
-        return float(execute(connection, _LOCK_AND_CLOCK)[0][0])
+        return float(execute(connection, _BEGIN)[0][0])
 
     def now(self, connection: Connection) -> float:
         """Return the server's time."""
