@@ -57,25 +57,34 @@ def _throughput(folder: Path, url: str, clients: int) -> str:
     return f"{alone:.0f}, {crowded:.0f} a second"
 
 
+async def _against_floor(folder: Path, url: str, disk: str) -> None:
+    with psycopg.connect(url) as bare:
+        bare.execute("CREATE TABLE keys (key text PRIMARY KEY, state text)")
+        bare.commit()
+
+        async def floor() -> None:
+            key = (uuid4().hex,)
+            bare.execute("INSERT INTO keys VALUES (%s, 'running')", key)
+            bare.commit()
+            bare.execute("UPDATE keys SET state = 'done' WHERE key = %s", key)
+            bare.commit()
+
+        async with home(folder / uuid4().hex, url) as it:
+            times = await compare({"floor": floor, "ours": it.operation}, 15, 200)
+    report(f"Floor: two bare commits, {disk}", f"{times['floor'] * 1000:.2f} ms")
+    figure = ratio(times["ours"], times["floor"])
+    report(f"Claim and complete, {disk}", figure, "at most 3x")
+
+
 async def postgresql(folder: Path) -> None:
     """On a PostgreSQL server on this machine."""
     with Postgres() as server:
-        url = server.new_database()
-        with psycopg.connect(url) as bare:
-            bare.execute("CREATE TABLE keys (key text PRIMARY KEY, state text)")
-            bare.commit()
-
-            async def floor() -> None:
-                key = (uuid4().hex,)
-                bare.execute("INSERT INTO keys VALUES (%s, 'running')", key)
-                bare.commit()
-                bare.execute("UPDATE keys SET state = 'done' WHERE key = %s", key)
-                bare.commit()
-
-            async with home(folder / "one", url) as it:
-                times = await compare({"floor": floor, "ours": it.operation}, 15, 200)
-        report("Floor: two bare commits", f"{times['floor'] * 1000:.2f} ms")
-        report("Claim and complete", ratio(times["ours"], times["floor"]), "at most 3x")
+        await _against_floor(folder, server.new_database(), "this disk")
         for clients in (1, 2, 4):
             figure = _throughput(folder, server.new_database(), clients)
             report(f"{clients} instances, with 1 and {CALLERS} callers each", figure)
+        # The server then sleeps before each flush of its log.
+        server.execute("ALTER SYSTEM SET commit_siblings = 0")
+        server.execute("ALTER SYSTEM SET commit_delay = 250")
+        server.execute("SELECT pg_reload_conf()")
+        await _against_floor(folder, server.new_database(), "0.25 ms more a sync")

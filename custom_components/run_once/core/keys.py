@@ -12,6 +12,8 @@ MAX_KEY_LENGTH = 1024
 # What a missing value looks like once something else has turned it into text.
 _NO_VALUE = frozenset({"unknown", "unavailable", "None", "null"})
 
+_CANONICAL = json.JSONEncoder(sort_keys=True)
+
 
 class KeyProblem(StrEnum):
     """Why there is no usable key."""
@@ -69,7 +71,7 @@ def make_key(value: object) -> Key:
 
 def digest(value: Any) -> str:
     """Return 128 bits that stand for a JSON value, whatever its key order."""
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+    return sha256(_CANONICAL.encode(value).encode()).hexdigest()[:32]
 
 
 def operation_id(scope: str, key: Key) -> str:
