@@ -32,7 +32,7 @@ class Allowed(Enum):
     EVERYONE = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Call:
     """A call of one of our actions."""
 

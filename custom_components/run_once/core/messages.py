@@ -1,4 +1,8 @@
-"""What is asked of the rules, and what they answer."""
+"""What is asked of the rules, and what they answer.
+
+Nothing changes these once they are made. Those of every claim are not frozen only
+because a frozen dataclass takes several times as long to make.
+"""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -43,7 +47,7 @@ class Fence:
         return f"{self.operation_id}.{self.token}"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Request:
     """A delivery that asks for its key."""
 
@@ -74,10 +78,10 @@ class Request:
     def __post_init__(self) -> None:
         """Hash the key once."""
         if self.key is not None:
-            object.__setattr__(self, "operation_id", operation_id(self.scope, self.key))
+            self.operation_id = operation_id(self.scope, self.key)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Answer:
     """What became of a claim."""
 
@@ -113,7 +117,7 @@ class EndingKind(StrEnum):
     RELEASED = "released"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Ending:
     """The record of an attempt."""
 

@@ -55,7 +55,7 @@ class Verification(StrEnum):
     GUIDED = "guided"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Policy:
     """What a claim asked for. Durations are in seconds."""
 
@@ -112,7 +112,7 @@ class Summary(NamedTuple):
     instance: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Delivery:
     """One arrival of an event at a claim, with all that is needed to redeliver it."""
 

@@ -26,7 +26,7 @@ from .refusals import Refusals
 from .scheduler import Ticket
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Ask:
     """What a claim says, apart from the run that makes it."""
 
