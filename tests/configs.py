@@ -24,6 +24,11 @@ def send(name):
     return {"action": "rest_command.send", "data": data}
 
 
+def post(name):
+    """Return a step that posts the id "a", wherever it runs."""
+    return send(name) | {"data": {"name": name, "event": {"id": "a"}}}
+
+
 def verification(name, timeout=1, check="{{ found.status == 200 }}"):
     """Return the guard's inputs that look the event up at the destination."""
     look_up = send(name) | {"action": "rest_command.find", "response_variable": "found"}

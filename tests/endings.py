@@ -52,6 +52,10 @@ CASES = {
         [turn_on("input_boolean.lamp") | {"data": {"x": 1}}], "failed"
     ),
     "template_error": Case([{"variables": {"x": "{{ 1 / 0 }}"}}], "failed"),
+    "if_raises": Case([{"if": "{{ '7' > 5 }}", "then": ["send"]}, COMPLETE], "failed"),
+    "choose_raises": Case(
+        [{"choose": [{"conditions": "{{ '7' > 5 }}", "sequence": ["send"]}]}], "failed"
+    ),
     "wait_times_out": Case(
         [{"wait_template": "{{ false }}", "timeout": 0, "continue_on_timeout": False}],
         "failed",

@@ -12,6 +12,7 @@ from custom_components.run_once.core.redaction import redact
         ('calling "http://me:s@h.example:81/s"', 'calling "http://h.example:81"'),
         ("postgresql://me:p@ss@h.example/db", "postgresql://h.example"),
         ("HTTP://h.example#s and ws://[::1]/s", "HTTP://h.example and ws://[::1]"),
+        ('at "http://h.example/a b&token=s": no', 'at "http://h.example": no'),
         ("a\0b \ud800", "ab ?"),
         ("x" * 600, "x" * 500),
     ],

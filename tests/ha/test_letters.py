@@ -169,3 +169,23 @@ async def test_a_burst_of_duplicates_writes_few_states(home, destination):
     ours = [e for e in changes if e.data["entity_id"] == "sensor.run_once_duplicates"]
     assert ours[-1].data["new_state"].state == "100"
     assert len(ours) < 5
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"name": "x?text=door is open&token={{ trigger.event.data.pin }}", "event": {}},
+        {"name": "x", "event": "{{ trigger.event.data.pin | int }}"},
+    ],
+)
+async def test_an_error_that_quotes_a_secret_is_kept_from_events_and_the_log(
+    home, destination, caplog, data
+):
+    events = async_capture_events(home.hass, "run_once_dead_letter")
+    step = {"action": "rest_command.send", "data": data}
+    await home.configure(guard("job", retries=0, actions=[step]))
+    destination.stop()
+    await home.deliver("job", "a", pin="hunter2")
+    ours = [it.getMessage() for it in caplog.records if "run_once" in it.name]
+    assert len(events) == 1
+    assert "hunter2" not in str([events[0].data, ours])

@@ -3,7 +3,7 @@
 import pytest
 
 from rig.behaviours import COMMIT_THEN_DROP, OK, status
-from tests.configs import by_hand, guard, send
+from tests.configs import by_hand, claim, guard, post, send
 
 IS_ON = [{"condition": "state", "entity_id": "sensor.gate", "state": "on"}]
 
@@ -79,9 +79,9 @@ async def test_work_past_its_deadline_never_starts(home, destination):
 
 
 async def test_the_deadline_does_not_cut_a_running_attempt_short(home, destination):
-    await home.configure(guard("job", actions=[{"delay": 600}, send("job")]))
+    await home.configure(guard("job", actions=[{"delay": 130}, send("job")]))
     home.fire("job", "a")
-    await home.until(lambda: destination.ids("job"), step=60)
+    await home.until(lambda: destination.ids("job"), step=5)
     assert await home.settled("job", "a") == "done"
 
 
@@ -178,3 +178,63 @@ async def test_clean_up_that_could_not_be_resumed_does_not_begin(home, destinati
     await home.configure(by_hand("job", before=[send("early")], always_finish=True))
     await home.deliver("job", "a")
     assert (await home.reasons(), destination.calls("job")) == (["undeliverable"], [])
+
+
+async def test_a_retry_in_another_branch_does_not_take_the_operation(home, destination):
+    step = {
+        "if": IS_ON,
+        "then": [*claim(key="open", retry_delay=20), post("open")],
+        "else": [*claim(key="close"), post("close")],
+    }
+    await home.configure(by_hand("job") | {"actions": [step]})
+    destination.script("open", status(503))
+    for gate in ("off", "on"):
+        home.hass.states.async_set("sensor.gate", gate)
+        await home.deliver("job", "a")
+    home.hass.states.async_set("sensor.gate", "off")
+    assert await home.settled("job", "open", step=2) == "failed"
+    assert (destination.ids("close"), destination.ids("open")) == (["a"], [])
+
+
+async def test_an_unclaimed_effect_beside_the_claim_is_not_repeated(home, destination):
+    branches = [{"sequence": [*claim(), send("job")]}, post("beside")]
+    await home.configure(by_hand("job") | {"actions": [{"parallel": branches}]})
+    destination.behave("job", status(503))
+    await home.deliver("job", "a")
+    assert await home.settled("job", "a") == "failed"
+    assert destination.ids("beside") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("template", "sent"), [("{{ n * 100 }}", [500]), ("{{ n | default(1) }}", [5, 5])]
+)
+async def test_a_script_is_never_retried_with_a_field_that_it_changed(
+    home, destination, template, sent
+):
+    step = post("s") | {"data": {"name": "s", "event": {"id": "{{ n }}"}}}
+    steps = [{"variables": {"n": template}}, *claim(key="k"), step]
+    await home.configure(job={"sequence": steps})
+    destination.script("s", status(503))
+    await home.call("script.job", n=5)
+    await home.settled("script.job", "k")
+    assert [call.json["id"] for call in destination.calls("s")] == sent
+
+
+async def test_time_in_an_automations_queue_counts_towards_the_deadline(
+    home, destination
+):
+    steps = [send("job"), {"wait_template": "{{ is_state('sensor.gate', 'on') }}"}]
+    await home.configure(guard("job", mode="queued", actions=steps))
+    home.fire("job", "a", "b")
+    await home.until(
+        lambda: (
+            home.hass.states.get("automation.job").attributes["current"] == 2
+            and destination.ids("job")
+        )
+    )
+    for _ in range(26):
+        await home.ask("stats")
+        await home.jump(seconds=5)
+    home.hass.states.async_set("sensor.gate", "on")
+    await home.hass.async_block_till_done()
+    assert (destination.ids("job"), await home.reasons()) == (["a"], ["expired"])

@@ -150,7 +150,8 @@ blueprint:
           name: Mode
           description: >-
             With "Skip", Home Assistant drops an event that comes during a run
-            before Run Once sees it, so it leaves no dead letter.
+            before Run Once sees it, so it leaves no dead letter. Time in the queue
+            counts towards "Give up after".
           default: parallel
           selector:
             select:

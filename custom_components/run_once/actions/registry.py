@@ -62,7 +62,9 @@ class Action:
 
 def _find_step(engine: Engine, call: ServiceCall) -> tuple[Step | None, str | None]:
     try:
-        return engine.attempts.watcher.step_of(call), None
+        watcher = engine.attempts.watcher
+        if (step := watcher.step_of(call)) or not watcher.is_within_run(call.context):
+            return step, None
     except UnknownInternalsError as err:
         ir.async_create_issue(
             engine.hass,
@@ -73,7 +75,8 @@ def _find_step(engine: Engine, call: ServiceCall) -> tuple[Step | None, str | No
             translation_key="unknown_internals",
             translation_placeholders={"error": str(err)},
         )
-        return None, scope_without_internals()
+    # Its keys must not mix with those of other runs.
+    return None, scope_without_internals()
 
 
 async def _authorize(call: ServiceCall, allowed: Allowed, step: Step | None) -> None:

@@ -162,9 +162,7 @@ def _why_not_redelivered(work: Work) -> str | None:
     if work.policy.lease is not None:
         return None
     if work.delivery.saved is None:
-        return (
-            "Its trigger was too large or could not be saved, so it cannot be replayed"
-        )
+        return "What started its run could not be saved, so it cannot be replayed"
     return "It is not retried, because its run has an effect before the claim"
 
 

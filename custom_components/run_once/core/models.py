@@ -95,6 +95,8 @@ class Origin:
     # How many claims the run had made before this one.
     ordinal: int = 0
     looped: bool = False
+    # The claim's step, such as "2/then/0".
+    path: str = ""
     # Starting the run again would repeat an effect that no claim covers.
     acted_before: bool = False
 

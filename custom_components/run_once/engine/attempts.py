@@ -113,6 +113,7 @@ class Attempts:
         """Watch a run from its first claim to its end."""
         if (claims := self.runs.get(run)) is None:
             claims = self.runs[run] = RunClaims(delivery_id, [])
+            run.first_claim = run.mark()
             self.watcher.watch(run)
             task = start_task(self.hass, self._follow(run, claims), "run")
             self._followers.add(task)

@@ -128,7 +128,7 @@ class Backlog:
             return
         request = codec.to_request(entry["body"])
         request = replace(
-            request, queue=True, age=max(local_time() - entry["at"], 1e-3)
+            request, queue=True, age=request.age + max(local_time() - entry["at"], 1e-3)
         )
         answer = await store.write(
             partial(catch_up, request=request), request.operation_id

@@ -17,13 +17,19 @@ from ..core.messages import Answer, Ending, EndingKind, Fence, Outcome, Request
 from ..core.models import Delivery, Origin, Policy, Summary, Verification
 from ..core.recovery import NOT_ANSWERED
 from ..runs import snapshot
+from ..runs.config import CLAIM, action_of, step_at
+from ..runs.plan import acts_beside
 from ..runs.run import Run, Step
+from ..runs.templates import changed_its_fields
 from ..runs.triggers import event_data, to_text, trigger_of
 from ..store import StoreError
 from ..store.clock import local_time
 from .attempts import Attempt, Attempts, RunClaims
 from .refusals import Refusals
 from .scheduler import Ticket
+
+# Less than this in an automation's own queue is not being kept waiting.
+_NO_WAIT = 1
 
 
 @dataclass(slots=True, kw_only=True)
@@ -160,14 +166,18 @@ class Claims:
             else claims.id,
             received_at=self.received_at(step),
             origin=origin,
-            saved=snapshot.save(variables),
+            saved=None
+            if changed_its_fields(run, variables)
+            else snapshot.save(variables),
             payload=ask.payload,
             summary=self._summary(ask, run.context, run, variables),
         )
         request = _request(ask, delivery, bystander=ticket is not None)
+        if ticket is None and not origin.ordinal and run.queued_for > _NO_WAIT:
+            request = replace(request, age=run.queued_for)
 
         loads = False
-        if ticket is not None and _is_for(ticket, request):
+        if ticket is not None and _is_for(ticket, request, run):
             answer = await self._take_over(ticket, replace(request, bystander=False))
         elif policy.max_parallel is None:
             answer = await self._ask_or_defer(request)
@@ -206,7 +216,8 @@ class Claims:
             origin_of(run),
             ordinal=ordinal,
             looped="repeat" in step.path,
-            acted_before=claims.acted_unclaimed,
+            path="/".join(step.path),
+            acted_before=claims.acted_unclaimed or acts_beside(run.script, step.path),
         )
 
     def _attempt(
@@ -313,7 +324,7 @@ def _request(
     )
 
 
-def _is_for(ticket: Ticket, request: Request) -> bool:
+def _is_for(ticket: Ticket, request: Request, run: Run) -> bool:
     """Whether a claim is the one for which its run was redelivered."""
     operation = ticket.operation
     then, now = operation.open_parts()[0].delivery.origin, request.delivery.origin
@@ -323,6 +334,11 @@ def _is_for(ticket: Ticket, request: Request) -> bool:
         return False
     if request.operation_id == operation.id:
         return True
+    if then.path != now.path:
+        # An edit may have moved the claim. If it is still there, this is another.
+        step = step_at(run.script.sequence, tuple(then.path.split("/")))
+        if step is not None and action_of(step) == CLAIM:
+            return False
     # The key may render differently by now. In a loop, that means another item.
     return then.ordinal == now.ordinal and (
         operation.key is None or not (then.looped or now.looped)

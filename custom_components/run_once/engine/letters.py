@@ -41,7 +41,7 @@ class Letters:
                     letter.id,
                     letter.scope,
                     letter.reason,
-                    letter.error,
+                    data["error"],
                 )
             elif letter.resolution is not None:
                 data["resolution"] = letter.resolution.value

@@ -8,7 +8,7 @@ from homeassistant.util import dt as dt_util
 from ..core.breaker import Breaker
 from ..core.keys import Key
 from ..core.models import FOREVER, TIMED, Delivery, Letter, Operation
-from ..core.redaction import redact
+from ..core.redaction import redact, without_quotes
 from ..runs import snapshot
 from ..runs.triggers import event_data, to_text, trigger_of
 
@@ -60,7 +60,7 @@ def public_letter(letter: Letter) -> dict[str, Any]:
         "scope": letter.scope,
         "key": public_key(letter.key),
         "reason": letter.reason.value,
-        "error": letter.error,
+        "error": without_quotes(letter.error),
         "attempts": letter.attempts,
         "entity_id": origin.entity_id if origin else None,
     }
@@ -70,6 +70,7 @@ def letter_view(letter: Letter) -> dict[str, Any]:
     """Return a letter for an administrator."""
     return public_letter(letter) | {
         "key": plain_key(letter.key),
+        "error": letter.error,
         "created_at": iso(letter.created_at),
         "updated_at": iso(letter.updated_at),
         "instance": letter.instance,

@@ -1,8 +1,11 @@
 """What an exception says about whether its step took effect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from traceback import walk_tb
+from types import FrameType
 
 import aiohttp
+from aiohttp import ClientResponse
 
 from homeassistant.exceptions import (
     HomeAssistantError,
@@ -12,7 +15,7 @@ from homeassistant.exceptions import (
 
 from ..const import DOMAIN
 from ..core.failures import Cause, Doubt, Failure, http_failure
-from ..core.redaction import redact
+from ..core.redaction import quoted
 from .run import MISTAKES
 
 _NOT_SENT = (
@@ -43,8 +46,8 @@ class FailureError(HomeAssistantError):
 
 
 def describe(error: BaseException) -> str:
-    """Return an error's message, fit to be stored and shown."""
-    return redact(str(error) or type(error).__name__)
+    """Return an error's message, fit to be stored and shown to an administrator."""
+    return quoted(str(error) or type(error).__name__)
 
 
 def _causes(error: BaseException) -> Iterator[BaseException]:
@@ -54,13 +57,31 @@ def _causes(error: BaseException) -> Iterator[BaseException]:
         cause = cause.__cause__
 
 
+def was_redirected(frames: Iterable[FrameType]) -> bool:
+    """Whether an HTTP call in these frames was answered once before it failed.
+
+    A POST that is served, and redirects to a page that is down, is no clean failure.
+    Neither the error nor the log record says so, but aiohttp's variables do.
+    """
+    for frame in frames:
+        history = frame.f_locals.get("history")
+        if isinstance(response := frame.f_locals.get("response"), ClientResponse):
+            history = response.history
+        if isinstance(history, list | tuple) and any(
+            isinstance(earlier, ClientResponse) for earlier in history
+        ):
+            return True
+    return False
+
+
 def failure_of(error: BaseException) -> Failure:
     """Return what it means that a call raised. An unknown error is in doubt."""
     text = describe(error)
     for cause in _causes(error):
         if isinstance(cause, FailureError):
             return cause.failure
-        if isinstance(cause, aiohttp.RedirectClientError):
+        frames = (frame for frame, _ in walk_tb(cause.__traceback__))
+        if isinstance(cause, aiohttp.RedirectClientError) or was_redirected(frames):
             # The first request was served.
             break
         if isinstance(cause, _NOT_SENT):
@@ -71,4 +92,6 @@ def failure_of(error: BaseException) -> Failure:
             return http_failure(cause.status, cause.request_info.url.host or "a server")
         if isinstance(cause, aiohttp.ServerDisconnectedError):
             text = f"{text}: the connection was closed before an answer came"
+        elif isinstance(cause, TimeoutError):
+            return Failure(f"{text}: it timed out", Cause.OUTAGE, Doubt.UNCERTAIN)
     return Failure(text, Cause.OUTAGE, Doubt.UNCERTAIN)

@@ -1,14 +1,16 @@
 """Hear the failures that some actions log and do not raise."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from http import HTTPStatus
 import logging
 import sys
+from traceback import walk_stack
 
 from homeassistant.core import CALLBACK_TYPE
 
 from ..core.failures import Cause, Doubt, Failure, http_failure
-from .errors import failure_of
+from .errors import failure_of, was_redirected
 from .run import Step
 
 _REST = "homeassistant.components.rest_command"
@@ -69,6 +71,8 @@ def _note(step: Step, record: logging.LogRecord) -> None:
     if record.name == _REST and number is not None:
         step.status = number
         step.unreported = http_failure(number, source)
+        if was_redirected(frame for frame, _ in walk_stack(None)):
+            step.unreported = replace(step.unreported, doubt=Doubt.UNCERTAIN)
     elif record.name == _SHELL:
         error = f"{source} ended with exit code {number}"
         step.unreported = Failure(error, Cause.OUTAGE, Doubt.UNCERTAIN)
@@ -78,3 +82,7 @@ def _note(step: Step, record: logging.LogRecord) -> None:
             step.unreported = http_failure(HTTPStatus.TOO_MANY_REQUESTS, source)
         else:
             step.unreported = failure_of(exception)
+        service = step.result.get("params", {}).get("service", "")
+        if not service.startswith("mobile_app_"):
+            # A group, or `notify.notify`: the other phones may have got theirs.
+            step.unreported = replace(step.unreported, doubt=Doubt.PARTIAL)

@@ -9,6 +9,7 @@ from homeassistant.helpers.script import Script
 from homeassistant.helpers.typing import ConfigType
 
 from .config import (
+    CLAIM,
     COMPLETE,
     VERIFY,
     VERIFY_STATE,
@@ -18,6 +19,7 @@ from .config import (
     config_at,
     is_effect,
     is_within,
+    side_by_side,
     walk,
 )
 from .entities import script_of, with_item_id
@@ -134,3 +136,18 @@ def _effects_of_call(hass: HomeAssistant, step: ConfigType, depth: int) -> int:
     if script is None or depth == _MAX_SCRIPT_DEPTH:
         return _MANY
     return _effects_of_block(hass, plan_of(script), script.sequence, (), depth + 1)
+
+
+def acts_beside(script: Script, claim: Path) -> bool:
+    """Whether a branch that runs beside a claim acts with no claim of its own."""
+    if "parallel" not in claim:
+        return False
+    claimed: list[Path] = []
+    for path, step in walk(script.sequence):
+        if not side_by_side(path, claim):
+            continue
+        if action_of(step) == CLAIM:
+            claimed.append(path)
+        elif is_effect(step) and all(side_by_side(path, it) for it in claimed):
+            return True
+    return False

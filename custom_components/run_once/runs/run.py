@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+import re
 from typing import Any
 
 import probatio
@@ -18,7 +19,7 @@ from homeassistant.exceptions import (
     TemplateError,
 )
 from homeassistant.helpers.entity import Entity
-from homeassistant.helpers.script import Script, _ScriptRun
+from homeassistant.helpers.script import SCRIPT_MODE_QUEUED, Script, _ScriptRun
 from homeassistant.helpers.trace import TraceElement, trace_path_get, variables_cv
 from homeassistant.helpers.typing import ConfigType
 
@@ -49,6 +50,8 @@ class Step:
     # What the watcher saw while the step ran.
     calls: int = 0
     task: asyncio.Task[Any] | None = None
+    # The tasks of the calls that its action made in turn, as a group's does.
+    nested: list[asyncio.Task[Any]] = field(default_factory=list)
     targets: int = 0
     unreported: Failure | None = None
     status: int | None = None
@@ -74,6 +77,24 @@ class Step:
     def is_effect(self) -> bool:
         """Whether it can have changed something."""
         return self.result.get("enabled") is not False and is_effect(self.config)
+
+    @property
+    def condition_error(self) -> BaseException | None:
+        """What the conditions of an `if` or a `choose` raised."""
+        pattern = rf"{self.element.path}/(if/condition|choose/\d+/conditions)/\d+"
+        for path, elements in self.run.trace.items():
+            test = elements[-1]
+            if test._error and re.fullmatch(pattern, path):
+                return (
+                    test._error if test._timestamp >= self.element._timestamp else None
+                )
+        return None
+
+    @property
+    def is_composite(self) -> bool:
+        """Whether it made an entity take several steps of its own."""
+        prefix = f"{self.element.path}/"
+        return sum(path.startswith(prefix) for path in self.run.trace) > 1
 
     @property
     def is_look(self) -> bool:
@@ -112,6 +133,10 @@ class Run:
     candidates: list[_ScriptRun]
     caller: Step | None = None
     claims: int = 0
+    # The mark of its first claim. Its caller answers for the steps before that.
+    first_claim: int = 0
+    # It made a call that the trace puts at no step.
+    acted_unseen: bool = False
     _steps: dict[TraceElement, Step | None] = field(default_factory=dict)
 
     @property
@@ -144,10 +169,11 @@ class Run:
                         )
         return len(self._steps)
 
-    def steps(self, since: int = 0) -> Iterator[Step]:
-        """Yield the steps that have begun since a mark, the latest first."""
-        count = self.mark() - since
-        recent = list(islice(reversed(self._steps.values()), count))
+    def steps(self, since: int = 0, until: int | None = None) -> Iterator[Step]:
+        """Yield the steps that began between two marks, the latest first."""
+        now = self.mark()
+        skipped = 0 if until is None else now - until
+        recent = list(islice(reversed(self._steps.values()), skipped, now - since))
         return (step for step in recent if step is not None)
 
     def current_step(self) -> Step | None:
@@ -172,6 +198,14 @@ class Run:
         for element in outer:
             variables |= (element._last_variables or {}) | element._variables
         return variables | (variables_cv.get() or {})
+
+    @property
+    def queued_for(self) -> float:
+        """How long an automation's mode kept it waiting before its first step."""
+        if not self.is_automation or self.script.script_mode != SCRIPT_MODE_QUEUED:
+            return 0
+        triggered = next(iter(self.trace.values()))[0]._timestamp
+        return (self.trace["action/0"][0]._timestamp - triggered).total_seconds()
 
     def trigger_config(self, trigger: Mapping[str, Any]) -> ConfigType:
         """Return a trigger as configured; empty if the automation does not have it."""

@@ -24,6 +24,18 @@ def _acts_on_entities(hass: HomeAssistant, domain: str, service: str) -> bool:
     return schema is not None and cv.is_entity_service_schema(schema)
 
 
+def _is_there(hass: HomeAssistant, entity_id: str) -> bool:
+    state = hass.states.get(entity_id)
+    return state is not None and state.state != STATE_UNAVAILABLE
+
+
+def _responds(hass: HomeAssistant, entity_id: str) -> bool:
+    """Whether a call would reach it. A scene is available even if nothing in it is."""
+    state = hass.states.get(entity_id)
+    members = state and state.domain == "scene" and state.attributes.get("entity_id")
+    return any(_is_there(hass, it) for it in members or [entity_id])
+
+
 def check_targets(
     hass: HomeAssistant, domain: str, service: str, data: dict[str, Any]
 ) -> tuple[int, Failure | None]:
@@ -41,9 +53,7 @@ def check_targets(
     reached = {
         entity_id
         for entity_id in selected.referenced | selected.indirectly_referenced
-        if entity_id.startswith(prefix)
-        and (state := hass.states.get(entity_id)) is not None
-        and state.state != STATE_UNAVAILABLE
+        if entity_id.startswith(prefix) and _responds(hass, entity_id)
     }
     missed = (selected.referenced - reached).union(
         selected.missing_devices,

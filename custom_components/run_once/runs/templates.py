@@ -4,9 +4,10 @@ Home Assistant parses what a template renders, so `1.10` arrives as 1.1, and it
 renders a missing value as nothing, so many events come out as one key.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+import re
 from typing import Any
 
 import jinja2
@@ -20,8 +21,8 @@ from homeassistant.helpers.template import Template, TemplateEnvironment, render
 
 from ..const import DOMAIN
 from ..core.keys import BadKeyError, KeyProblem, require_value
-from .config import CLAIM
-from .run import Step
+from .config import CLAIM, walk
+from .run import Run, Step
 
 _PART = "run_once_key_part"
 # These would turn a null into the text "None", or into something that hides it.
@@ -65,6 +66,11 @@ class _CheckParts(NodeTransformer):
                 node.node = self._checked(value)
                 if name == "format":
                     node.args = self._operands(node.args)
+            case (
+                nodes.Add(left=nodes.Const(value=str()))
+                | nodes.Add(right=nodes.Const(value=str()))
+            ):
+                node.left, node.right = self._operands([node.left, node.right])
             case nodes.Mod(left=nodes.Const(value=str())):
                 node.right = self._checked(node.right)
             case nodes.Call(node=nodes.Getattr(attr="format" | "join")):
@@ -76,8 +82,8 @@ def _check(value: Any) -> Any:
     if isinstance(value, jinja2.Undefined):
         raise BadKeyError(KeyProblem.NO_VALUE, "undefined")
     require_value(value)
-    if isinstance(value, list | tuple):
-        for item in value:
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
             _check(item)
     return value
 
@@ -105,6 +111,8 @@ def _render(hass: HomeAssistant, source: str, variables: dict[str, Any]) -> Any:
     parts: list[Any] = []
 
     def part(value: Any) -> Any:
+        if isinstance(value, Iterator):
+            value = list(value)
         parts.append(_check(value))
         return value
 
@@ -168,3 +176,24 @@ def unrendered_claim(step: Step) -> tuple[Step, dict[str, Any]] | None:
                 data[field] = render_complex(value, variables)
         return earlier, data
     return None
+
+
+def changed_its_fields(run: Run, variables: dict[str, Any]) -> bool:
+    """Whether a script's first step has changed a field in a way that it would again.
+
+    A script's trace has its variables only as they were after that step.
+    """
+    if run.is_automation:
+        return False
+    for _, step in walk(run.script.sequence[:1]):
+        assigned = step["variables"].variables if "variables" in step else {}
+        written = ""
+        for name, value in assigned.items():
+            written += repr(value)
+            if name in variables and re.search(rf"\b{re.escape(name)}\b", written):
+                try:
+                    if render_complex(value, variables) != variables[name]:
+                        return True
+                except TemplateError:
+                    return True
+    return False

@@ -13,6 +13,9 @@ _CUT_OFF = Failure(
     Cause.INTERRUPTED,
     Doubt.UNCERTAIN,
 )
+_UNSEEN = Failure(
+    "The run made a call whose outcome could not be read", Cause.MISTAKE, Doubt.PARTIAL
+)
 # A call of its own and one that it forwards, as `homeassistant.turn_on` does.
 _CALLS_OF_ONE_EFFECT = 2
 
@@ -49,15 +52,17 @@ class Verdict:
         return replace(first, cause=cause, doubt=doubt)
 
 
-def steps_since(run: Run, mark: int, claim: Path) -> Iterator[Step]:
+def steps_since(
+    run: Run, mark: int, claim: Path, until: int | None = None
+) -> Iterator[Step]:
     """Yield in order the steps that count for a claim, with those of called scripts."""
-    for step in reversed(list(run.steps(mark))):
+    for step in reversed(list(run.steps(mark, until))):
         if not side_by_side(step.path, claim):
             yield step
             for script in step.scripts:
-                # A script that claims for itself also answers for itself.
-                if not script.claims:
-                    yield from steps_since(script, 0, ())
+                # From its own claim on, a script answers for itself.
+                own = script.first_claim if script.claims else None
+                yield from steps_since(script, 0, (), own)
 
 
 def judge(run: Run, mark: int, claim: Path, *, idle: bool = False) -> Verdict:
@@ -76,6 +81,7 @@ def judge(run: Run, mark: int, claim: Path, *, idle: bool = False) -> Verdict:
             continue
         if step.scripts_called:
             verdict.succeeded += sum(script.claims > 0 for script in step.scripts)
+            verdict.succeeded += step.is_composite
             failure = _script_failure(step)
         else:
             explained.add(id(step.error))
@@ -91,6 +97,15 @@ def judge(run: Run, mark: int, claim: Path, *, idle: bool = False) -> Verdict:
         if id(step.error) not in explained:
             explained.add(id(step.error))
             verdict.failures.append(_other_failure(step))
+    if not (verdict.succeeded or verdict.failures):
+        # Home Assistant takes these for false, but nobody chose to do nothing.
+        verdict.failures += [
+            Failure(describe(error), Cause.MISTAKE)
+            for step in steps_since(run, mark, claim)
+            if not step.is_look and (error := step.condition_error)
+        ]
+    if run.acted_unseen:
+        verdict.failures.append(_UNSEEN)
     if run.cut_off:
         verdict.failures.append(
             replace(_CUT_OFF, cause=Cause.POSTPONED, doubt=Doubt.NONE)
@@ -110,12 +125,22 @@ def call_failure(step: Step) -> Failure | None:
     elif step.task is not None and (not step.task.done() or step.task.cancelled()):
         return _CUT_OFF
     else:
-        failure = step.unreported
+        failure = step.unreported or _swallowed(step)
     # One error says nothing of the other targets, unless no target was tried.
     several = step.targets > 1 or step.calls > _CALLS_OF_ONE_EFFECT
-    if failure and several and failure.cause is not Cause.MISTAKE:
+    if failure and (
+        step.is_composite or (several and failure.cause is not Cause.MISTAKE)
+    ):
         return replace(failure, doubt=Doubt.PARTIAL)
     return failure
+
+
+def _swallowed(step: Step) -> Failure | None:
+    """Return the error of a call within the step's, which a group does not pass on."""
+    for task in step.nested:
+        if task.done() and not task.cancelled() and (error := task.exception()):
+            return Failure(describe(error), Cause.OUTAGE, Doubt.PARTIAL)
+    return None
 
 
 def _waits_for_scripts(step: Step) -> bool:
@@ -128,9 +153,15 @@ def _script_failure(step: Step) -> Failure | None:
         return step.unreported
     if len(step.scripts) < step.scripts_called and step.error is None:
         return Failure("A script that it calls was already running", Cause.POSTPONED)
-    # Stopping a script that was only turned on is an ordinary way to use it.
-    if _waits_for_scripts(step) and any(script.cut_off for script in step.scripts):
-        return _CUT_OFF
+    for script in step.scripts:
+        # Stopping a script that was only turned on is an ordinary way to use it,
+        # once it has acted.
+        if script.cut_off and (
+            _waits_for_scripts(step)
+            or script.hass.is_stopping
+            or not any(it.is_effect for it in script.steps())
+        ):
+            return _CUT_OFF
     return None
 
 

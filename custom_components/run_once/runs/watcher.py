@@ -28,9 +28,11 @@ from homeassistant.helpers.trace import (
     trace_cv,
     trace_id_get,
     trace_path_get,
+    trace_path_stack_cv,
     variables_cv,
 )
 
+from ..const import DOMAIN
 from .config import step_at, to_path
 from .entities import AUTOMATION, SCRIPT, all_entities, script_of, with_entity_id
 from .logged import LoggedFailures
@@ -39,6 +41,7 @@ from .targets import check_targets
 
 # Set in the task of a watched call, so all that the call starts inherits it.
 _CALLER: ContextVar[Step | None] = ContextVar("run_once_caller", default=None)
+_RUNNERS = (f"{AUTOMATION}.", f"{SCRIPT}.")
 
 
 class UnknownInternalsError(Exception):
@@ -50,6 +53,20 @@ def _read_internals(step: Step) -> None:
     run = step.run
     _ = step.error, step.element._timestamp, run.cut_off, run.candidates[0]._stopped
     run.first_variables()
+
+
+def _context_of(entity: Entity | None, caller: Step) -> Context:
+    """Return the context of a run that a step started. An automation makes its own."""
+    context = caller.run.context
+    script = script_of(entity)
+    for run in reversed(script._runs) if script else ():
+        if (
+            run._context is not None
+            and run._context.parent_id == context.id
+            and run._variables.get("trigger") == {"platform": None}
+        ):
+            return run._context
+    return context
 
 
 def scope_without_internals() -> str | None:
@@ -85,6 +102,10 @@ class Watcher:
         except (AttributeError, LookupError, TypeError) as err:
             raise UnknownInternalsError(repr(err)) from err
         return step
+
+    def is_within_run(self, context: Context) -> bool:
+        """Whether a call comes from a live run, even if at no step that is known."""
+        return trace_cv.get() is not None and self._find(context) is not None
 
     def watch(self, run: Run) -> None:
         """Follow a run, and the scripts that it calls, until `forget`."""
@@ -160,6 +181,10 @@ class Watcher:
         run = self._runs.get(id(trace_cv.get()))
         if run is None:
             return None
+        # A template entity that a step has only triggered answers for itself.
+        context = (variables_cv.get() or {}).get("context")
+        if isinstance(context, Context) and context is not run.context:
+            return None
         # An entity may run a script of its own, which writes to the same trace.
         if step_at(run.script.sequence, to_path(trace_path_get())) is None:
             caller = _CALLER.get()
@@ -174,7 +199,7 @@ class Watcher:
             and len(caller.scripts) < caller.scripts_called
             and id(trace_cv.get()) not in self._runs
             and id(caller.run.trace) in self._runs
-            and (run := self._find(caller.run.context, entity))
+            and (run := self._find(_context_of(entity, caller), entity))
         ):
             run.caller = caller
             caller.scripts.append(run)
@@ -184,7 +209,15 @@ class Watcher:
     def _on_call(self, event: Event[dict[str, Any]]) -> None:
         self._adopt_script(None)
         step = self._current_step()
-        if step is None or event.context is not step.run.context:
+        if step is None:
+            run = self._runs.get(id(trace_cv.get()))
+            if run is not None and event.context is run.context:
+                run.acted_unseen |= event.data[ATTR_DOMAIN] != DOMAIN
+            return
+        # A group makes its calls in tasks of its own, and with no context.
+        if step.calls and (task := asyncio.current_task()) is not None:
+            step.nested.append(task)
+        if event.context is not step.run.context:
             return
         _CALLER.set(step)
         self._logged.make_audible()
@@ -193,10 +226,16 @@ class Watcher:
             return
         if "params" in step.result:
             step.task = asyncio.current_task()
+            # Such an entity's actions would push onto the run's own path, and so
+            # give the run's later steps the wrong names.
+            trace_path_stack_cv.set(list(trace_path_stack_cv.get() or ()))
         data = event.data
         step.targets, step.unreported = check_targets(
             self._hass, data[ATTR_DOMAIN], data[ATTR_SERVICE], data[ATTR_SERVICE_DATA]
         )
+        if (data[ATTR_DOMAIN], data[ATTR_SERVICE]) == (AUTOMATION, "trigger"):
+            # It is waited for and hides its failures, just as a script does.
+            step.scripts_called = step.targets
 
     @callback
     def _on_script_called(self, event: Event[dict[str, Any]]) -> None:
@@ -211,4 +250,4 @@ class Watcher:
 
 @callback
 def _is_called_script(data: EventStateChangedData) -> bool:
-    return _CALLER.get() is not None and data["entity_id"].startswith(f"{SCRIPT}.")
+    return _CALLER.get() is not None and data["entity_id"].startswith(_RUNNERS)
