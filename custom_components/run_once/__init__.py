@@ -1,7 +1,8 @@
 """Run Once: make an operation happen once, or hand it to a person."""
 
+from homeassistant.config_entries import SOURCE_REAUTH
 from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.device_registry import DeviceEntry
@@ -16,6 +17,7 @@ from .engine.moving import forget_database
 from .entity import async_follow_breaker_devices, breaker_of_device, store_errors
 from .letter_issues import async_follow_letters
 from .sources.webhook import async_setup_webhooks
+from .store import StoreProblem
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
@@ -42,11 +44,28 @@ async def async_setup_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> b
     """Start the engine. It loads even without its store, to keep what arrives."""
     entry.runtime_data = engine = hass.data[DATA_ENGINE]
     await async_install_blueprints(hass)
+    _async_follow_password(hass, entry)
     await engine.start(entry)
     async_follow_letters(hass, entry)
     async_follow_breaker_devices(hass, entry)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     return True
+
+
+@callback
+def _async_follow_password(hass: HomeAssistant, entry: RunOnceConfigEntry) -> None:
+    """Ask for the password while it is refused. The entry stays loaded meanwhile."""
+    access = entry.runtime_data.access
+
+    @callback
+    def follow() -> None:
+        if access.problem is StoreProblem.WRONG_PASSWORD:
+            entry.async_start_reauth(hass)
+        elif access.problem is None:
+            for flow in entry.async_get_active_flows(hass, {SOURCE_REAUTH}):
+                hass.config_entries.flow.async_abort(flow["flow_id"])
+
+    entry.async_on_unload(access.listen(follow))
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> bool:

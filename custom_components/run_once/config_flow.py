@@ -9,7 +9,13 @@ from typing import Any
 import probatio
 
 from homeassistant.config_entries import ConfigFlow, ConfigFlowResult
-from homeassistant.helpers.selector import BooleanSelector, TextSelector
+from homeassistant.const import CONF_PASSWORD
+from homeassistant.helpers.selector import (
+    BooleanSelector,
+    TextSelector,
+    TextSelectorConfig,
+    TextSelectorType,
+)
 
 from .const import CONF_DATABASE_URL, DOMAIN
 from .engine import DATA_ENGINE
@@ -23,8 +29,18 @@ _LEAVE_BEHIND = "leave_behind"
 _LEAVE_BEHIND_SCHEMA = probatio.Schema(
     {probatio.Required(_LEAVE_BEHIND, default=False): BooleanSelector()}
 )
+_PASSWORD_SCHEMA = probatio.Schema(
+    {
+        probatio.Required(CONF_PASSWORD): TextSelector(
+            TextSelectorConfig(
+                type=TextSelectorType.PASSWORD, autocomplete="current-password"
+            )
+        )
+    }
+)
 
 _PROBLEMS = {
+    StoreProblem.WRONG_PASSWORD: "invalid_auth",
     StoreProblem.NO_DRIVER: "no_driver",
     StoreProblem.NEWER: "newer_schema",
     StoreProblem.READ_ONLY: "no_permission",
@@ -34,7 +50,7 @@ _WORDS = {
     "unknown_host": r"failed to resolve host|could not translate host name",
     "refused": r"Connection refused",
     "timeout": r"timeout expired|timed out|did not answer",
-    "invalid_auth": r'authentication failed|no password supplied|role ".*" does not',
+    "invalid_auth": r'authentication failed|role ".*" does not',
     "no_database": r'database ".*" does not exist',
     "no_permission": r"permission denied|pg_hba\.conf|not permitted to log in",
 }
@@ -117,6 +133,40 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
             data_schema=_LEAVE_BEHIND_SCHEMA,
             errors=errors,
             description_placeholders={"error": self._old_error},
+        )
+
+    async def async_step_reauth(
+        self, entry_data: Mapping[str, Any]
+    ) -> ConfigFlowResult:
+        """Begin when the server has refused the password."""
+        return await self.async_step_reauth_confirm()
+
+    async def async_step_reauth_confirm(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Ask for the password alone, and keep the rest of the URL."""
+        entry = self._get_reauth_entry()
+        address = Address.parse(entry.data[CONF_DATABASE_URL])
+        errors, detail = {}, ""
+        if user_input is not None:
+            url = replace(address, password=user_input[CONF_PASSWORD]).url
+            try:
+                await probe(self.hass, url)
+            except BadAddressError:
+                errors["base"] = "wrong_password"
+            except StoreError as err:
+                cause, detail = _cause(err), str(err)
+                # The other text tells how to write a password inside a URL.
+                errors["base"] = "wrong_password" if cause == "invalid_auth" else cause
+            else:
+                return self.async_update_reload_and_abort(
+                    entry, data=_data(url), reason="reauth_successful"
+                )
+        return self.async_show_form(
+            step_id="reauth_confirm",
+            data_schema=_PASSWORD_SCHEMA,
+            errors=errors,
+            description_placeholders={"database": address.shown, "error": detail},
         )
 
     async def _test_old_database(self) -> None:

@@ -26,7 +26,15 @@ config:
         leave_behind: Go on without its records
       data_description:
         leave_behind: Nothing in the old database is deleted.
+    reauth_confirm:
+      title: Enter the database's password
+      description: PostgreSQL refuses the saved password for `{database}`. Events wait on this machine until it accepts one.
+      data:
+        password: Password
+      data_description:
+        password: Type it as it is, without percent-encoding.
   error:
+    wrong_password: The server does not accept that password. To change the user too, choose Reconfigure on the integration.
     invalid_url: This is not a PostgreSQL URL, or it has an option that is not supported. Write it as {example}
     unknown_host: No server has that name. Check the host in the URL.
     refused: The server refused the connection. Check the port, and that PostgreSQL is running and listens on that address.
@@ -39,8 +47,17 @@ config:
     cannot_connect: "The database cannot be used. The error was: {error}"
     not_confirmed: Switch this on to go on, or close the dialog to keep the old database.
   abort:
+    reauth_successful: The password was saved.
     reconfigure_successful: The database was saved.
 issues:
+  store_wrong_password:
+    title: PostgreSQL refuses Run Once's password
+    description: |-
+      Guarded automations do not act until the server accepts a password. Their events wait on this machine.
+
+      Enter the new password where Home Assistant asks for it, or choose **Reconfigure** on the integration. If the old one works again, Run Once goes on by itself.
+
+      The error was: {error}
   store_no_driver:
     title: Run Once cannot install its PostgreSQL driver
     description: |-

@@ -26,7 +26,15 @@ config:
         leave_behind: Continuar sin sus registros
       data_description:
         leave_behind: No se borra nada de la base de datos anterior.
+    reauth_confirm:
+      title: Introduce la contraseña de la base de datos
+      description: PostgreSQL rechaza la contraseña guardada para `{database}`. Los eventos esperan en este equipo hasta que acepte una.
+      data:
+        password: Contraseña
+      data_description:
+        password: Escríbela tal cual, sin codificarla con %.
   error:
+    wrong_password: El servidor no acepta esa contraseña. Para cambiar también el usuario, elige Reconfigurar en la integración.
     invalid_url: No es una URL de PostgreSQL, o tiene una opción no admitida. Escríbela como {example}
     unknown_host: Ningún servidor tiene ese nombre. Revisa el host de la URL.
     refused: El servidor rechazó la conexión. Revisa el puerto, y que PostgreSQL esté en marcha y escuche en esa dirección.
@@ -39,8 +47,17 @@ config:
     cannot_connect: "No se puede usar la base de datos. El error fue: {error}"
     not_confirmed: Activa esta opción para continuar, o cierra el diálogo para conservar la base de datos anterior.
   abort:
+    reauth_successful: Se ha guardado la contraseña.
     reconfigure_successful: Se ha guardado la base de datos.
 issues:
+  store_wrong_password:
+    title: PostgreSQL rechaza la contraseña de Run Once
+    description: |-
+      Las automatizaciones protegidas no actúan hasta que el servidor acepte una contraseña. Sus eventos esperan en este equipo.
+
+      Introduce la nueva contraseña donde Home Assistant la pide, o elige **Reconfigurar** en la integración. Si la anterior vuelve a funcionar, Run Once continuará por sí solo.
+
+      El error fue: {error}
   store_no_driver:
     title: Run Once no puede instalar su controlador de PostgreSQL
     description: |-

@@ -1,6 +1,7 @@
 """The ways in which the store can be out of use."""
 
 from enum import StrEnum
+import re
 import sqlite3
 
 from sqlalchemy.exc import DBAPIError
@@ -11,6 +12,7 @@ class StoreProblem(StrEnum):
 
     CLOSED = "closed"
     UNREACHABLE = "unreachable"
+    WRONG_PASSWORD = "wrong_password"  # noqa: S105
     DISK_FULL = "disk_full"
     READ_ONLY = "read_only"
     DAMAGED = "damaged"
@@ -46,15 +48,19 @@ _POSTGRESQL_PROBLEMS = {
     "XX001": StoreProblem.DAMAGED,
     "XX002": StoreProblem.DAMAGED,
 }
+# libpq gives a failure to connect no code, only words.
+_WRONG_PASSWORD = re.compile(r"password authentication failed|no password supplied")
 
 
 def store_error(error: DBAPIError) -> StoreError:
     """Return what a driver's error means."""
     cause = error.orig
+    detail = str(cause).partition("\n")[0]
     if isinstance(cause, sqlite3.Error):
         code = getattr(cause, "sqlite_errorcode", 0)
         problem = _SQLITE_PROBLEMS.get(code) or _SQLITE_PROBLEMS.get(code & 0xFF)
+    elif _WRONG_PASSWORD.search(detail):
+        problem = StoreProblem.WRONG_PASSWORD
     else:
         problem = _POSTGRESQL_PROBLEMS.get(getattr(cause, "sqlstate", None) or "")
-    detail = str(cause).partition("\n")[0]
     return StoreError(problem or StoreProblem.UNREACHABLE, detail)
