@@ -19,11 +19,11 @@ DASHBOARD = "run-once"
 EVENTS = ("invoice-1", "invoice-1", "invoice-2")
 
 GUIDE = """\
-1. Switch the destination off and send three new invoices. Each is tried four
-   times and becomes a dead letter, and the third opens the breaker.
+1. Switch the destination off and send three new invoices. Each is tried four \
+times and becomes a dead letter, and the third opens the breaker.
 2. Send more. They are held, and no call is made.
-3. Switch the destination on. One probe closes the breaker, and the held
-   invoices arrive.
+3. Switch the destination on. One probe closes the breaker, and the held \
+invoices arrive.
 4. Replay the dead letters. Each invoice has then arrived once.
 """
 
