@@ -1,0 +1,45 @@
+"""Actions that are asked about things which are not there, or are too many."""
+
+from unittest.mock import patch
+
+import pytest
+
+from homeassistant.exceptions import ServiceValidationError
+
+
+async def test_a_breaker_that_was_never_used_is_closed(home):
+    breakers = (await home.ask("breaker_status", breaker="new"))["breakers"]
+    assert breakers["new"]["state"] == "closed"
+    assert (await home.ask("breaker_status"))["breakers"] == {}
+
+
+@pytest.mark.parametrize("action", ["record_success", "record_failure"])
+async def test_a_breaker_past_the_limit_is_refused(home, action):
+    with (
+        patch("custom_components.run_once.core.transitions.MAX_BREAKERS", 0),
+        pytest.raises(ServiceValidationError) as caught,
+    ):
+        await home.call(f"run_once.{action}", breaker="new")
+    assert caught.value.translation_key == "too_many_breakers"
+
+
+async def test_a_file_is_looked_up_by_its_content(home, tmp_path):
+    home.hass.config.allowlist_external_dirs = {str(tmp_path)}
+    for name in ("a", "copy"):
+        (tmp_path / name).write_text("content")
+    await home.ask("claim", file=str(tmp_path / "a"))
+    assert (await home.ask("lookup", file=str(tmp_path / "copy")))["state"] == "running"
+    with pytest.raises(ServiceValidationError) as caught:
+        await home.ask("lookup", file=str(tmp_path / "a"), key="k")
+    assert caught.value.translation_key == "exclusive_fields"
+
+
+async def test_a_purge_of_one_scope_goes_through_it_in_stretches(home):
+    for scope in ("a", "b"):
+        for key in "123":
+            claim = await home.ask("claim", scope=scope, key=key, ttl=60)
+            await home.ask("complete", token=claim["token"])
+    await home.advance(seconds=90)
+    with patch("custom_components.run_once.store.upkeep._SCAN_CHUNK", 2):
+        assert await home.ask("purge", scope="a") == {"cleaned": 3}
+        assert await home.ask("purge") == {"cleaned": 3}
