@@ -14,10 +14,10 @@ from custom_components.run_once.store import Store, StoreError, StoreProblem
 from custom_components.run_once.store.agenda import SIGNED_OFF, work_of
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
 from rig.behaviours import Gate, hold_after_commit, status
-from tests.configs import by_hand, send
+from tests.configs import by_hand, claim, post, send
 
 from .databases import move, opened, postgres_fixture  # noqa: F401
-from .test_progress import checkpoint, counts, fall_asleep, sleep
+from .test_progress import checkpoint, counts, fall_asleep, idle_for, sleep
 
 
 async def apply(home, rule, owner=None):
@@ -180,3 +180,29 @@ async def test_a_restart_takes_up_the_retry_of_the_earlier_start(home, destinati
     await opened(home)
     assert await home.settled("job", "a", step=1) == "done"
     assert destination.ids("job") == ["a"]
+
+
+async def test_a_retry_waits_for_its_turn_in_single_mode(home, destination):
+    gate = Gate()
+    destination.script("job", status(503), hold_after_commit(gate))
+    await home.configure(by_hand("job", retry_delay=5) | {"mode": "single", "max": 2})
+    await home.deliver("job", "a")
+    home.fire("job", "b")
+    await home.until(lambda: gate.arrived)
+    await idle_for(home, 8)
+    assert len(destination.calls("job")) == 2
+    gate.release()
+    assert await home.settled("job", "a") == "done"
+    assert destination.ids("job") == ["b", "a"]
+
+
+async def test_a_script_that_fails_before_its_claim_leaves_a_letter(home, destination):
+    destination.script("job", status(503))
+    sequence = [*claim(key="a", scope="job"), post("job")]
+    await home.configure(job={"sequence": sequence})
+    await home.call("script.job")
+    await home.hass.async_block_till_done()
+    await home.configure(job={"sequence": [{"action": "gone.away"}, *sequence]})
+    await home.settled("job", "a", step=1)
+    assert await home.reasons() == ["undeliverable"]
+    assert len(destination.calls("job")) == 1

@@ -43,3 +43,13 @@ async def test_a_purge_of_one_scope_goes_through_it_in_stretches(home):
     with patch("custom_components.run_once.store.upkeep._SCAN_CHUNK", 2):
         assert await home.ask("purge", scope="a") == {"cleaned": 3}
         assert await home.ask("purge") == {"cleaned": 3}
+
+
+async def test_the_last_success_is_shown_once_it_is_enabled(home, entity_registry):
+    sensor, hass = "sensor.mail_last_success", home.hass
+    await home.call("run_once.record_success", breaker="mail")
+    await home.until(lambda: entity_registry.async_get(sensor), step=1)
+    entity_registry.async_update_entity(sensor, disabled_by=None)
+    assert await hass.config_entries.async_reload(home.entry.entry_id)
+    await home.until(lambda: hass.states.get(sensor), step=1)
+    assert hass.states.get(sensor).state.startswith("2026-06-10T19:00")

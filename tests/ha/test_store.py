@@ -122,3 +122,10 @@ async def test_closing_cuts_a_call_that_gets_no_answer(postgres):
             await store.close()
         with pytest.raises(StoreError):
             await stuck
+
+
+async def test_a_host_name_that_cannot_be_encoded_is_an_outage():
+    with patch("socket.getaddrinfo", side_effect=UnicodeError):
+        async with store_on(PostgreSQL("postgresql://u@a..invalid/db")) as store:
+            with pytest.raises(StoreError, match="resolve host"):
+                await store.write(adding("a"))
