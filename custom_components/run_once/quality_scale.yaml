@@ -8,9 +8,7 @@ rules:
     status: done
     comment: A custom integration carries its own images, in brand/.
   common-modules: done
-  config-flow-test-coverage:
-    status: todo
-    comment: Three lines of the flow have no test.
+  config-flow-test-coverage: done
   config-flow: done
   dependency-transparency: done
   docs-actions: done
@@ -48,12 +46,8 @@ rules:
     comment: There is no code owner until the project has a public address.
   log-when-unavailable: done
   parallel-updates: done
-  reauthentication-flow:
-    status: todo
-    comment: A new password is entered under Reconfigure.
-  test-coverage:
-    status: todo
-    comment: Some modules are at or below 95%.
+  reauthentication-flow: done
+  test-coverage: done
 
   # Gold
   devices: done
