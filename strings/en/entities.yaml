@@ -11,6 +11,9 @@ entity:
             disk_full: Disk full
             read_only: Read-only
             damaged: Damaged
+            no_driver: No driver
+            moving: Cannot move its records
+            wrong_password: Wrong password
             newer: From a newer release
   button:
     reset: { name: Reset }

@@ -11,6 +11,9 @@ entity:
             disk_full: Disco lleno
             read_only: Solo lectura
             damaged: Dañada
+            no_driver: Sin controlador
+            moving: No puede trasladar sus registros
+            wrong_password: Contraseña incorrecta
             newer: De una versión más reciente
   button:
     reset: { name: Restablecer }

@@ -6,7 +6,7 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.setup import async_setup_component
 from rig.behaviours import DROP, OK, status
-from tests.configs import claim, from_blueprint, guard
+from tests.configs import claim, from_blueprint, guard, post
 
 PRESSED = "mobile_app_notification_action"
 
@@ -307,3 +307,15 @@ async def test_only_an_admin_can_press(
     assert len(phone.notices) == 1
     assert not destination.effects("job")
     assert await home.reasons() == ["failed"]
+
+
+async def test_an_alert_that_was_off_is_told_what_another_has_heard(
+    home, phone, start, destination
+):
+    await start(alert("report", actions=[post("report")]))
+    await home.call("automation.turn_off", entity_id="automation.alert")
+    await home.deliver("job", "a")
+    await home.until(lambda: destination.effects("report"), step=1)
+    await home.call("automation.turn_on", entity_id="automation.alert")
+    await home.until(lambda: phone.notices, step=1)
+    assert len(destination.effects("report")) == 1

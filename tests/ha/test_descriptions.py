@@ -112,3 +112,13 @@ def test_spanish_has_every_text_with_the_same_placeholders():
 def test_the_changelog_names_the_manifests_version():
     version = json.loads((INTEGRATION / "manifest.json").read_text())["version"]
     assert f"## {version}" in (INTEGRATION.parents[1] / "CHANGELOG.md").read_text()
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_each_problem_of_the_store_has_a_text_on_the_sensor_and_the_card(language):
+    sensor = load(f"translations/{language}.json")["entity"]["binary_sensor"][
+        "database"
+    ]
+    assert set(sensor["state_attributes"]["problem"]["state"]) == set(StoreProblem)
+    card = (INTEGRATION / f"www/strings/{language}.js").read_text()
+    assert [it for it in StoreProblem if f'"problem.{it}"' not in card] == []

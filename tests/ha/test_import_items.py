@@ -258,3 +258,26 @@ async def test_an_automation_that_imports_in_every_run_does_not_loop(home):
     await home.deliver("go", "now")
     await drained(home)
     assert await home.reasons() == ["undeliverable"] * 2
+
+
+async def test_ids_that_have_lost_digits_are_not_taken_for_one(home, destination, run):
+    await home.configure(importer())
+    await run([{"id": 89014103211118510720 + n, "name": str(n)} for n in range(2)])
+    assert destination.calls("out") == []
+    assert await home.reasons() == ["bad_key", "bad_key"]
+
+
+async def test_a_path_leads_into_an_event(home, destination):
+    await home.configure(importer(fetch=[], items="trigger.event.data.rows"))
+    await home.deliver("go", "now", rows=with_ids("a", "b"))
+    await drained(home)
+    assert sorted(destination.ids("out")) == ["a", "b"]
+
+
+async def test_a_path_leads_into_a_state(home, destination):
+    changed = [{"trigger": "state", "entity_id": "sensor.orders"}]
+    path = "trigger.to_state.attributes.rows"
+    await home.configure(importer(triggers=changed, fetch=[], items=path))
+    home.hass.states.async_set("sensor.orders", "1", {"rows": with_ids("a")})
+    await drained(home)
+    assert destination.ids("out") == ["a"]

@@ -76,6 +76,12 @@ async def test_a_key_with_a_part_that_has_no_value_leaves_a_letter(
     assert sorted(map(str, destination.ids("job"))) == ["0", "1.1", "1.10"]
 
 
+async def test_a_number_that_has_lost_digits_is_no_key(home, destination):
+    await home.configure(guard("job"))
+    await home.deliver("job", float(2**64), float(2**64 + 1))
+    assert (await home.reasons(), destination.calls("job")) == (["bad_key"] * 2, [])
+
+
 async def test_a_fallback_in_a_key_is_fine(home, destination):
     await home.configure(by_hand("job", key=with_data("{{ d.uuid or d.id }}")))
     await home.deliver("job", "a", "b", "a")

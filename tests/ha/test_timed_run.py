@@ -208,3 +208,23 @@ async def test_deleting_the_automation_in_the_middle_leaves_a_letter(home, desti
     await home.configure(watering())
     assert await ends(home) == "done"
     assert counts(destination) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("then", "state"), [([], "done"), ([{"action": "no.such_action"}], "in_doubt")]
+)
+async def test_a_script_that_runs_until_the_stop_does_not_hold_it_up(
+    home, destination, then, state
+):
+    blink = {"target": {"entity_id": "script.blink"}}
+    await home.configure(
+        watering(
+            start=[send("open"), blink | {"action": "script.turn_on"}, *then],
+            stop=[send("shut"), blink | {"action": "script.turn_off"}],
+        ),
+        blink={"sequence": [{"wait_template": "{{ false }}"}]},
+    )
+    home.fire("water", "a")
+    await home.until(lambda: home.hass.states.is_state("script.blink", "on"))
+    assert await ends(home) == state
+    assert counts(destination) == (1, 1)

@@ -93,6 +93,7 @@ triggers:
 variables:
   file: "{{ trigger.file | default('') }}"
   remember_for: !input ttl
+  wait_for: !input give_up_after
 actions:
   - alias: Go on only with a file
     condition: template
@@ -107,7 +108,9 @@ actions:
         {{ remember_for if (remember_for.values() | select | list
            if remember_for is mapping else remember_for) else 'forever' }}
       breaker: !input breaker
-      give_up_after: !input give_up_after
+      give_up_after: >-
+        {{ {'days': 7} if wait_for is mapping and not wait_for.values() | select | list
+           else wait_for }}
       max_parallel: !input max_parallel
       safe_to_repeat: !input safe_to_repeat
       hold: true

@@ -12,6 +12,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.json import json_bytes
 
 from ..const import DOMAIN, MAX_BODY_SIZE
+from ..core.durations import is_cleared
 from ..core.keys import BadKeyError
 from ..core.messages import Fence
 
@@ -19,6 +20,10 @@ _MAX_NAME_LENGTH = 255
 _MAX_DURATION = 100 * 365 * 24 * 3600
 # Where these are blank the handler refuses them, since "none given" would do harm.
 _KEPT_WHEN_BLANK = frozenset({"key", "file", "id", "token"})
+# Nobody means zero by these.
+_DEFAULT_WHEN_CLEARED = frozenset(
+    {"give_up_after", "timeout", "ttl", "verify_timeout", "window"}
+)
 
 
 def refusal(translation_key: str, **placeholders: object) -> ServiceValidationError:
@@ -42,7 +47,12 @@ def is_blank(value: Any) -> bool:
 
 def validate(schema: probatio.Schema, data: Mapping[str, Any]) -> dict[str, Any]:
     """Return the valid fields. A blank one counts as not given."""
-    given = {k: v for k, v in data.items() if k in _KEPT_WHEN_BLANK or not is_blank(v)}
+    given = {
+        k: v
+        for k, v in data.items()
+        if (k in _KEPT_WHEN_BLANK or not is_blank(v))
+        and not (k in _DEFAULT_WHEN_CLEARED and is_cleared(v))
+    }
     try:
         valid: dict[str, Any] = schema(given)
     except probatio.Invalid as err:

@@ -19,12 +19,10 @@ DEFAULT_SCOPE = "default"
 DEFAULT_LEASE = 300
 
 
-def _ttl(value: Any) -> float | None:
+def _ttl(value: Any) -> float:
     if isinstance(value, str) and value.strip().lower() == "forever":
         return FOREVER
-    ttl = fields.seconds(value)
-    # The editor leaves all zeros behind when a duration is cleared.
-    return None if isinstance(value, dict) and not ttl else ttl
+    return fields.seconds(value)
 
 
 # Each of these goes into the policy under its own name.

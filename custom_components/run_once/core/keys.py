@@ -12,6 +12,9 @@ MAX_KEY_LENGTH = 1024
 # What a missing value looks like once something else has turned it into text.
 _NO_VALUE = frozenset({"unknown", "unavailable", "None", "null"})
 
+# Home Assistant reads an integer beyond 64 bits as a float, which its neighbours share.
+_INEXACT = 2**53
+
 _CANONICAL = json.JSONEncoder(sort_keys=True)
 
 
@@ -37,9 +40,11 @@ class BadKeyError(Exception):
 
 
 def require_value(value: object) -> None:
-    """Refuse a value that stands for "nothing", since many events share it."""
+    """Refuse a value that many events share, such as one that means "nothing"."""
     if value is None:
         raise BadKeyError(KeyProblem.NO_VALUE, "null")
+    if isinstance(value, float) and abs(value) >= _INEXACT:
+        raise BadKeyError(KeyProblem.WRONG_TYPE, "a number that has lost digits")
     if isinstance(value, str):
         if not (text := value.strip()) or text in _NO_VALUE:
             raise BadKeyError(KeyProblem.NO_VALUE, text or "empty")

@@ -21,12 +21,13 @@ _ISSUE = "store"
 _RETRY = 2
 # Set-up goes on after this, so that no server or move holds up a start.
 _FIRST_WAIT = 3
-# Each try at these may read the whole file, or start an installer.
+# Each try at these may read the whole file, start an installer, or fail a login.
 _SLOW_RETRY = {
     StoreProblem.DAMAGED: 60,
     StoreProblem.NEWER: 60,
     StoreProblem.NO_DRIVER: 60,
     StoreProblem.MOVING: 10,
+    StoreProblem.WRONG_PASSWORD: 10,
 }
 
 

@@ -1,6 +1,7 @@
 """Claims that are bound to live runs, and the recording of how each one ends."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,7 +14,7 @@ from ..core.messages import Ending, EndingKind, Fence
 from ..core.models import Policy, Progress, Verification
 from ..runs.config import Path, side_by_side
 from ..runs.run import Run, Step
-from ..runs.verdict import Verdict, judge, scripts_ended
+from ..runs.verdict import Verdict, broke_off, judge, scripts_ended
 from ..runs.watcher import Watcher
 from ..store import StoreError
 from .access import Access
@@ -23,6 +24,8 @@ from .scheduler import Scheduler
 
 # At shutdown the runs have been stopped, so their records are moments away.
 _SHUTDOWN_WAIT = 5
+# A script that was turned on may run until the clean-up turns it off.
+_SCRIPT_WAIT = 10
 
 _UNVERIFIED = Failure(
     "The run ended before its verification", Cause.INTERRUPTED, Doubt.PARTIAL
@@ -59,9 +62,14 @@ class Attempt:
     verified: bool = False
     ended: EndingKind | None = None
 
-    async def verdict(self, asking: Run | None = None) -> Verdict:
+    async def verdict(
+        self, asking: Run | None = None, *, unfinished: bool = False
+    ) -> Verdict:
         """Judge the steps since the claim or the latest checkpoint."""
-        await scripts_ended(self.run, self.mark, self.path, asking)
+        clean_up_ahead = unfinished and self.policy.always_finish
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SCRIPT_WAIT if clean_up_ahead else None):
+                await scripts_ended(self.run, self.mark, self.path, asking)
         idle = self.asleep or self.acting_since is None
         return judge(self.run, self.mark, self.path, idle=idle)
 
@@ -160,7 +168,8 @@ class Attempts:
             # A detached claim outlives its run.
             self.let_go(attempt, EndingKind.RELEASED)
             return
-        verdict = await attempt.verdict(asking)
+        unfinished = broke_off(attempt.run, attempt.mark)
+        verdict = await attempt.verdict(asking, unfinished=unfinished)
         progress = attempt.progress
         if attempt.verified:
             await self.end(attempt, EndingKind.DONE)

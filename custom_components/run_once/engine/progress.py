@@ -19,9 +19,11 @@ _REPLACED = Failure(
 )
 
 
-async def _sound(attempts: Attempts, attempt: Attempt, step: Step | None) -> Verdict:
+async def _sound(
+    attempts: Attempts, attempt: Attempt, step: Step | None, *, unfinished: bool = False
+) -> Verdict:
     """Return the verdict so far. After a failure, end the attempt and raise."""
-    verdict = await attempt.verdict(step.run if step else None)
+    verdict = await attempt.verdict(step.run if step else None, unfinished=unfinished)
     if (failure := verdict.failure) is not None:
         await attempts.fail(attempt, failure)
         raise FailureError(failure)
@@ -43,7 +45,7 @@ async def checkpoint(
     attempts: Attempts, attempt: Attempt, step: Step, name: str
 ) -> None:
     """Record that the steps so far are done."""
-    await _sound(attempts, attempt, step)
+    await _sound(attempts, attempt, step, unfinished=True)
     progress = attempt.progress
     if name in progress.checkpoints:
         # A redelivered run passes it again. Were its steps new, they would be
@@ -67,7 +69,7 @@ async def sleep(
 ) -> None:
     """Wait until a time that is fixed by the first run to get here."""
     # Effects that no checkpoint covers would be repeated by a resume.
-    acted = (await _sound(attempts, attempt, step)).succeeded > 0
+    acted = (await _sound(attempts, attempt, step, unfinished=True)).succeeded > 0
     now, progress = attempts.access.now, attempt.progress
     wakes_at = progress.sleeps.get(name, now() + duration)
     if name in progress.sleeps and wakes_at <= now():

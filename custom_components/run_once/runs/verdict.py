@@ -178,6 +178,14 @@ def _other_failure(step: Step) -> Failure:
     )
 
 
+def broke_off(run: Run, mark: int) -> bool:
+    """Whether a run was cut off, raised an error or met a `stop` since a mark."""
+    return run.cut_off or any(
+        "stop" in step.config or (step.error is not None and not step.accepted)
+        for step in run.steps(mark)
+    )
+
+
 async def scripts_ended(run: Run, mark: int, claim: Path, asking: Run | None) -> None:
     """Wait for the scripts that were turned on, since their steps count too."""
     # A script cannot wait for itself, or for those that called it.

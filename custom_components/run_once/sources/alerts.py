@@ -33,6 +33,7 @@ from ..engine.views import public_letter
 from ..store import StoreError, Transaction
 from ..store.clock import local_time
 from ..store.reports import LetterFilter, letter_page
+from .owners import OwnedTrigger
 
 PLATFORM = f"{DOMAIN}.dead_letters"
 BUTTON = re.compile(r"RUN_ONCE_(?P<verb>REPLAY|DISCARD)_(?P<notice>[0-9A-Z]+_\d{1,9})")
@@ -200,21 +201,21 @@ async def async_get_alerts(hass: HomeAssistant) -> Alerts:
 
 
 class _Watch:
-    """Decides when to tell, for all triggers with the same options.
+    """Decides when to tell, for one automation's triggers with the same options.
 
     Events only set its timer. What it tells of is read from the store, since
     letters are also made while no automation listens, as after a crash.
     """
 
     def __init__(
-        self, hass: HomeAssistant, alerts: Alerts, options: dict[str, Any]
+        self, hass: HomeAssistant, alerts: Alerts, name: str, options: dict[str, Any]
     ) -> None:
         self._hass = hass
         self._alerts = alerts
         self._scopes: list[str] = options["scopes"]
         self._gather: float = options["gather"]
         self._quiet: float = options["quiet"]
-        self._told = alerts.memory["told"].setdefault(digest(options), {})
+        self._told = alerts.memory["told"].setdefault(name, {})
         self._runners: list[TriggerActionRunner] = []
         self._outage: str | None = None
         self._first_at = self._latest_at = self._noticed_at = 0.0
@@ -340,7 +341,7 @@ class _Watch:
                 LOGGER.error("The variables of an alert's trigger failed: %s", err)
 
 
-class DeadLettersTrigger(Trigger):
+class DeadLettersTrigger(OwnedTrigger):
     """Fires when there are dead letters that nobody has been told of."""
 
     @classmethod
@@ -364,9 +365,10 @@ class DeadLettersTrigger(Trigger):
         did_not_trigger: TriggerNotTriggeredReporter | None = None,
     ) -> CALLBACK_TYPE:
         """Join the watch for these options, which outlives a reload."""
-        alerts, name = await async_get_alerts(self._hass), digest(self._options)
+        alerts = await async_get_alerts(self._hass)
+        name = digest((self._owner, self._options))
         if name not in alerts.watches:
-            alerts.watches[name] = _Watch(self._hass, alerts, self._options)
+            alerts.watches[name] = _Watch(self._hass, alerts, name, self._options)
         return alerts.watches[name].attach(run_action)
 
 

@@ -1,6 +1,7 @@
 """The trigger `run_once.file`: a file has come to rest in a folder."""
 
 import contextvars
+from datetime import timedelta
 from typing import Any, cast, override
 
 import probatio
@@ -8,10 +9,8 @@ import probatio
 from homeassistant.const import CONF_OPTIONS
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.trigger import (
     Trigger,
-    TriggerAction,
     TriggerActionRunner,
     TriggerConfig,
     TriggerNotTriggeredReporter,
@@ -19,9 +18,13 @@ from homeassistant.helpers.trigger import (
 from homeassistant.helpers.typing import ConfigType
 
 from ..const import DOMAIN
+from ..core.durations import is_cleared
 from .file_memory import async_get_memory
 from .file_patterns import parse_patterns
 from .folder_watch import Folder, FolderWatch
+from .owners import OwnedTrigger
+
+_SETTLE = 5
 
 
 def _folder(value: Any) -> str:
@@ -30,18 +33,23 @@ def _folder(value: Any) -> str:
     return path
 
 
+def _settle(value: Any) -> timedelta:
+    settle: timedelta = cv.positive_time_period(_SETTLE if is_cleared(value) else value)
+    return settle
+
+
 _SCHEMA = probatio.Schema(
     {
         probatio.Required(CONF_OPTIONS): {
             probatio.Required("folder"): _folder,
             probatio.Optional("patterns", default="*"): parse_patterns,
-            probatio.Optional("settle", default=5): cv.positive_time_period,
+            probatio.Optional("settle", default=_SETTLE): _settle,
         }
     }
 )
 
 
-class FileTrigger(Trigger):
+class FileTrigger(OwnedTrigger):
     """Fires for each new or changed file, until a claim has been stored for it."""
 
     @classmethod
@@ -61,17 +69,6 @@ class FileTrigger(Trigger):
             config.options["patterns"],
             config.options["settle"].total_seconds(),
         )
-        self._owner: str | None = None
-
-    @override
-    async def async_attach_action(
-        self, action: TriggerAction, *args: Any, **kwargs: Any
-    ) -> CALLBACK_TYPE:
-        """Note whose trigger this is, since automations may share a folder."""
-        # For an unknown owner, each start offers every file to its claim again.
-        if isinstance(entity := getattr(action, "__self__", None), Entity):
-            self._owner = entity.unique_id or entity.entity_id
-        return await super().async_attach_action(action, *args, **kwargs)
 
     @override
     async def async_attach_runner(

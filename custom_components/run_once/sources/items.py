@@ -5,6 +5,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
+from homeassistant.core import Event, State
 from homeassistant.util.json import JSON_DECODE_EXCEPTIONS, json_loads
 
 from ..const import DOMAIN
@@ -39,6 +40,8 @@ def _parsed(value: Any) -> Any:
 def _at(value: Any, path: str) -> Any:
     """Follow a dotted path. A name may have dots of its own, as an entity id does."""
     value = _parsed(value)
+    if isinstance(value, Event | State):
+        value = value.as_dict()
     if isinstance(value, list | tuple):
         value = {str(index): part for index, part in enumerate(value)}
     if not isinstance(value, Mapping):

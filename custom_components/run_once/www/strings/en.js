@@ -14,6 +14,9 @@ export default {
   "problem.disk_full": "The disk of Run Once's database is full.",
   "problem.read_only": "Run Once cannot write to its database.",
   "problem.damaged": "Run Once's database is damaged.",
+  "problem.no_driver": "Run Once cannot install its PostgreSQL driver.",
+  "problem.moving": "Run Once cannot move its records out of the old database.",
+  "problem.wrong_password": "PostgreSQL refuses Run Once's password.",
   "problem.newer": "Run Once's database is from a newer release.",
   "problem.effect": "Guarded automations do not act until it is back. Their events wait.",
 

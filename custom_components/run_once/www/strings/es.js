@@ -14,6 +14,9 @@ export default {
   "problem.disk_full": "El disco de la base de datos de Run Once está lleno.",
   "problem.read_only": "Run Once no puede escribir en su base de datos.",
   "problem.damaged": "La base de datos de Run Once está dañada.",
+  "problem.no_driver": "Run Once no puede instalar su controlador de PostgreSQL.",
+  "problem.moving": "Run Once no puede trasladar sus registros desde la base de datos anterior.",
+  "problem.wrong_password": "PostgreSQL rechaza la contraseña de Run Once.",
   "problem.newer": "La base de datos de Run Once es de una versión más reciente.",
   "problem.effect":
     "Las automatizaciones protegidas no actúan hasta que vuelva. Sus eventos esperan.",
