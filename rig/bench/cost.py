@@ -82,8 +82,9 @@ async def writes(folder: Path) -> None:
             await timed(work, 3000)
             written = (bytes_written() - before) / 3000
             report(what, f"{written / 1000:.1f} KB", "at most 48 KB")
+        # The scheduler's last look at a lease leaves a mark in SQLite's shared memory.
+        await asyncio.sleep(65)
         # By file, since Home Assistant saves its own now and then.
-        await asyncio.sleep(5)
         files = _our_files(folder)
         await asyncio.sleep(65)
         changed = _our_files(folder) - files

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import closing
 from functools import partial
-import gc
 import multiprocessing
 from pathlib import Path
 import sqlite3
+import sys
 import time
 from uuid import uuid4
 
@@ -99,15 +99,15 @@ async def leaks(folder: Path) -> None:
     """Growth over 100,000 guarded events, after 10,000 to warm up."""
     async with home(folder) as it:
 
-        async def census(events: int) -> tuple[int, int, int, float]:
+        async def census(events: int) -> tuple[float, ...]:
             await timed(partial(it.deliver, "guard", 50), events // 50)
             memory = memory_mb()
             listeners = sum(it.hass.bus.async_listeners().values())
-            return listeners, len(asyncio.all_tasks()), len(gc.get_objects()), memory
+            return listeners, len(asyncio.all_tasks()), sys.getallocatedblocks(), memory
 
         before = await census(10_000)
         after = await census(100_000)
         assert it.effects == 110_000
-        names = ("Listeners", "Tasks", "Python objects", "Memory in MB")
+        names = ("Listeners", "Tasks", "Blocks that Python holds", "Memory in MB")
         for name, first, last in zip(names, before, after, strict=True):
             report(name, f"{last - first:+.0f} (from {first:.0f})", "no leak")

@@ -65,9 +65,10 @@ class Home:
         return self.luck.randbytes(8).hex()
 
     def transact(self, job):
-        tx = Transaction(self.database, self.connection, self.instance, self.world.now)
+        tx = Transaction(self.database, self.connection, self.instance)
         tx.new_token, tx.jitter = self.token, partial(self.luck.uniform, 0.5, 1.5)
-        self.database.begin(self.connection)
+        tx.begin(write=True)
+        tx.now = self.world.now
         try:
             result = job(tx)
             tx.flush()

@@ -1,5 +1,7 @@
 """What counts as the same operation, and for how long."""
 
+from pathlib import Path
+
 import pytest
 
 from homeassistant.exceptions import ServiceValidationError
@@ -246,3 +248,13 @@ async def test_expired_keys_are_purged_by_themselves(home):
     await home.hass.async_block_till_done(wait_background_tasks=True)
     assert await home.ask("purge") == {"cleaned": 0}
     assert await home.state_of("default", "b") == "done"
+
+
+async def test_an_idle_week_writes_nothing_to_the_database(home):
+    log = Path(home.hass.config.path(".storage", "run_once.db-wal"))
+    await done(home, key="a", ttl="forever")
+    before = await home.hass.async_add_executor_job(log.read_bytes)
+    for _ in range(7):
+        await home.advance(days=1)
+        await home.hass.async_block_till_done(wait_background_tasks=True)
+    assert await home.hass.async_add_executor_job(log.read_bytes) == before

@@ -7,12 +7,13 @@ from secrets import token_hex
 import pytest
 from sqlalchemy import inspect
 
+from custom_components.run_once.core.breaker import Breaker
 from custom_components.run_once.core.claiming import claim
 from custom_components.run_once.core.ending import end
 from custom_components.run_once.core.failures import Cause, Failure
 from custom_components.run_once.core.ledger import Instance
 from custom_components.run_once.core.messages import Ending, EndingKind, Request
-from custom_components.run_once.core.models import Delivery, Origin, Policy
+from custom_components.run_once.core.models import Delivery, Latest, Origin, Policy
 from custom_components.run_once.store import (
     Store,
     StoreError,
@@ -71,7 +72,7 @@ async def take(store, key, scope="s", payload=None, **policy):
 
 async def complete(store, answer, result=None):
     ending = Ending(answer.fence, EndingKind.DONE, result)
-    return await store.write(partial(end, ending=ending))
+    return await store.write(partial(end, ending=ending), answer.fence.operation_id)
 
 
 async def fail(store, answer):
@@ -126,6 +127,34 @@ async def test_a_faulty_job_takes_back_its_writes_and_spares_the_others(store):
     assert isinstance(error, ZeroDivisionError)
     assert first.outcome == last.outcome == "claimed"
     assert (await store.scan(reports.overview)).duplicates == 0
+
+
+async def test_a_write_that_the_database_refuses_commits_nothing_beside_it(store):
+    def half_valid(tx):
+        tx.save_breaker(Breaker(name="valid", title="Valid"))
+        tx.save_latest(Latest("subject", None, "", 0))
+
+    with pytest.raises(StoreError, match=r"(?i)not.null"):
+        await store.write(half_valid)
+    assert await store.write(reports.all_breakers) == {}
+
+
+async def test_a_pause_from_another_connection_stops_the_next_claim(store, connect):
+    def pause(tx):
+        tx.breaker("b").paused = True
+        tx.save_breaker(tx.breaker("b"))
+
+    await complete(store, await take(store, "before"))
+    await connect().write(pause)
+    assert (await take(store, "after")).outcome == "paused"
+
+
+async def test_a_batch_larger_than_the_network_buffers_is_written_and_read(store):
+    keys, text = [str(n) for n in range(40)], "x" * 1_000_000
+    answers = await asyncio.gather(*(take(store, key) for key in keys))
+    await asyncio.gather(*(complete(store, answer, text) for answer in answers))
+    answers = await asyncio.gather(*(take(store, key) for key in keys))
+    assert [answer.result == text for answer in answers] == [True] * 40
 
 
 async def test_an_id_that_no_letter_can_have_is_just_unknown(store):
@@ -240,6 +269,15 @@ async def test_instances_that_start_together_make_one_schema(postgres, open_stor
     stores = [open_store(PostgreSQL(url)) for _ in range(8)]
     answers = await asyncio.gather(*(take(store, "k") for store in stores))
     assert sorted(a.outcome for a in answers) == ["claimed"] + ["in_progress"] * 7
+
+
+async def test_a_claim_and_its_record_take_two_round_trips_each(postgres, open_store):
+    with Proxy(postgres.port) as proxy:
+        store = open_store(PostgreSQL(proxy.through(postgres.new_database())))
+        await complete(store, await take(store, "warm"))
+        before = proxy.round_trips
+        await complete(store, await take(store, "k"))
+        assert proxy.round_trips - before == 4
 
 
 async def test_a_restart_of_the_server_between_calls_is_no_outage(postgres, open_store):

@@ -13,7 +13,7 @@ from .address import Address
 from .clock import local_time
 from .errors import StoreError, StoreProblem
 from .migrations import stored_version
-from .prepared import execute
+from .prepared import RUNNER, Call, Rows, execute, one_by_one
 
 # A larger file would hold up start-up, so its damage is found when it is met.
 _QUICK_TO_CHECK = 16 * 1024 * 1024
@@ -50,12 +50,13 @@ class Database(ABC):
         """Open a connection on which `begin` and COMMIT mark the transactions."""
 
     @abstractmethod
-    def begin(self, connection: Connection) -> float:
-        """Become the only writer until the commit, and return the time."""
+    def begin(
+        self, connection: Connection, *reads: Call, write: bool
+    ) -> tuple[float, list[Rows]]:
+        """Return the time by the database's clock, and the rows of the first reads.
 
-    @abstractmethod
-    def now(self, connection: Connection) -> float:
-        """Return the time by the database's clock."""
+        With `write`, first become the only writer until the commit.
+        """
 
     def line(self, connection: Connection) -> socket.socket | None:
         """Return a socket with which another thread can cut a connection."""
@@ -68,8 +69,8 @@ def _connect(url: URL, **connect_args: Any) -> Connection:
         poolclass=NullPool,
         isolation_level="AUTOCOMMIT",
         hide_parameters=True,
-        # For `prepared`, which passes values by name.
-        paramstyle="named" if url.drivername == "sqlite" else "pyformat",
+        # For `one_by_one`, which passes values by name.
+        paramstyle="named" if url.drivername == "sqlite" else None,
         connect_args=connect_args,
     ).connect()
 
@@ -92,7 +93,10 @@ class SQLite(Database):
 
     def _open(self, mode: str) -> Connection:
         query = {"uri": "true", "mode": mode}
-        return _connect(URL.create("sqlite", database=self.path.as_uri(), query=query))
+        url = URL.create("sqlite", database=self.path.as_uri(), query=query)
+        connection = _connect(url)
+        connection.info[RUNNER] = one_by_one(connection)
+        return connection
 
     def connect(self, *, write: bool) -> Connection:
         """Open the file, having made sure that it is one to write to."""
@@ -122,24 +126,23 @@ class SQLite(Database):
             raise
         return connection
 
-    def begin(self, connection: Connection) -> float:
-        """Take the write lock."""
-        execute(connection, "BEGIN IMMEDIATE")
-        return local_time()
-
-    def now(self, connection: Connection) -> float:
-        """Return this machine's time."""
-        return local_time()
+    def begin(
+        self, connection: Connection, *reads: Call, write: bool
+    ) -> tuple[float, list[Rows]]:
+        """Use the file's write lock, and this machine's time."""
+        if write:
+            rows = execute(connection, ("BEGIN IMMEDIATE", {}), *reads)[1:]
+        else:
+            rows = execute(connection, *reads)
+        return local_time(), rows
 
 
 _CLOCK = "SELECT CAST(extract(epoch FROM clock_timestamp()) AS double precision)"
 # "run_once" in ASCII.
 WRITE_LOCK = 0x72756E5F6F6E6365
-# Two statements in one round trip.
-_BEGIN = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED; "
-    f"{_CLOCK} FROM pg_advisory_xact_lock({WRITE_LOCK})"
-)
+# At this level each later read sees what the last holder of the lock committed.
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_LOCK = f"{_CLOCK} FROM pg_advisory_xact_lock({WRITE_LOCK})"
 _SETTINGS = (
     "SET statement_timeout = '8s'",
     # A frozen instance must not keep the write lock from the others.
@@ -186,6 +189,8 @@ class PostgreSQL(Database):
     def connect(self, *, write: bool) -> Connection:
         """Connect, with a time limit on everything."""
         try:
+            from .pipeline import Pipeline  # noqa: PLC0415
+
             connection = _connect(_PSYCOPG, **_PARAMETERS | self.address.parameters)
         except ImportError as err:
             raise StoreError(StoreProblem.NO_DRIVER, str(err)) from err
@@ -193,6 +198,7 @@ class PostgreSQL(Database):
             detail = "failed to resolve host: its name is not valid"
             raise StoreError(StoreProblem.UNREACHABLE, detail) from err
         try:
+            connection.info[RUNNER] = Pipeline(connection)
             for setting in _SETTINGS:
                 connection.exec_driver_sql(setting)
             if write:
@@ -208,13 +214,15 @@ class PostgreSQL(Database):
         driver: Any = connection.connection.driver_connection
         return socket.socket(fileno=socket.dup(driver.fileno()))
 
-    def begin(self, connection: Connection) -> float:
+    def begin(
+        self, connection: Connection, *reads: Call, write: bool
+    ) -> tuple[float, list[Rows]]:
         """Take one lock for all writers, so that the rules see what SQLite shows."""
-        return float(execute(connection, _BEGIN)[0][0])
-
-    def now(self, connection: Connection) -> float:
-        """Return the server's time."""
-        return float(execute(connection, _CLOCK)[0][0])
+        if write:
+            _, clock, *rows = execute(connection, (_BEGIN, {}), (_LOCK, {}), *reads)
+        else:
+            clock, *rows = execute(connection, (_CLOCK, {}), *reads)
+        return clock[0][0], rows
 
 
 def _check_encoding(connection: Connection) -> None:

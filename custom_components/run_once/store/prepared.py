@@ -4,38 +4,26 @@ SQLAlchemy still writes their SQL, once. Its work for each execution, and a new
 cursor's, would cost more than the statements themselves.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ClauseElement, Connection
 from sqlalchemy.exc import DBAPIError
 
-type Values = Mapping[str, Any]
 type Statement = ClauseElement | str
+type Call = tuple[Statement, Mapping[str, Any]]
+type Rows = Sequence[Any]
+type Runner = Callable[[Sequence[Call]], list[Rows]]
+
+# Where a connection's `info` has its runner.
+RUNNER = "runner"
 
 
-def _prepare(connection: Connection, statement: Statement) -> tuple[Any, str, bool]:
-    """Return a statement's own cursor, its SQL, and whether it returns rows."""
-    if not isinstance(statement, str):
-        statement = str(statement.compile(dialect=connection.dialect))
-    return connection.connection.cursor(), statement, "SELECT" in statement
-
-
-def execute(
-    connection: Connection, statement: Statement, *values: Values
-) -> Sequence[Any]:
-    """Run a constant statement once for each set of values, and return its rows."""
+def execute(connection: Connection, *calls: Call) -> list[Rows]:
+    """Run constant statements in order, and return the rows of each."""
+    runner: Runner = connection.info[RUNNER]
     try:
-        if (prepared := connection.info.get(statement)) is None:
-            prepared = connection.info[statement] = _prepare(connection, statement)
-        cursor, sql, has_rows = prepared
-        if len(values) > 1:
-            cursor.executemany(sql, values)
-            return ()
-        cursor.execute(sql, *values)
-        if sql.startswith("BEGIN") and has_rows:
-            cursor.nextset()
-        rows: Sequence[Any] = cursor.fetchall() if has_rows else ()
+        return runner(calls) if calls else []
     except connection.dialect.loaded_dbapi.Error as err:
         # As SQLAlchemy would raise it, so that callers meet one kind of error.
         dialect = connection.dialect
@@ -43,4 +31,20 @@ def execute(
         raise DBAPIError.instance(
             None, None, err, dialect.loaded_dbapi.Error, connection_invalidated=lost
         ) from None
-    return rows
+
+
+def one_by_one(connection: Connection) -> Runner:
+    """Return the runner for a database that no network separates from us."""
+    dialect, cursor = connection.dialect, connection.connection.cursor()
+    compiled: dict[Statement, str] = {}
+
+    def run(calls: Sequence[Call]) -> list[Rows]:
+        answers: list[Rows] = []
+        for statement, values in calls:
+            if not isinstance(statement, str) and statement not in compiled:
+                compiled[statement] = str(statement.compile(dialect=dialect))
+            cursor.execute(compiled.get(statement, statement), values)
+            answers.append(cursor.fetchall())
+        return answers
+
+    return run

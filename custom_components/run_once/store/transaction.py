@@ -1,20 +1,20 @@
 """The ledger on a database connection."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field
 from functools import cache
 import random
 from secrets import token_hex
 
-from sqlalchemy import ClauseElement, Connection, Table, bindparam, func, or_, select
+from sqlalchemy import ClauseElement, Connection, bindparam, func, or_, select
 
 from ..core.breaker import Breaker
 from ..core.ledger import Instance, LetterChange
 from ..core.models import Latest, Letter, Operation, State
 from . import codec
 from .databases import Database
-from .prepared import execute
+from .prepared import Call, Rows, execute
 from .schema import breakers, latest, letters, operations
 
 _DELETE_OPERATION = operations.delete().where(operations.c.id == bindparam("gone"))
@@ -35,6 +35,21 @@ def _operations_by_id(count: int) -> ClauseElement:
     return select(operations).where(or_(*names))
 
 
+def _read_operations(ids: Sequence[str]) -> Call:
+    # Padded to a power of two, so that a few statements serve all batches.
+    count = 1 << (len(ids) - 1).bit_length()
+    return _operations_by_id(count), {f"id{n}": ids[n % len(ids)] for n in range(count)}
+
+
+def _take[T](
+    changed: dict[str, T], upsert: ClauseElement, to_row: Callable[[T], codec.Values]
+) -> list[Call]:
+    """Return the statements that write changed records, which then count as written."""
+    writes: list[Call] = [(upsert, to_row(record)) for record in changed.values()]
+    changed.clear()
+    return writes
+
+
 @dataclass(slots=True)
 class Changes:
     """What a commit did that the rest of the integration cares about."""
@@ -50,14 +65,15 @@ class Changes:
 class Transaction:
     """Reads each record once, and writes all that changed in a few statements."""
 
+    now: float
+
     def __init__(
-        self, database: Database, connection: Connection, instance: Instance, now: float
+        self, database: Database, connection: Connection, instance: Instance
     ) -> None:
-        """Wrap a connection. For a write, the transaction has begun."""
+        """Wrap a connection, on which to `begin`."""
         self.database = database
         self.connection = connection
         self.instance = instance
-        self.now = now
         self.changes = Changes()
         self._operations: dict[str, Operation | None] = {}
         self._breakers: dict[str, Breaker | None] = {}
@@ -68,6 +84,28 @@ class Transaction:
         self._changed_breakers: dict[str, Breaker] = {}
         self._changed_letters: dict[str, Letter] = {}
         self._changed_latest: dict[str, Latest] = {}
+
+    def begin(
+        self, *, write: bool, ids: Sequence[str] = (), breaker: str | None = None
+    ) -> None:
+        """Begin, and in the same round trip read the records that will be needed."""
+        reads = [_read_operations(ids)] if ids else []
+        if breaker is not None:
+            reads.append((_BREAKER, {"name": breaker}))
+        self.now, rows = self.database.begin(self.connection, *reads, write=write)
+        if ids:
+            self._keep_operations(ids, rows[0])
+        if breaker is not None:
+            self._keep_breaker(breaker, rows[-1])
+
+    def commit(self) -> None:
+        """Write all that has been saved and commit it, in one round trip."""
+        execute(self.connection, *self._take_writes(), ("COMMIT", {}))
+
+    @property
+    def last_breaker(self) -> str | None:
+        """The name of the breaker that was read last."""
+        return next(reversed(self._breakers), None)
 
     def new_token(self) -> str:
         """Return text that nobody has had before."""
@@ -80,13 +118,11 @@ class Transaction:
     def preload(self, operation_ids: Iterable[str]) -> None:
         """Read many operations in one statement."""
         ids = [id_ for id_ in set(operation_ids) if id_ not in self._operations]
-        if not ids:
-            return
+        if ids:
+            self._keep_operations(ids, *execute(self.connection, _read_operations(ids)))
+
+    def _keep_operations(self, ids: Sequence[str], rows: Rows) -> None:
         self._operations.update(dict.fromkeys(ids))
-        # Padded to a power of two, so that a few statements serve all batches.
-        count = 1 << (len(ids) - 1).bit_length()
-        values = {f"id{n}": ids[n % len(ids)] for n in range(count)}
-        rows = execute(self.connection, _operations_by_id(count), values)
         for operation in map(codec.to_operation, rows):
             self._operations[operation.id] = operation
             if operation.state is State.WAITING:
@@ -110,13 +146,19 @@ class Transaction:
     def breaker(self, name: str) -> Breaker | None:
         """Return a breaker."""
         if name not in self._breakers:
-            rows = execute(self.connection, _BREAKER, {"name": name})
-            self._breakers[name] = codec.to_breaker(rows[0]) if rows else None
+            (rows,) = execute(self.connection, (_BREAKER, {"name": name}))
+            self._keep_breaker(name, rows)
         return self._breakers[name]
+
+    def _keep_breaker(self, name: str, rows: Rows) -> None:
+        self._breakers[name] = codec.to_breaker(rows[0]) if rows else None
 
     def breaker_count(self) -> int:
         """Return how many breakers there are."""
-        self._write(breakers, map(codec.breaker_row, self._changed_breakers.values()))
+        upsert = self.database.upserts[breakers]
+        execute(
+            self.connection, *_take(self._changed_breakers, upsert, codec.breaker_row)
+        )
         return self.connection.execute(_BREAKER_COUNT).scalar_one()
 
     def save_breaker(self, breaker: Breaker) -> None:
@@ -168,33 +210,31 @@ class Transaction:
 
     def flush(self) -> None:
         """Write all that has been saved so far."""
-        changed = self._changed_operations
-        kept = [operation for operation in changed.values() if operation]
-        self._write(operations, map(codec.operation_row, kept))
-        if gone := [{"gone": id_} for id_, op in changed.items() if op is None]:
-            self.connection.execute(_DELETE_OPERATION, gone)
-        self._write(breakers, map(codec.breaker_row, self._changed_breakers.values()))
-        self._write(letters, map(codec.letter_row, self._changed_letters.values()))
-        self._write(latest, map(asdict, self._changed_latest.values()))
-        self._note_agenda(kept)
-        for written in (
-            changed,
-            self._changed_breakers,
-            self._changed_letters,
-            self._changed_latest,
-        ):
-            written.clear()
+        execute(self.connection, *self._take_writes())
 
-    def _note_agenda(self, kept: Sequence[Operation]) -> None:
+    def _take_writes(self) -> list[Call]:
+        self._note_agenda()
+        upserts = self.database.upserts
+        writes: list[Call] = [
+            (_DELETE_OPERATION, {"gone": id_})
+            if operation is None
+            else (upserts[operations], codec.operation_row(operation))
+            for id_, operation in self._changed_operations.items()
+        ]
+        self._changed_operations.clear()
+        return [
+            *writes,
+            *_take(self._changed_breakers, upserts[breakers], codec.breaker_row),
+            *_take(self._changed_letters, upserts[letters], codec.letter_row),
+            *_take(self._changed_latest, upserts[latest], asdict),
+        ]
+
+    def _note_agenda(self) -> None:
         changes = self.changes
         if not self._were_waiting.isdisjoint(self._changed_operations):
             changes.agenda = True
-        for operation in kept:
+        for operation in filter(None, self._changed_operations.values()):
             if operation.state is State.WAITING:
                 changes.agenda = True
             elif (ends := operation.due_at) is not None:
                 changes.lease_ends = min(changes.lease_ends or ends, ends)
-
-    def _write(self, table: Table, rows: Iterable[codec.Values]) -> None:
-        if values := list(rows):
-            execute(self.connection, self.database.upserts[table], *values)

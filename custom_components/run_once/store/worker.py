@@ -19,7 +19,6 @@ from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem, store_error
 from .migrations import migrate
-from .prepared import execute
 from .transaction import Changes, Transaction
 
 # Bounds how long the last job of a batch waits for the others.
@@ -62,6 +61,8 @@ class Worker:
         self._handing_over = False
         self._connection: Connection | None = None
         self._generation = 0
+        # A claim and its record need the same breaker, as do the events of a burst.
+        self._likely_breaker: str | None = None
         # The way to cut that connection, and when the thread began to use it.
         self._line: socket.socket | None = None
         self._line_lock = Lock()
@@ -145,36 +146,37 @@ class Worker:
                 batch[0].error = err
         self._tell_loop(self._answer, batch, changes)
 
-    def _begin(self, jobs: list[Job]) -> tuple[Connection, float]:
-        database = self._database
-        begin = database.now if self._on_commit is None else database.begin
-        if self._generation != database.generation:
+    def _begin(self, jobs: list[Job]) -> Transaction:
+        if self._generation != self._database.generation:
             self._disconnect()
         if (connection := self._connection) is not None:
             try:
-                return connection, begin(connection)
+                return self._begin_on(connection, jobs)
             except DBAPIError as err:
                 # A connection that the server closed while it was idle is no outage.
                 wanted = not all(job.future.done() for job in jobs)
                 if not (err.connection_invalidated and wanted):
                     raise
             self._disconnect()
-        connection = self._connect()
-        return connection, begin(connection)
+        return self._begin_on(self._connect(), jobs)
+
+    def _begin_on(self, connection: Connection, jobs: list[Job]) -> Transaction:
+        ids = list({job.operation_id for job in jobs if job.operation_id})
+        transaction = Transaction(self._database, connection, self._instance)
+        breaker = self._likely_breaker if ids else None
+        transaction.begin(write=self._on_commit is not None, ids=ids, breaker=breaker)
+        return transaction
 
     def _transact(self, jobs: list[Job]) -> Changes | None:
-        database, write = self._database, self._on_commit is not None
-        connection, now = self._begin(jobs)
-        if database.shared:
-            self.clock_offset = now - local_time()
-        transaction = Transaction(database, connection, self._instance, now)
-        transaction.preload(job.operation_id for job in jobs if job.operation_id)
+        transaction = self._begin(jobs)
+        if self._database.shared:
+            self.clock_offset = transaction.now - local_time()
         for job in self._answer_early(jobs, transaction):
             job.result = job.run(transaction)
-        if not write:
+        if self._on_commit is None:
             return None
-        transaction.flush()
-        execute(connection, "COMMIT")
+        transaction.commit()
+        self._likely_breaker = transaction.last_breaker or self._likely_breaker
         return transaction.changes
 
     def _answer_early(self, jobs: list[Job], transaction: Transaction) -> list[Job]:
@@ -195,13 +197,15 @@ class Worker:
         self._line = self._database.line(connection)
         if write:
             # On every connect: another instance may have been upgraded meanwhile.
-            self._database.begin(connection)
+            self._database.begin(connection, write=True)
             migrate(connection)
             connection.exec_driver_sql("COMMIT")
             self._generation = self._database.generation = self._generation + 1
         return connection
 
     def _disconnect(self) -> None:
+        # Reading it may be what failed.
+        self._likely_breaker = None
         with self._line_lock:
             if self._line is not None:
                 self._line.close()
