@@ -30,6 +30,10 @@ def truncate(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
 
 
+def empty(path):
+    path.write_bytes(b"")
+
+
 def spoil_pages(path):
     """Leave the schema and its version readable."""
     overwrite(path, 2 * PAGE, b"\xa5" * (path.stat().st_size - 2 * PAGE))
@@ -85,6 +89,7 @@ async def wait_out_retry(home):
     [
         (spoil_header, "store_damaged"),
         (truncate, "store_damaged"),
+        (empty, "store_damaged"),
         (spoil_pages, "store_damaged"),
         (drop_a_table, "store_damaged"),
         (upgrade, "store_newer"),

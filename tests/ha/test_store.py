@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+import errno
 from unittest.mock import patch
 
 import pytest
@@ -77,6 +78,18 @@ async def test_a_file_that_cannot_be_made_is_an_outage(tmp_path):
         with pytest.raises(StoreError) as caught:
             await store.write(adding("a"))
     assert caught.value.problem is StoreProblem.READ_ONLY
+
+
+async def test_a_first_write_that_fails_leaves_no_file_that_looks_damaged(local):
+    full = OSError(errno.ENOSPC, "No space left on device")
+    async with store_on(local) as store:
+        with (
+            patch("sqlite3.dbapi2.connect", side_effect=full),
+            pytest.raises(StoreError),
+        ):
+            await store.write(adding("a"))
+        await store.write(adding("b"))
+        assert set(await store.read(all_breakers)) == {"b"}
 
 
 async def test_an_older_schema_is_migrated_once_and_keeps_its_records(local):

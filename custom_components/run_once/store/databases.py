@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from pathlib import Path
 import socket
+from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, Insert, NullPool, Table, create_engine, text
@@ -17,6 +18,8 @@ from .prepared import RUNNER, Call, Rows, execute, one_by_one
 
 # A larger file would hold up start-up, so its damage is found when it is met.
 _QUICK_TO_CHECK = 16 * 1024 * 1024
+# So that no store meets the file that another has only just made.
+_OPENING = Lock()
 
 
 class Database(ABC):
@@ -102,17 +105,32 @@ class SQLite(Database):
         """Open the file, having made sure that it is one to write to."""
         if not write:
             return self._open("ro")
-        if self.path.exists():
-            # Even opening it for writing could change a newer or damaged file.
-            with self._open("ro") as probe:
-                stored_version(probe)
-                if self.suspect or self.path.stat().st_size < _QUICK_TO_CHECK:
-                    _check_pages(probe)
-            self.suspect = False
-        else:
+        with _OPENING:
+            if self.path.exists():
+                self._check()
+                return self._open_for_writing()
             self.path.parent.mkdir(parents=True, exist_ok=True)
             # It holds payloads, and SQLite gives its other files the same mode.
             self.path.touch(mode=0o600)
+            try:
+                return self._open_for_writing()
+            except BaseException:
+                # Left empty, it would pass for a file that has lost its records.
+                self.path.unlink()
+                raise
+
+    def _check(self) -> None:
+        """Refuse a newer or damaged file, which even opening for writing may change."""
+        if not (size := self.path.stat().st_size):
+            # SQLite would take it for a new one, and every key would be free again.
+            raise StoreError(StoreProblem.DAMAGED, "Its file is empty")
+        with self._open("ro") as probe:
+            stored_version(probe)
+            if self.suspect or size < _QUICK_TO_CHECK:
+                _check_pages(probe)
+        self.suspect = False
+
+    def _open_for_writing(self) -> Connection:
         connection = self._open("rw")
         try:
             # A commit writes whole pages. Smaller still, and a key would not fit one.
