@@ -37,6 +37,12 @@ def _automations() -> list[dict[str, Any]]:
     steps = [claim, {"condition": "{{ it.claimed }}"}, *_EFFECT]
     automations: dict[str, dict[str, Any]] = {
         "bare": {"triggers": on("bare"), "actions": _EFFECT},
+        "templated": {
+            "triggers": on("templated"),
+            "actions": [{"action": "bench.effect", "data": {"id": _KEY}}],
+            "mode": "parallel",
+            "max": 100,
+        },
         "two_steps": {"triggers": on("two_steps"), "actions": steps},
         # An id like those of the editor, since each key stores its scope.
         "1760000000000": guard("guard"),

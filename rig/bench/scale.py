@@ -99,15 +99,19 @@ async def leaks(folder: Path) -> None:
     """Growth over 100,000 guarded events, after 10,000 to warm up."""
     async with home(folder) as it:
 
-        async def census(events: int) -> tuple[float, ...]:
-            await timed(partial(it.deliver, "guard", 50), events // 50)
+        async def census(name: str, events: int) -> tuple[float, ...]:
+            await timed(partial(it.deliver, name, 50), events // 50)
             memory = memory_mb()
             listeners = sum(it.hass.bus.async_listeners().values())
             return listeners, len(asyncio.all_tasks()), sys.getallocatedblocks(), memory
 
-        before = await census(10_000)
-        after = await census(100_000)
+        before = await census("guard", 10_000)
+        after = await census("guard", 100_000)
         assert it.effects == 110_000
         names = ("Listeners", "Tasks", "Blocks that Python holds", "Memory in MB")
         for name, first, last in zip(names, before, after, strict=True):
             report(name, f"{last - first:+.0f} (from {first:.0f})", "no leak")
+        # Home Assistant parses each rendered id, and Python keeps the names it meets.
+        *_, first, _ = await census("templated", 10_000)
+        *_, last, _ = await census("templated", 100_000)
+        report("Blocks, for the same ids with no guard", f"{last - first:+.0f}")
