@@ -3,6 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 import sqlite3
+from unittest.mock import patch
 
 import pytest
 
@@ -138,6 +139,20 @@ async def test_damage_in_mid_run_is_reported_and_a_restored_file_is_used(
     assert problem(home) is None
     assert await home.settled("job", "new") == "done"
     assert await home.state_of("job", OLD[0]) == "done"
+
+
+async def test_an_outage_shows_at_once_also_just_after_another_change(home, path):
+    await set_up(home)
+    with patch("custom_components.run_once.engine.monitor._QUIET_TIME", 3600):
+        await home.advance(seconds=2)
+        await home.ask("discard", scope="job")
+        await home.hass.async_block_till_done()
+        spoil_pages(path)
+        await home.deliver("job", "new")
+    assert problem(home) == "store_damaged"
+    states = home.hass.states
+    assert states.is_state("binary_sensor.run_once_database", "on")
+    assert states.is_state("sensor.run_once_dead_letters", "unavailable")
 
 
 async def test_with_the_damaged_file_moved_away_waiting_events_run(

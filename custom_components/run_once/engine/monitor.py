@@ -43,7 +43,7 @@ class Monitor:
         """Read the store, and return the way to stop following it."""
         self._started = True
         self.overview = Overview({}, 0, 0, {})
-        stop_listening = self._access.listen(self.refresh_soon)
+        stop_listening = self._access.listen(self._on_access)
         await self.refresh()
 
         def stop() -> None:
@@ -54,6 +54,14 @@ class Monitor:
                     cancel()
 
         return stop
+
+    @callback
+    def _on_access(self) -> None:
+        if self._access.problem is not None:
+            # The quiet time would show a working store after calls have begun to fail.
+            self.available = False
+            self._publish()
+        self.refresh_soon()
 
     def note(self, changes: Changes) -> None:
         """Follow a commit. A breaker is shown at once, so that no state is missed."""
