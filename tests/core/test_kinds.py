@@ -58,6 +58,30 @@ def test_the_kind_of_a_call(action, data, kind, safe):
 
 
 @pytest.mark.parametrize(
+    ("action", "kind"),
+    [
+        ("weather.get_forecasts", "read"),
+        ("flume.list_notifications", "read"),
+        ("music_assistant.search", "read"),
+        ("media_player.browse_media", "read"),
+        ("sql.query", "read"),
+        ("assist_satellite.ask_question", "once"),
+        ("overseerr.request_media", "once"),
+        ("zwave_js.set_user", "once"),
+        ("ai_task.generate_image", "once"),
+        ("acme.listen", "once"),
+        ("acme.add_to_list", "once"),
+        ("acme.search_and_play", "once"),
+        ("acme.get_or_create_user", "once"),
+        ("search.order", "once"),
+    ],
+)
+def test_a_response_only_action_is_a_read_only_if_its_name_says_so(action, kind):
+    assert kind_of(action, {}, response_only=True) == kind
+    assert kind_of(action, {}) == "once"
+
+
+@pytest.mark.parametrize(
     ("action", "data", "message", "one"),
     [
         ("notify.phone", {}, True, True),

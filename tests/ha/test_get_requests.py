@@ -1,4 +1,4 @@
-"""Many devices act on a GET, so one is repeated only if it fetches something."""
+"""Many devices act on a GET, so outside a verification it is a once call."""
 
 import asyncio
 
@@ -30,6 +30,8 @@ def get(request, destination):
         (KEEP, "true"),
         (KEEP, "answer.status == 200"),
         (KEEP, "answer is defined and answer['status'] == 200"),
+        (KEEP, "answer.content is defined"),
+        ({"response_variable": "response"}, "'Bad response' != ''"),
     ],
 )
 async def test_a_get_that_may_have_acted_is_sent_as_often_as_plain(
@@ -57,12 +59,26 @@ async def test_a_get_that_was_turned_away_is_retried(home, destination, get):
     assert (len(destination.lookups("relay")), await outcomes(home)) == (2, ["done"])
 
 
-async def test_a_get_whose_content_is_used_is_repeated(home, destination, get):
-    await labelled(home, get | KEEP, {"condition": "{{ answer.content is defined }}"})
+async def test_a_get_that_is_safe_to_repeat_is_repeated(home, destination, get):
+    await labelled(home, get | KEEP, safe_to_repeat=True)
     destination.script_lookups("relay", status(502), ANSWERS)
     await home.deliver("job", "a")
     await wait(home, 20)
     assert (len(destination.lookups("relay")), await outcomes(home)) == (2, ["done"])
+
+
+async def test_a_get_that_succeeded_is_not_repeated_for_a_later_step(
+    home, destination, get
+):
+    await labelled(
+        home, get | KEEP, {"condition": "{{ 'content' in answer }}"}, post("job")
+    )
+    destination.behave_on_lookup("relay", ANSWERS)
+    destination.script("job", status(503))
+    await home.deliver("job", "a")
+    await wait(home, 20)
+    assert (len(destination.lookups("relay")), await outcomes(home)) == (1, ["done"])
+    assert len(destination.effects("job")) == 1
 
 
 async def test_a_device_that_restarts_on_a_get_is_not_restarted_again(

@@ -23,7 +23,7 @@ from homeassistant.util.json import json_loads
 
 from ..const import MAX_BODY_SIZE
 from ..core.kinds import READ_METHODS
-from ..runs.checks import NOT_THERE, is_fetch
+from ..runs.checks import NOT_THERE
 from ..runs.errors import FailureError, failure_of
 from ..runs.http_evidence import Answer
 from ..runs.templates import as_written, exact_text
@@ -166,14 +166,13 @@ async def _request(call: Call) -> Response:
     if call.step is not None and attempt is not None and not looking:
         headers.setdefault(IDEMPOTENCY_KEY, attempt.idempotency_key(call.step))
 
-    reads = looking or (call.step is not None and is_fetch(call.step))
     hass, verify_ssl = call.engine.hass, data["verify_ssl"]
     session = async_create_clientsession(
         hass,
         verify_ssl,
         auto_cleanup=False,
         cookie_jar=async_get_clientsession(hass, verify_ssl).cookie_jar,
-        middlewares=() if reads else (_NoResend(),),
+        middlewares=() if looking else (_NoResend(),),
     )
     try:
         async with session.request(

@@ -192,6 +192,8 @@ class Journal:
     effects_recorded: int = 0
     # Some call has succeeded, if only a read.
     called: bool = False
+    # A step has written a log line. That is no effect, but is not to be written twice.
+    logged: bool = False
     # Its own step switched its automation off, which is no reason to end it.
     went_off: bool = False
     # When the latest wait ended, or will end. The deadline counts from then.
@@ -245,6 +247,8 @@ class Journal:
         return self.run is not None and (
             self.is_under_way
             or bool(self.commands)
+            # A second log line is better than a run that cannot go on.
+            or (self.logged and self.obstacle is None)
             or any(entry.doubt for _, entry in self.entries())
         )
 
@@ -253,7 +257,7 @@ class Journal:
         self.run, self.finished, self.commands = None, {}, {}
         self.failure, self.obstacle = failure, None
         self.effects = self.effects_recorded
-        self.called = bool(self.effects)
+        self.called, self.logged = bool(self.effects), False
 
     def as_one_failure(self, otherwise: Failure) -> Failure:
         """Return the first failure, with the doubt of starting again at the claim."""

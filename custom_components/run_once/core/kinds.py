@@ -13,12 +13,12 @@ __all__ = [
     "Kind",
     "goal_of",
     "has_arrived",
+    "is_logging",
     "is_message",
     "kind_of",
     "look_of",
     "makes_one_request",
     "makes_safe",
-    "only_fetches",
     "sets_state",
     "strictest",
 ]
@@ -27,7 +27,7 @@ __all__ = [
 class Kind(StrEnum):
     """What it would do to make a call a second time."""
 
-    # It changes nothing.
+    # It changes nothing, or only adds a line to a log.
     READ = "read"
     # It leaves things as the first call left them.
     SETTING = "setting"
@@ -43,9 +43,12 @@ class _Row:
     safe: bool = False
     # With one of these fields it is relative, or a signal, and so `ONCE`.
     unless: tuple[str, ...] = ()
+    # It writes a line that a person reads, so a resume does not write it again.
+    logs: bool = False
 
 
 _READ = _Row(Kind.READ)
+_LOG = _Row(Kind.READ, logs=True)
 _UNKNOWN = _Row(Kind.ONCE)
 _OFF = _Row(Kind.SETTING, state("off"), safe=True)
 _ON_ONCE = _Row(Kind.ONCE, state("on"))
@@ -104,7 +107,7 @@ _TABLE: dict[str, _Row] = {
     "light.turn_on": _Row(_SET, goals.light_on, unless=_STEPS),
     "lock.lock": _Row(_SET, state("locked"), safe=True),
     "lock.unlock": _Row(_ONCE, state("unlocked", "open")),
-    "logbook.log": _READ,
+    "logbook.log": _LOG,
     "media_player.select_sound_mode": _Row(_SET),
     "media_player.select_source": _Row(_SET),
     "media_player.turn_off": _Row(_SET, state("off", "standby", "idle"), safe=True),
@@ -122,7 +125,7 @@ _TABLE: dict[str, _Row] = {
     "siren.turn_on": _ON_ONCE,
     "switch.turn_off": _OFF,
     "switch.turn_on": _ON_ONCE,
-    "system_log.write": _READ,
+    "system_log.write": _LOG,
     "text.set_value": _Row(_SET),
     "time.set_value": _Row(_SET),
     "timer.cancel": _Row(_SET),
@@ -156,6 +159,10 @@ _ONE_REQUEST = (
 )
 _RECIPIENT_FIELDS = ("target", "chat_id", "entity_id")
 _SETS_OF_ENTITIES = ("area_id", "device_id", "floor_id", "label_id")
+_READ_VERBS = frozenset({"browse", "get", "list", "query", "search"})
+# A name with one of these has a second verb, as `search_and_play` has.
+_CONJUNCTIONS = frozenset({"and", "or", "then"})
+# These ask for no change. Many devices act on them all the same, so they are not reads.
 READ_METHODS = ("GET", "HEAD")
 
 
@@ -166,19 +173,25 @@ def strictest(*kinds: Kind) -> Kind:
     return Kind.SETTING if Kind.SETTING in kinds else Kind.READ
 
 
-def kind_of(action: str, data: Mapping[str, Any]) -> Kind:
-    """Return the kind of a call. Its values may be templates, not yet rendered."""
+def kind_of(
+    action: str, data: Mapping[str, Any], *, response_only: bool = False
+) -> Kind:
+    """Return the kind of a call. Its values may be templates, not yet rendered.
+
+    `response_only` says that the action cannot be called without taking its response.
+    """
+    if response_only and _is_named_as_read(action):
+        return Kind.READ
     if action == "homeassistant.turn_on":
         return _kind_of_turning_on(data)
     row = _TABLE.get(action, _UNKNOWN)
     return Kind.ONCE if any(name in data for name in row.unless) else row.kind
 
 
-def only_fetches(method: object, *, content_is_used: bool) -> bool:
-    """Return whether an HTTP request is a read. Many devices act on a GET."""
-    return (
-        content_is_used and isinstance(method, str) and method.upper() in READ_METHODS
-    )
+def _is_named_as_read(action: str) -> bool:
+    """Return whether an action's only verb reads. In `add_to_list`, list is a noun."""
+    verb, *rest = action.partition(".")[2].split("_")
+    return verb in _READ_VERBS and _CONJUNCTIONS.isdisjoint(rest)
 
 
 def _kind_of_turning_on(data: Mapping[str, Any]) -> Kind:
@@ -223,6 +236,11 @@ def makes_safe(action: str, data: Mapping[str, Any]) -> bool:
 def sets_state(action: str) -> bool:
     """Return whether a newer command to the same entity stands for a call."""
     return action in _TABLE or action.endswith(".toggle")
+
+
+def is_logging(action: str) -> bool:
+    """Return whether an action only writes a line to a log."""
+    return _TABLE.get(action, _UNKNOWN).logs
 
 
 def is_message(action: str) -> bool:

@@ -11,6 +11,7 @@ from ..core.kinds import Kind, has_arrived, look_of
 from ..core.models import FOREVER, Verification
 from ..core.retries import quick_retries
 from ..runs import snapshot
+from ..runs.call_kinds import is_response_only
 from ..runs.call_targets import targets_of_step
 from ..runs.run import Step
 from .attempt import Attempt
@@ -24,11 +25,14 @@ def before_once_step(attempt: Attempt, step: Step, place: str, now: float) -> No
 
 
 def after_call(
-    attempt: Attempt, result: CallResult, place: str, now: float, *, accepted: bool
+    attempt: Attempt, step: Step, result: CallResult, now: float, *, accepted: bool
 ) -> None:
     """Note the entities that have yet to get their command, or to obey it."""
+    place = attempt.tree.place(step)
     if (failure := result.failure) is None:
         for target in result.targets:
+            if _is_asked_for_response(step, target):
+                continue
             if not target.reached:
                 _add(attempt, target, Stage.MISSED, place, now, optional=accepted)
             elif _needs_confirming(attempt, target):
@@ -38,6 +42,16 @@ def after_call(
         if result.kind is Kind.SETTING or (result.kind is Kind.ONCE and doubtful):
             for target in result.targets:
                 _add(attempt, target, Stage.WITH_STEP, place, now)
+
+
+def _is_asked_for_response(step: Step, target: Target) -> bool:
+    """Whether a call is made for its response, which no run would get from a resend."""
+    return (
+        target.kind is Kind.READ
+        or "response_variable" in step.config
+        # A template entity's actions may have made the call.
+        or is_response_only(step.run.hass, target.action)
+    )
 
 
 def _all_show_it(targets: list[Target]) -> bool:

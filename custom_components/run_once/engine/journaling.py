@@ -5,12 +5,12 @@ from dataclasses import replace
 from ..core.calls import CallResult
 from ..core.failures import Cause, Failure
 from ..core.journal import MAX_OWED, Branch, Entry, Status, without_rounds
-from ..core.kinds import Kind, is_message, makes_safe
+from ..core.kinds import Kind, is_logging, is_message, makes_safe
 from ..core.messages import How, Leeway
 from ..runs import snapshot, steering
 from ..runs.call_kinds import action_of_device
 from ..runs.calls import CallWatcher
-from ..runs.checks import flaw_in_look_up, is_fetch
+from ..runs.checks import flaw_in_look_up
 from ..runs.config import CLAIM
 from ..runs.entities import is_off
 from ..runs.errors import FailureError, describe
@@ -87,7 +87,7 @@ class Journaling:
     def _begin_call(
         self, attempt: Attempt, step: Step, entry: Entry, action: str
     ) -> bool:
-        kind = Kind.READ if is_fetch(step) else self._calls.kind_before(step.config)
+        kind = self._calls.kind_before(step.config)
         entry.kind = Kind.ONCE if entry.doubt else kind
         entry.is_last = _is_last(attempt, step)
         entry.answers = step.run.plan.response_in_use(step.path)
@@ -187,11 +187,10 @@ class Journaling:
             journal.went_off = is_off(attempt.run.entity)
         attempt.called_at = attempt.called_at or now
         entry.action = result.action or entry.action
-        kind = Kind.READ if is_fetch(step) else result.kind
-        entry.kind = Kind.ONCE if entry.doubt else kind
+        entry.kind = Kind.ONCE if entry.doubt else result.kind
         raised = not entry.passed and is_ignored_later(attempt, step)
         accepted = raised or failure_is_accepted(step)
-        commands.after_call(attempt, result, place, now, accepted=accepted)
+        commands.after_call(attempt, step, result, now, accepted=accepted)
         if result.failure is not None and not accepted:
             if result.action and result.failure.cause is not Cause.MISTAKE:
                 entry.saved = step.run.save(result.data)
@@ -215,6 +214,7 @@ class Journaling:
         if accepted or not missed:
             journal.called = True
             journal.effects += entry.kind is not Kind.READ
+            journal.logged |= is_logging(entry.action)
 
     def _after_wait(self, attempt: Attempt, step: Step, entry: Entry) -> None:
         journal, now = attempt.journal, self._now()

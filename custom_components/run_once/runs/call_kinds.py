@@ -9,7 +9,6 @@ from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.helpers.typing import ConfigType
 
 from ..core.kinds import Kind, kind_of, strictest
-from .config import REQUEST, action_of
 
 # The device actions that are not named as the action that they call.
 _DEVICE_ACTIONS = {
@@ -37,29 +36,15 @@ def entity_of(hass: HomeAssistant, entity_id: str) -> Entity | None:
     return component.get_entity(entity_id) if component else None
 
 
+def is_response_only(hass: HomeAssistant, action: str) -> bool:
+    """Return whether an action cannot be called without taking its response."""
+    service = service_of(hass, action)
+    return service is not None and service.supports_response is SupportsResponse.ONLY
+
+
 def kind_of_call(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Kind:
     """Return the kind of a call, apart from the calls that it makes in turn."""
-    kind = kind_of(action, data)
-    if kind is not Kind.ONCE or (service := service_of(hass, action)) is None:
-        return kind
-    return Kind.READ if service.supports_response is SupportsResponse.ONLY else kind
-
-
-def method_of(hass: HomeAssistant, config: ConfigType) -> object:
-    """Return the HTTP method of a step, if it is a request that names one."""
-    action, data = action_of(config) or "", config.get("data")
-    if action == REQUEST:
-        return data.get("method") if isinstance(data, dict) else None
-    command = service_of(hass, action) if action.startswith("rest_command.") else None
-    if command is None:
-        return None
-    # Only the command's handler remembers it.
-    handler = command.job.target
-    cells = getattr(handler, "__closure__", None) or ()
-    for place, cell in enumerate(cells):
-        if handler.__code__.co_freevars[place] == "method":
-            return cell.cell_contents
-    return None
+    return kind_of(action, data, response_only=is_response_only(hass, action))
 
 
 def scene_states(hass: HomeAssistant, entity_id: str) -> dict[str, str] | None:

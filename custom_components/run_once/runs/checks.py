@@ -1,4 +1,4 @@
-"""Whether a step only looks something up, and whether a check proves anything."""
+"""Says why a verification's look-up or test proves nothing, if it does not."""
 
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -12,8 +12,6 @@ from homeassistant.helpers import condition
 from homeassistant.helpers.template import Template
 
 from ..core.calls import CallResult
-from ..core.kinds import only_fetches
-from .call_kinds import method_of
 from .config import config_at, to_path
 from .errors import describe
 from .plan import templates
@@ -21,12 +19,6 @@ from .run import Step
 
 # To a look-up, these are the answer "it is not there".
 NOT_THERE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
-
-
-def is_fetch(step: Step) -> bool:
-    """Return whether a step is an HTTP request that is made only for its answer."""
-    used = step.run.plan.uses_content(step.path)
-    return only_fetches(method_of(step.run.hass, step.config), content_is_used=used)
 
 
 def flaw_in_look_up(step: Step, result: CallResult | None) -> str | None:

@@ -30,9 +30,6 @@ from .config import (
     walk,
 )
 
-# A name that is only tested for being there, or for its HTTP status.
-_NO_CONTENT = re.compile(r"\w+(\.status\b|\[.status.\]| is (not )?(defined|none)\b)")
-
 
 class Plan:
     """The facts about one script that the engine asks for again and again."""
@@ -105,11 +102,6 @@ class Plan:
         name: str | None = self._steps[path].get("response_variable")
         return name if name is not None and name in self._words else None
 
-    def uses_content(self, path: Path) -> bool:
-        """Whether any step reads more of a step's response than its status."""
-        name = self._steps[path].get("response_variable")
-        return name is not None and name in self._words_for_content
-
     def shares_response(self, path: Path) -> bool:
         """Whether the variable for a step's response is also set elsewhere or again."""
         name = self._steps[path].get("response_variable")
@@ -125,10 +117,6 @@ class Plan:
     def _words(self) -> set[str]:
         """All that may be the name of a variable which a step reads."""
         return set(re.findall(r"\w+", self._text))
-
-    @cached_property
-    def _words_for_content(self) -> set[str]:
-        return set(re.findall(r"\w+", _NO_CONTENT.sub("", self._text)))
 
     @cached_property
     def _text(self) -> str:

@@ -13,7 +13,7 @@ from random import Random
 
 ONCE = "rest_command.record"
 SETTING = "text.set_value"
-READ = "weather.record"
+READ = "weather.get_record"
 # Stands for the name of one copy of the automation, in the names of its scripts.
 COPY = "copy_name"
 STOPPED_WITH_ERROR = "It went wrong"

@@ -52,7 +52,7 @@ async def async_setup(hass, _):
     optional, only = SupportsResponse.OPTIONAL, SupportsResponse.ONLY
     register("rest_command", "record", witness.serve, supports_response=optional)
     register("text", "set_value", witness.serve)
-    register("weather", "record", witness.serve, supports_response=only)
+    register("weather", "get_record", witness.serve, supports_response=only)
     register("witness", "refuse", witness.refuse)
     register("witness", "tell", witness.tell, supports_response=only)
     hass.bus.async_listen("mark", witness.on_mark)
