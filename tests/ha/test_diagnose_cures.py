@@ -94,9 +94,10 @@ async def test_no_key_is_offered_that_another_trigger_could_not_render(home):
     ("step", "trigger"),
     [
         (say("{{ trigger.to_state.attributes.battery }}"), on_state(DOOR)),
+        (say(f"{{{{ state_attr('{DOOR}', 'battery') }}}}"), on_state(DOOR)),
         (RING, on_state(DOOR, attribute="battery")),
     ],
-    ids=["in a step", "in the trigger"],
+    ids=["in a step", "by a function", "in the trigger"],
 )
 async def test_an_automation_that_is_about_an_attribute_is_healthy(
     home, rings, step, trigger
@@ -106,6 +107,14 @@ async def test_an_automation_that_is_about_an_attribute_is_healthy(
 
     assert len(rings) == 2
     assert await causes(home) == []
+
+
+async def test_the_word_attribute_in_a_message_hides_no_finding(home):
+    step = say("No attribute, but {{ trigger.to_state.last_updated }}")
+    await home.configure(plain("a", step, triggers=[on_state(DOOR)]))
+    await report_battery(home, "on", 90, 89)
+
+    assert await causes(home) == ["attribute_change"]
 
 
 async def test_a_door_that_bounces(home, rings):

@@ -223,6 +223,19 @@ async def test_the_issue_of_a_refused_fetch_goes_with_the_next_import(
     assert errors(home) == []
 
 
+async def test_a_fetch_with_no_answer_leaves_no_letter_and_the_next_import_works(
+    home, destination, run
+):
+    data = {"method": "GET", "url": destination.url("list")}
+    fetch = FETCH | {"action": "run_once.request", "data": data}
+    await home.configure(importer(fetch=[fetch], items="{{ response.content }}"))
+    destination.script_lookups("list", DROP)
+    await run(with_ids("a"))
+    assert (len(errors(home)), await home.letters()) == (1, [])
+    await run(with_ids("a"), **{"Content-Type": "application/json"})
+    assert (destination.ids("out"), errors(home)) == (["a"], [])
+
+
 async def test_items_are_held_through_a_long_outage(home, destination, run):
     destination.behave("out", status(503))
     await home.configure(importer())

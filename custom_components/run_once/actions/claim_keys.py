@@ -13,8 +13,8 @@ from ..core.keys import BadKeyError, Key, KeyProblem, make_key
 from ..core.periods import Period
 from ..engine import Engine
 from ..engine.time_zones import DATA_TIME_ZONES
-from ..runs.plan import templates
 from ..runs.run import Step, defined_variables
+from ..runs.template_reader import read_templates
 from ..runs.templates import as_written, exact_key
 from ..runs.triggers import trigger_of
 from ..sources.files.hashing import file_key
@@ -77,8 +77,7 @@ def lacks_trigger(step: Step | None, written: Any) -> bool:
     run = step.run if step else None
     if run is None or not run.is_automation or trigger_of(run.first).get("platform"):
         return False
-    read = templates([written, defined_variables(run.entity)])
-    return any("trigger" in template.template for template in read)
+    return read_templates([written, defined_variables(run.entity)]).may_read("trigger")
 
 
 def _given_file(step: Step | None, data: Mapping[str, Any]) -> str | None:

@@ -14,8 +14,8 @@ from homeassistant.helpers.template import Template
 from ..core.calls import CallResult
 from .config import config_at, to_path
 from .errors import describe
-from .plan import templates
 from .run import Step
+from .template_reader import templates
 
 # To a look-up, these are the answer "it is not there".
 NOT_THERE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from datetime import time, timedelta
 from functools import cached_property
-import re
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -29,6 +28,10 @@ from .config import (
     type_of,
     walk,
 )
+from .template_reader import TemplateUse, read_templates, templates
+
+# These fields of a claim's response do not say whether it was granted.
+_CLAIM_IDS = frozenset({"key", "token", "attempt", "idempotency_key"})
 
 
 class Plan:
@@ -43,7 +46,6 @@ class Plan:
         ]
         self._shapes: dict[Path, str] = {}
         self._last: dict[Path, bool] = {}
-        self._tested: dict[Path, bool] = {}
 
     @cached_property
     def block_paths(self) -> dict[int, tuple[Path, Path]]:
@@ -84,23 +86,34 @@ class Plan:
         return any(is_within(path, whole) for whole in self.verifications)
 
     @cached_property
+    def _use(self) -> TemplateUse:
+        """What the templates of the steps read."""
+        return read_templates(templates(self.sequence))
+
+    @cached_property
     def reads_resumed(self) -> bool:
-        """Whether its templates ask if the run was resumed."""
-        return any("resumed" in it.template for it in templates(self.sequence))
+        """Whether a template asks a claim's response if the run was resumed."""
+        names = (self._steps[path].get("response_variable") for path in self.claims)
+        return any(self._use.names_field(name, "resumed") for name in names if name)
 
     def tests_answer(self, claim: Path) -> bool:
         """Whether any step can act on what a claim has answered."""
-        if claim not in self._tested:
-            name = re.escape(self._steps[claim].get("response_variable", ""))
-            use = re.compile(rf"\b{name}\b(?!\.(key|token|attempt|idempotency_key)\b)")
-            found = (use.search(it.template) for it in templates(self.sequence))
-            self._tested[claim] = any(found)
-        return self._tested[claim]
+        name = self._steps[claim].get("response_variable")
+        # That a custom template might read it is no reason to let a duplicate act.
+        read = (fields for variable, *fields in self._use.paths if variable == name)
+        return any(_CLAIM_IDS.isdisjoint(fields[:1]) for fields in read)
 
     def response_in_use(self, path: Path) -> str | None:
         """Return the variable for a step's response, if any step reads it."""
         name: str | None = self._steps[path].get("response_variable")
-        return name if name is not None and name in self._words else None
+        used = name is not None and (self._use.may_read(name) or name in self._returned)
+        return name if used else None
+
+    @cached_property
+    def _returned(self) -> set[str | None]:
+        """The variables that a `stop` gives to the script's caller."""
+        stops = (step for step in self._steps.values() if "stop" in step)
+        return {step.get("response_variable") for step in stops}
 
     def shares_response(self, path: Path) -> bool:
         """Whether the variable for a step's response is also set elsewhere or again."""
@@ -112,18 +125,6 @@ class Plan:
             for at, it in self._steps.items()
             if at != path
         )
-
-    @cached_property
-    def _words(self) -> set[str]:
-        """All that may be the name of a variable which a step reads."""
-        return set(re.findall(r"\w+", self._text))
-
-    @cached_property
-    def _text(self) -> str:
-        """Its templates, and the names of the variables that it answers with."""
-        stops = (it for it in self._steps.values() if "stop" in it)
-        answers = [it.get("response_variable", "") for it in stops]
-        return ", ".join([*(it.template for it in templates(self.sequence)), *answers])
 
     @cached_property
     def assigned(self) -> set[str]:
@@ -202,17 +203,6 @@ def plan_of(script: Script) -> Plan:
     if (plan := _PLANS.get(script)) is None:
         plan = _PLANS[script] = Plan(script.sequence)
     return plan
-
-
-def templates(value: Any) -> Iterator[Template]:
-    """Yield the templates in a piece of configuration."""
-    if isinstance(value, Template):
-        yield value
-    elif isinstance(value, ScriptVariables):
-        yield from templates(value.variables)
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from templates(item)
 
 
 def fingerprint(config: Any) -> str:

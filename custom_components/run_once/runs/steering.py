@@ -6,7 +6,6 @@ Each function gives that run a copy of the step. The automation is never changed
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, count
-import re
 from typing import Any, override
 
 import probatio
@@ -19,11 +18,11 @@ from homeassistant.helpers.script import Script
 from homeassistant.helpers.template import Template, render_complex
 
 from .run import UNUSED, Step
+from .template_reader import read_templates
 
 # What a template in a claim gives in place of raising an error.
 TEMPLATE_FAILED = "(the template raised an error)"
 _NO_VALUE = (STATE_UNAVAILABLE, STATE_UNKNOWN)
-_ASKS_ABOUT_VALUES = re.compile("|".join((*_NO_VALUE, "has_value")))
 
 
 class _Constant(Template):
@@ -239,7 +238,7 @@ def wait_for_values(step: Step) -> bool:
     Return whether it reads any. One that asks about such states is left as it is.
     """
     template = step.config.get("wait_template")
-    if template is None or _ASKS_ABOUT_VALUES.search(template.template):
+    if template is None or read_templates(template).asks_about_absence:
         return False
     hass = step.run.hass
     read = template.async_render_to_info(dict(step.variables)).entities

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 import json
-import re
 from typing import Any
 
 from homeassistant.components.trace.util import async_get_trace, async_list_traces
@@ -19,15 +18,16 @@ from homeassistant.helpers.typing import ConfigType
 
 from ..const import DOMAIN, LABEL
 from ..core.keys import digest
+from ..core.kinds import Kind, is_logging, kind_of
 from .config import CLAIM, VERIFY, action_of, is_effect, step_at, to_path, walk
 from .entities import AUTOMATION, all_entities, script_of, with_item_id
 from .run import REDELIVERED
+from .template_reader import TemplateUse, parts_of, read_templates
 
 _DROPPED = ("failed_single", "failed_max_runs")
-_READS = ("get_", "update_entity")
 # An edit of these changes nothing that a run does.
 _COSMETIC = frozenset({"alias", "description", "trace"})
-_READS_TRIGGER_ID = re.compile(r"trigger\W{1,3}(id|idx|alias)\b|'condition': 'trigger'")
+_TRIGGER_NAMES = frozenset({"id", "idx", "alias"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +163,18 @@ def _has_no_key(claim: ConfigType) -> bool:
     )
 
 
+def _reads_attributes(config: ConfigType, use: TemplateUse) -> bool:
+    """Whether a trigger, a condition or a template may look at an attribute."""
+    # A filter is given a path as text, as in `map(attribute='attributes.battery')`.
+    names = {name for _, name in use.lookups} | use.strings
+    return (
+        use.imports
+        or use.calls("state_attr", "is_state_attr", "state_attr_translated")
+        or any(name.partition(".")[0] == "attributes" for name in names)
+        or any(isinstance(it, Mapping) and "attribute" in it for it in parts_of(config))
+    )
+
+
 def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automation:
     script = script_of(entity)
     steps = walk(script.sequence if script else [])
@@ -170,7 +182,9 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
     entry = er.async_get(hass).async_get(entity.entity_id)
     labelled = entry is not None and LABEL in entry.labels
     state = hass.states.get(entity.entity_id)
-    written = str(_essence(entity.raw_config))
+    written = _essence(entity.raw_config)
+    use = read_templates(written)
+    of_trigger = use.fields_of("trigger")
     return Automation(
         entity_id=entity.entity_id,
         item_id=entity.unique_id,
@@ -179,8 +193,8 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
         settings_since=entry.modified_at.timestamp() if entry else 0,
         # One whose configuration is invalid has none.
         triggers=getattr(entity, "_trigger_config", []),
-        reads_attributes="attribute" in written or "state_attr" in written,
-        tells_triggers_apart=bool(_READS_TRIGGER_ID.search(written)),
+        reads_attributes=_reads_attributes(written, use),
+        tells_triggers_apart=of_trigger is None or bool(of_trigger & _TRIGGER_NAMES),
         claims_itself=bool(claims),
         claims_without_key=any(_has_no_key(claim) for _, claim in claims),
         keys_events=any(not loop and _keys_events(c) for loop, c in claims),
@@ -234,7 +248,9 @@ def _deed(
     if "error" in element or result.get("enabled") is False:
         return None
     if action := _called(element):
-        reads = result["params"]["service"].startswith(_READS)
+        # A trace does not say whether an action only gives a response.
+        kind = kind_of(action, {}, response_only=True)
+        reads = kind is Kind.READ and not is_logging(action)
         return (action, result) if is_effect({"action": action}) and not reads else None
     if "event" in result:
         return f"event.{result['event']}", result

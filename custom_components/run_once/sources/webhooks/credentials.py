@@ -6,6 +6,7 @@ from typing import Any
 
 from multidict import CIMultiDict, CIMultiDictProxy, MultiDict, MultiDictProxy
 
+from ...runs.template_reader import read_templates
 from .options import Options
 from .receiving import Received
 
@@ -15,8 +16,6 @@ _CREDENTIAL = re.compile(
     re.IGNORECASE,
 )
 _NEVER_KEPT = frozenset({"authorization", "proxy-authorization", "cookie"})
-# As in `headers['X-Api-Key']`, `query.get('token')` and `query.token`.
-_READ = re.compile(r"(?:headers|query)\W+(?:get(?:one|all)?\W+)?([\w-]+)")
 # A shorter one could be part of another value by chance.
 _MIN_SECRET_LENGTH = 8
 
@@ -28,7 +27,9 @@ def is_credential(name: str) -> bool:
 
 def names_read_by(config: Any) -> frozenset[str]:
     """Return the headers and query parameters that an automation's templates name."""
-    return frozenset(_READ.findall(str(config).lower())) - _NEVER_KEPT
+    lookups = read_templates(config).lookups
+    names = (name.lower() for owner, name in lookups if owner in ("headers", "query"))
+    return frozenset(names) - _NEVER_KEPT
 
 
 def without_credentials(
