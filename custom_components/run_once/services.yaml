@@ -88,6 +88,7 @@ protect:
           selector:
             duration:
               enable_millisecond: true
+        ignore_dropouts: *flag
     recovery:
       collapsed: true
       fields:

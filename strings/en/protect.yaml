@@ -19,6 +19,9 @@ services:
       window:
         name: Ignore repeats within
         description: An equal event within this time is a duplicate. For buttons, tags and sensors that bounce.
+      ignore_dropouts:
+        name: Ignore drop-outs
+        description: For a trigger on any change of state. It does not run when its entity becomes unavailable or unknown, or comes back unchanged.
       retries:
         name: Retries
         description: The most retries after a temporary failure. Leave it empty for 3 quick retries, then slower ones until it is time to give up.

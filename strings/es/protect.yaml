@@ -19,6 +19,9 @@ services:
       window:
         name: Ignorar repeticiones durante
         description: Un evento igual dentro de este tiempo es un duplicado. Para botones, etiquetas NFC y sensores que rebotan.
+      ignore_dropouts:
+        name: Ignorar desconexiones
+        description: Para un desencadenante de cualquier cambio de estado. No se ejecuta cuando su entidad pasa a no disponible o desconocida, ni cuando vuelve sin cambios.
       retries:
         name: Reintentos
         description: El máximo de reintentos tras un fallo temporal. Déjalo vacío para 3 reintentos rápidos y luego otros más lentos, hasta el momento de desistir.

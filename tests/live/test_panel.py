@@ -358,6 +358,7 @@ def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(hass, g
     panel.locator("[name=ttl-unit]").select_option(label="forever")
     panel.get_by_label("Retries", exact=True).fill("0")
     panel.get_by_label("Keep the order").check()
+    panel.get_by_label("Ignore drop-outs").check()
     button(panel, "Save and protect").click()
     expect(panel.get_by_role("alert")).to_contain_text("double braces")
     assert settings_of(hass, "form") == ([], None)
@@ -367,9 +368,10 @@ def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(hass, g
     button(panel, "Save and protect").click()
     expect(panel.get_by_role("status")).to_have_text("Saved.")
     wanted = {"key": KEY, "give_up_after": 5400, "ttl": 1e12, "retries": 0}
-    wanted["in_order"] = True
+    wanted |= {"in_order": True, "ignore_dropouts": True}
     assert settings_of(hass, "form") == (["run_once"], wanted)
     expect(panel.get_by_label("Give up after")).to_have_value("90")
+    expect(panel.get_by_label("Ignore drop-outs")).to_be_checked()
 
     switch = go("automations").get_by_role("switch", name="Protect form")
     switch.click()

@@ -113,10 +113,10 @@ async def find_key(
         policy = ticket.operation.open_parts()[0].policy
         kept = {name: getattr(policy, name) for name in ("ttl", "series", "extend_ttl")}
         return Found(ticket.operation.key, policy=kept)
-    trigger, window = trigger_of(run.first), data.get("window")
+    trigger, window, ttl = trigger_of(run.first), data.get("window"), data.get("ttl")
     if key is None and not window:
-        return _identity(engine, step, scope, received_at, is_new=ticket is None)
-    if not ticket and is_repeat(run.hass, run.entity, trigger, keyed=key is not None):
+        return _identity(engine, step, scope, received_at, ttl, is_new=ticket is None)
+    if not ticket and is_repeat(run, trigger, keyed=key is not None, ttl=ttl):
         return Found(None, repeat=True)
     if key is None and window:
         key = await burst_key(engine, scope, trigger, window, automation=run.entity)
@@ -124,12 +124,17 @@ async def find_key(
 
 
 def _identity(
-    engine: Engine, step: Step, scope: str, received_at: datetime, *, is_new: bool
+    engine: Engine,
+    step: Step,
+    scope: str,
+    received_at: datetime,
+    ttl: float | None,
+    *,
+    is_new: bool,
 ) -> Found:
     run = step.run
     trigger = trigger_of(run.first)
-    config = run.trigger_config(trigger)
-    identity = identify(trigger, received_at, config, run.hass, run.entity)
+    identity = identify(run, trigger, received_at, ttl)
     if identity is None or (identity.parts is None and not is_new):
         return _own_key(engine, step)
     if identity.parts is None:

@@ -50,6 +50,7 @@ def async_create_label(hass: HomeAssistant) -> None:
 _SETTINGS: dict[str, Any] = {
     "key": object,
     "window": fields.seconds,
+    "ignore_dropouts": cv.boolean,
     "catch_up": fields.seconds,
     **{
         name: VALIDATORS[name]

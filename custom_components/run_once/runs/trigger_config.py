@@ -16,7 +16,6 @@ from homeassistant.helpers.target import (
     async_extract_referenced_entity_ids,
 )
 from homeassistant.helpers.template import Template
-from homeassistant.helpers.trace import script_execution_cv, trace_cv
 from homeassistant.helpers.trigger import (
     EntityTriggerBase,
     TriggerConfig,
@@ -26,7 +25,7 @@ from homeassistant.helpers.typing import ConfigType
 from homeassistant.loader import async_get_integration
 
 from ..const import DOMAIN, LOGGER
-from .config import is_effect, step_at, to_path
+from .entities import with_entity_id
 
 type Trigger = Mapping[str, Any]
 
@@ -169,16 +168,6 @@ async def wait_for_turn(automation: Any, patience: float) -> None:
                 await script._runs[0]._stopped.wait()
 
 
-def may_have_acted(automation: Any) -> Callable[[], bool]:
-    """Return a way to ask later whether the calling run may have had an effect."""
-    trace, ending = trace_cv.get(), script_execution_cv.get()
-    sequence = automation.action_script.sequence
-
-    def ask() -> bool:
-        if trace is None or ending is None or ending.script_execution is None:
-            return True
-        paths = (path for path in trace if path.startswith("action/"))
-        steps = (step_at(sequence, to_path(path)) for path in paths)
-        return any(step and is_effect(step) for step in steps)
-
-    return ask
+def expires(hass: HomeAssistant, entity_id: str) -> bool:
+    """Whether an entity is an MQTT sensor with `expire_after`."""
+    return bool(getattr(with_entity_id(hass, entity_id), "_expire_after", None))

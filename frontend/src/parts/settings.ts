@@ -10,7 +10,13 @@ type Kind = "key" | "period" | "duration" | "count" | "flag" | "name";
 type Value = Settings[string];
 
 const SECTIONS: Record<string, Record<string, Kind>> = {
-  duplicates: { key: "key", period: "period", window: "duration", ttl: "duration" },
+  duplicates: {
+    key: "key",
+    period: "period",
+    window: "duration",
+    ttl: "duration",
+    ignore_dropouts: "flag",
+  },
   recovery: {
     retries: "count",
     give_up_after: "duration",

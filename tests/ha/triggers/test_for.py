@@ -188,13 +188,12 @@ async def test_the_run_gets_the_variables_that_it_would_have_had(house):
     assert after_restart == on_time
 
 
-async def test_declined_at_forty_it_is_not_asked_again(house):
+async def test_declined_at_forty_it_still_fires_when_plain_home_assistant_does(house):
     await ten_minutes_on(house, conditions="{{ is_state('sensor.mode', 'home') }}")
     await unavailable(house, 2)
     await house.wait(minutes=29)
     await house.set("home", entity_id="sensor.mode")
-    await house.wait(hours=1)
-    assert house.effects == 0
+    await expect_one_firing_in(house, 11)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
 """One event that fires two triggers acts once, unless the actions tell them apart."""
 
+from datetime import timedelta
+
 import pytest
+from pytest_homeassistant_custom_component.common import setup_test_component_platform
 
+from homeassistant.components.calendar import CalendarEvent
 from homeassistant.setup import async_setup_component
+from homeassistant.util import dt as dt_util
 
-from ..test_identities import BELL, add_buttons
+from ..test_identities import BELL, TELEGRAM, Calendar, add_buttons
 from .conftest import SENSOR, automation, tell
 
 WARM = {"trigger": "numeric_state", "entity_id": SENSOR, "above": 20, "id": "warm"}
@@ -94,3 +99,70 @@ async def test_a_silence_after_a_press_is_an_event_of_its_own(house):
     await bell.press()
     await house.wait(seconds=61)
     assert house.effects == 2
+
+
+async def test_two_times_that_remain_on_a_timer_are_two_events(house):
+    assert await async_setup_component(house.hass, "timer", {"timer": {"oven": {}}})
+    left = {"trigger": "timer.remaining_time_reached"}
+    left["target"] = {"entity_id": "timer.oven"}
+    triggers = [left | {"options": {"remaining": {"minutes": n}}} for n in (5, 1, 1)]
+    await house.protect(automation(*triggers))
+    await house.home.call("timer.start", entity_id="timer.oven", duration=600)
+    for effects in (1, 2, 2):
+        await house.wait(minutes=5 if effects == 1 else 4, seconds=1)
+        assert house.effects == effects
+
+
+def command(text):
+    data = {"event_data": {"command": text}}
+    return {"trigger": "event", "event_type": "telegram_command", **data}
+
+
+async def test_an_id_acts_once_for_each_trigger(house):
+    await house.protect(automation(command("/open"), command("/shut")))
+    for text, effects in [("/open", 1), ("/shut", 2), ("/open", 2), ("/shut", 2)]:
+        house.hass.bus.async_fire("telegram_command", TELEGRAM | {"command": text})
+        await house.settle()
+        assert house.effects == effects
+
+
+@pytest.mark.parametrize(("text", "effects"), [("told", 1), ("{{ trigger.id }}", 2)])
+async def test_a_message_that_fires_two_triggers_is_not_new_the_second_time(
+    house, text, effects
+):
+    both = automation(command("/open"), command("/open"), actions=[tell(text)])
+    await house.protect(both)
+    for _ in range(2):
+        house.hass.bus.async_fire("telegram_command", TELEGRAM)
+        await house.settle()
+        assert house.effects == effects
+
+
+async def test_a_key_that_version_0_2_stored_stops_each_trigger(house):
+    claimed = await house.home.ask("claim", scope="job", key=["telegram", 1, 100, 7])
+    await house.home.ask("complete", token=claimed["token"])
+    await house.protect(automation(command("/open"), command("/shut")))
+    for text in ("/open", "/shut"):
+        house.hass.bus.async_fire("telegram_command", TELEGRAM | {"command": text})
+        await house.settle()
+    assert house.effects == 0
+
+
+async def test_a_trigger_of_another_kind_leaves_the_key_as_it_is(house):
+    await house.protect(automation(WARM, command("/open")))
+    house.hass.bus.async_fire("telegram_command", TELEGRAM)
+    assert await house.home.settled("job", ["telegram", 1, 100, 7]) == "done"
+
+
+@pytest.mark.parametrize(("text", "effects"), [("told", 1), ("{{ trigger.id }}", 2)])
+async def test_one_calendar_event_for_two_triggers(house, text, effects):
+    start = dt_util.now().replace(microsecond=0) + timedelta(minutes=2)
+    paper = CalendarEvent(start, start + timedelta(hours=1), "paper", uid="paper")
+    setup_test_component_platform(house.hass, "calendar", [Calendar([paper])])
+    config = {"calendar": {"platform": "test"}}
+    assert await async_setup_component(house.hass, "calendar", config)
+    await house.settle()
+    bins = {"trigger": "calendar", "entity_id": "calendar.bins"}
+    await house.protect(automation(bins, bins, actions=[tell(text)]))
+    await house.at(start)
+    assert house.effects == effects

@@ -336,7 +336,7 @@ async def test_a_busy_sensor_writes_nothing_while_its_reading_stays(house):
     await house.set("1")
     await house.protect(automation(ABOVE))
     size = house.file.stat().st_size
-    await house.set(*map(str, range(2, 20)), "unavailable", "3")
+    await house.set(*map(str, range(2, 20)))
     await house.wait(minutes=5)
     assert house.file.stat().st_size == size
 

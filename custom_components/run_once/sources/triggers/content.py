@@ -13,12 +13,11 @@ from ...core.keys import digest
 from ...runs.trigger_config import Trigger
 from ...runs.triggers import to_text
 from .identities import fired_at, is_stale
+from .readings import TIMESTAMPED
 
 # They tell of the radio link, not of the event.
 DEFAULT_IGNORE = ("linkquality", "last_seen", "elapsed", "lqi", "rssi")
 
-# Their state is the time of their latest event, so it differs in each repeat.
-_TIMESTAMPED = frozenset({"button", "event", "input_button", "scene", "tag"})
 # `id` stays: triggers are told apart unless their author gave them the same one.
 _NOT_CONTENT = frozenset({"alias", "description", "from_state", "idx", "qos"})
 # They tell how a webhook was sent. Its `digest` stands for the body, however wrapped.
@@ -40,7 +39,7 @@ def _without(value: Any, ignore: Collection[str], depth: int = 0) -> Any:
         case Event():
             return [value.event_type, inner(value.data)]
         case State():
-            state = None if value.domain in _TIMESTAMPED else value.state
+            state = None if value.domain in TIMESTAMPED else value.state
             return [value.entity_id, state, inner(value.attributes)]
         case FileField():
             # An upload to Home Assistant's own webhook, which we may not read.
@@ -82,7 +81,7 @@ def content_of(trigger: Trigger, ignore: Collection[str]) -> str:
 def state_of(trigger: Trigger, ignore: Collection[str]) -> tuple[str | None, str]:
     """Return the entity that changed and a digest of its state, if that lasts."""
     state = trigger.get("to_state")
-    if not isinstance(state, State) or state.domain in _TIMESTAMPED:
+    if not isinstance(state, State) or state.domain in TIMESTAMPED:
         return None, ""
     return state.entity_id, f"-{digest(to_text(_without(state, ignore)))[:16]}"
 
@@ -91,6 +90,6 @@ def is_event(trigger: Trigger) -> bool:
     """Whether anything happened: a button that goes offline or returns was not used."""
     old, new = trigger.get("from_state"), trigger.get("to_state")
     state = new or old
-    if not isinstance(state, State) or state.domain not in _TIMESTAMPED:
+    if not isinstance(state, State) or state.domain not in TIMESTAMPED:
         return True
     return (at := fired_at(new)) is not None and not is_stale(old, state, at)

@@ -27,9 +27,9 @@ from ...runs.config import action_of, walk
 from ...runs.entities import AUTOMATION, all_entities, script_of, with_entity_id
 from ...runs.trigger_config import ConfiguredTrigger, configured_triggers
 from .memory import Memory
-from .overlaps import Overlaps
+from .overlaps import Overlaps, key_parts
 from .readings import may_have_reader
-from .retained import RetainedWatch
+from .retained import RetainedWatch, is_mqtt
 from .schedules import Schedule, schedule_type
 from .states import StateWatch
 from .timekeeper import RECORD, Timekeeper
@@ -184,7 +184,9 @@ class Follower:
             if (watch := self._watch_for(trigger, attaching=attaching))
         }
         overlaps = Overlaps.of(automation, triggers)
-        self._watched[automation.entity_id] = Watched(automation, watches, overlaps)
+        self._watched[automation.entity_id] = Watched(
+            automation, watches, overlaps, key_parts(triggers)
+        )
         for watch in watches.values():
             if isinstance(watch, Schedule) and self._timekeeper.has_started:
                 watch.mark_caught_up()
@@ -198,9 +200,10 @@ class Follower:
             return StateWatch(trigger, self._memory, self._timekeeper.uptime)
         if schedule := schedule_type(trigger):
             return schedule(trigger, self._memory, self._timekeeper.note_firing)
-        # A later subscription would make the broker send the trigger an old message.
-        if trigger.platform == "mqtt" and attaching and _debounces(trigger.automation):
-            return RetainedWatch(trigger, self._memory)
+        if is_mqtt(trigger):
+            # A later subscription would make the broker send an old message again.
+            subscribes = attaching and _debounces(trigger.automation)
+            return RetainedWatch(trigger, self._memory, subscribes=subscribes)
         return None
 
     def _unwatch(self, entity_id: str) -> set[str]:

@@ -8,7 +8,6 @@ from typing import Any
 from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import Event, HomeAssistant, State
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.template import Template
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.util import dt as dt_util
@@ -16,9 +15,9 @@ from homeassistant.util import dt as dt_util
 from ...const import DOMAIN
 from ...core.keys import BadKeyError, digest, make_key
 from ...core.models import FOREVER
+from ...runs.run import Run
 from ...runs.trigger_config import Trigger
 from ...runs.triggers import to_text
-from .overlaps import Overlap
 from .watched import watched_for
 
 _HOUR = 3600
@@ -43,7 +42,7 @@ class Identity:
     repeat: bool = False
     # Each duplicate starts the `ttl` again.
     extend_ttl: bool = False
-    # The key that version 0.1.0 gave the same event. It is used if it is stored.
+    # The key that an earlier version gave the same event. It is used if it is stored.
     former: list[Any] | None = None
 
 
@@ -237,31 +236,31 @@ def _if_whole(identity: Identity | None) -> Identity | None:
     return identity
 
 
+def _of_one_trigger(identity: Identity, part: str | None) -> Identity:
+    """Keep an event's id from making two triggers of an automation one."""
+    if part is None or identity.parts is None:
+        return identity
+    return replace(
+        identity,
+        parts=[*identity.parts, part],
+        series=identity.series and f"{identity.series} {part}",
+        former=identity.parts,
+    )
+
+
 def identify(
-    trigger: Trigger,
-    received_at: datetime,
-    config: ConfigType,
-    hass: HomeAssistant,
-    automation: Entity,
+    run: Run, trigger: Trigger, received_at: datetime, ttl: float | None
 ) -> Identity | None:
     """Return a trigger's identity; none where a repeat looks like a second event."""
+    watched = watched_for(run.hass, run.entity, trigger)
+    part = watched.key_parts.get(trigger["idx"]) if watched else None
     own = str(trigger.get("platform")).startswith(f"{DOMAIN}.")
     if own and trigger.get("key") is not None:
-        return Identity(trigger["key"])
-    watched = watched_for(hass, automation, trigger)
+        return _of_one_trigger(Identity(trigger["key"]), part)
     due_at = watched and watched.sun_time(trigger, received_at)
-    identity = _if_whole(_of_kind(trigger, due_at or received_at, config, hass))
-    if watched is None or (identity and (identity.parts is None or identity.stale)):
-        return identity
-    if watched.is_repeat(trigger, keyed=False):
+    config = run.trigger_config(trigger)
+    identity = _if_whole(_of_kind(trigger, due_at or received_at, config, run.hass))
+    is_old = identity is not None and (identity.parts is None or identity.stale)
+    if watched and not is_old and watched.is_repeat(run, trigger, keyed=False, ttl=ttl):
         return Identity(None, repeat=True)
-    if (
-        identity is not None
-        and trigger["platform"] != "time"
-        and watched.overlaps.compare(trigger) is Overlap.TOLD_APART
-    ):
-        # The event's own key went to the first of the triggers that it fired.
-        which = f"trigger {trigger['idx']}"
-        series = identity.series and f"{identity.series} {which}"
-        return replace(identity, parts=[*(identity.parts or ()), which], series=series)
-    return identity
+    return identity and _of_one_trigger(identity, part)

@@ -1,31 +1,49 @@
-"""Recognises one event that fires two triggers of an automation."""
+"""Tells an automation's triggers apart, and recognises an event that fires two."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from datetime import timedelta
 import re
 from typing import Any
 
 from homeassistant.core import Event, State
 
+from ...const import DOMAIN
 from ...runs.trigger_config import ConfiguredTrigger, Trigger
 
 # In a queue, other runs can come between an event's two.
 _REMEMBERED_EVENTS = 16
 # With no field, it is the whole trigger that is used.
 _MENTION = re.compile(r"""\btrigger\b(?:\.(\w+)\b(?!\()|\[['"](\w+)['"]\])?""")
-# Triggers that differ in these fire at different times.
-_TIMING = frozenset({"for", "repeat_count"})
+_CALENDAR_EVENT = ("entity_id", "event", "calendar_event")
+# The key of a time names its trigger already.
+_CLOCKS = frozenset({"sun", "time", "time_pattern"})
 
 
-class Overlap(Enum):
-    """How a delivery relates to an earlier one, by another trigger."""
+def _kind(platform: str) -> str:
+    """Return a name that triggers share if their events can carry the same id."""
+    domain = platform.partition(".")[0]
+    if domain in _CLOCKS or domain == "calendar":
+        return domain
+    return platform if domain == DOMAIN or platform in ("event", "mqtt") else "state"
 
-    NONE = auto()
-    # The actions would do the same again.
-    SAME = auto()
-    TOLD_APART = auto()
+
+def key_parts(triggers: list[ConfiguredTrigger]) -> dict[str, str]:
+    """Return, by `idx`, what a trigger adds to an id that another can carry too."""
+    kinds: defaultdict[str, dict[Any, int]] = defaultdict(dict)
+    places = []
+    for trigger in triggers:
+        kind, source = _kind(trigger.platform), trigger.index
+        if kind == f"{DOMAIN}.webhook":
+            # A request reaches all the triggers at its address, and gets one answer.
+            source = trigger.options.get("webhook_id", "")
+        places.append((trigger, kind, kinds[kind].setdefault(source, trigger.index)))
+    return {
+        str(trigger.index): f"trigger {index}"
+        for trigger, kind, index in places
+        if len(kinds[kind]) > 1 and kind not in _CLOCKS
+    }
 
 
 def _mentions(config: Any) -> Iterator[str]:
@@ -55,12 +73,10 @@ def _source(trigger: Trigger) -> Any:
 def _is_one_event(one: Trigger, other: Trigger) -> bool:
     if one["platform"] == other["platform"] == "time":
         return int(one["now"].timestamp()) == int(other["now"].timestamp())
+    if "calendar_event" in one:
+        return all(one.get(it) == other.get(it) for it in _CALENDAR_EVENT)
     source = _source(one)
-    return (
-        source is not None
-        and source is _source(other)
-        and all((one.get(it) or None) == (other.get(it) or None) for it in _TIMING)
-    )
+    return source is not None and source is _source(other)
 
 
 @dataclass(slots=True)
@@ -70,6 +86,7 @@ class Overlaps:
     _reads: set[str]
     # The triggers that set variables, which the actions may read instead.
     _with_variables: set[str]
+    _options: dict[str, Mapping[str, Any]]
     _recent: deque[Trigger]
 
     @classmethod
@@ -80,21 +97,36 @@ class Overlaps:
         return cls(
             set(_mentions(parts)),
             {str(it.index) for it in triggers if "variables" in it.config},
+            {str(it.index): it.options for it in triggers},
             deque(maxlen=_REMEMBERED_EVENTS if len(triggers) > 1 else 0),
         )
 
-    def compare(self, trigger: Trigger) -> Overlap:
-        """Compare a delivery with those before it, and remember it."""
-        overlap = Overlap.NONE
+    def is_repeat(self, trigger: Trigger) -> bool:
+        """Whether another trigger has delivered the same event. Remember it if not."""
         for earlier in self._recent:
             if earlier is trigger:
-                return overlap
-            if earlier["idx"] != trigger["idx"] and _is_one_event(earlier, trigger):
-                if not self._tells_apart(earlier, trigger):
-                    return Overlap.SAME
-                overlap = Overlap.TOLD_APART
+                return False
+            if (
+                earlier["idx"] != trigger["idx"]
+                and _is_one_event(earlier, trigger)
+                and self._timing(earlier) == self._timing(trigger)
+                and not self._tells_apart(earlier, trigger)
+            ):
+                return True
         self._recent.append(trigger)
-        return overlap
+        return False
+
+    def _timing(self, trigger: Trigger) -> dict[str, Any]:
+        """Return what sets the time between an event and a trigger's firing for it."""
+        fields = {**self._options.get(trigger["idx"], {}), **trigger}
+        if not fields.get("repeat_count"):
+            # A held button fires at once, and only its repeats wait.
+            fields.pop("interval", None)
+        return {
+            name: value
+            for name, value in fields.items()
+            if (isinstance(value, timedelta) or name == "repeat_count") and value
+        }
 
     def _tells_apart(self, one: Trigger, other: Trigger) -> bool:
         return (

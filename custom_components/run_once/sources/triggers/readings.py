@@ -7,12 +7,12 @@ nothing has happened as far as that trigger is concerned.
 
 from collections.abc import Callable, Collection
 from contextvars import Context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 import re
 from typing import Any
 
-from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
+from homeassistant.const import MATCH_ALL, STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import State
 from homeassistant.exceptions import ConditionError
 from homeassistant.helpers import config_validation as cv, entity_registry as er
@@ -26,6 +26,8 @@ from ...runs.trigger_config import ConfiguredTrigger, targets_of
 from ...runs.triggers import to_text
 
 NO_VALUE = frozenset({STATE_UNAVAILABLE, STATE_UNKNOWN})
+# Their state is the time of their latest event, so it differs in each repeat.
+TIMESTAMPED = frozenset({"button", "event", "input_button", "scene", "tag"})
 
 _ASKS_ABOUT_ABSENCE = re.compile(r"\b(unavailable|unknown|has_value)\b")
 _MATCH_FIELDS = frozenset({"from", "to", "not_from", "not_to"})
@@ -58,6 +60,8 @@ class Reader:
     combined: bool = False
     # The trigger speaks of absence, so a return is news to it.
     wants_returns: bool = False
+    # The trigger has no `to`, so it fires for a drop-out without asking for one.
+    takes_any_state: bool = False
     # These states are not a value, for this trigger.
     absent_states: frozenset[str] = NO_VALUE
 
@@ -96,6 +100,7 @@ def _state(config: ConfigType) -> Reader:
         config["entity_id"],
         value,
         wants_returns=bool(named),
+        takes_any_state=not named and config.get("to") in (None, MATCH_ALL),
         absent_states=NO_VALUE - named,
     )
 
@@ -130,7 +135,10 @@ def _device(trigger: ConfiguredTrigger) -> Reader | None:
     if entity_id is None or "zone" in config:
         return None
     if "above" not in config and "below" not in config:
-        return _state({"entity_id": [entity_id], "to": config.get("to")})
+        reader = _state({"entity_id": [entity_id], "to": config.get("to")})
+        # The other types, such as `turned_on`, stand for a `to`.
+        any_change = "changed" in config["type"]
+        return reader if any_change else replace(reader, takes_any_state=False)
     attribute = _DEVICE_ATTRIBUTES.get(config["type"])
     if attribute is None and config["domain"] != "sensor":
         return None

@@ -5,31 +5,37 @@ counting. Wherever the watch loses track, Home Assistant's own firing counts as 
 """
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
 import probatio
 
-from homeassistant.const import STATE_UNKNOWN
+from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import Event, EventStateChangedData, State, callback
 from homeassistant.exceptions import TemplateError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.helpers.template import render_complex
 
+from ...core.models import Policy
 from ...core.saved import Saved
 from ...engine.background import call_later, start_task
 from ...runs import snapshot
-from ...runs.trigger_config import ConfiguredTrigger, Trigger
+from ...runs.effects import Effects
+from ...runs.run import Run
+from ...runs.trigger_config import ConfiguredTrigger, Trigger, expires
 from ...store.clock import local_time
 from .memory import Memory
-from .readings import Reader, reader_of
+from .readings import TIMESTAMPED, Reader, Reading, reader_of
 from .stretch import Count, Stretch
-from .watch import Uptime, Watch, catch_up_of
+from .watch import Uptime, Watch, catch_up_of, ignores_dropouts
 
 # A run can reach its claim long after its event: after a `for`, or in a queue.
 _REMEMBERED_CHANGES = 100
+_DEFAULT_TTL = Policy().ttl
+# Many media players are unavailable while they are off. A shorter absence is a fault.
+_PLAYER_IS_OFF_AFTER = 60
 
 type _Change = tuple[str, datetime]
 
@@ -42,7 +48,8 @@ def _change_of(trigger: Trigger) -> _Change | None:
 class StateWatch(Watch):
     """Keeps the present stretch of each entity of one trigger."""
 
-    _reader: Reader
+    # Reads nothing until the watch has started, or if the trigger cannot be read.
+    _reader = Reader([], lambda _: Reading(None, []))
 
     def __init__(
         self, trigger: ConfiguredTrigger, memory: Memory, uptime: Uptime
@@ -53,7 +60,8 @@ class StateWatch(Watch):
         self.duration = trigger.options.get("for")
         self._states: dict[str, State | None] = {}
         self._stretches: dict[str, Stretch] = {}
-        # The changes that began a `for`, and those that only ended an absence.
+        # The changes that began a stretch or a `for`, and those that ended an absence.
+        self._firsts: OrderedDict[_Change, Stretch] = OrderedDict()
         self._beginnings: OrderedDict[_Change, Stretch] = OrderedDict()
         self._returns: OrderedDict[_Change, Stretch] = OrderedDict()
 
@@ -64,15 +72,11 @@ class StateWatch(Watch):
         self._reader = reader
         self._follow(reader.entity_ids)
         for subject in [""] if reader.combined else reader.entity_ids:
-            before = None
             if stored := self._recall(subject):
                 before = Stretch.restored(subject, stored, self._uptime.ended_by)
                 self._stretches[subject] = before
                 self._follow(before.needs)
             self._read(subject)
-            if before and (now := self._stretches.get(subject, before)) is not before:
-                now.witnessed = False
-                self._save(now)
         if self.duration:
             self._on_stop(await self.trigger.attach_copy(self._begin_count))
 
@@ -92,40 +96,77 @@ class StateWatch(Watch):
             self._count(stretch)
             self._save(stretch)
 
-    def is_repeat(self, trigger: Trigger, *, keyed: bool) -> bool:
+    def is_repeat(
+        self, run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
+    ) -> bool:
         """Whether a delivery says only what the automation has been told already."""
         self._see_trigger(trigger)
+        has_left = "to_state" in trigger and self._reader.is_absent(trigger["to_state"])
+        if has_left and self._ignores_dropouts():
+            return True
         if (change := _change_of(trigger)) is None:
             return False
         if stretch := self._beginnings.get(change):
             # Home Assistant's timer outlives some gaps, and then fires beside ours.
             stretch.delivery = stretch.delivery or trigger
-            self._end_count(stretch)
-            return stretch.delivery is not trigger
-        if (stretch := self._returns.get(change)) is None:
-            return False
-        # An automation that acted on the departure needs the return to undo that.
-        known = stretch.witnessed and not any(ask() for ask in stretch.departures)
-        known &= stretch.fired or not self.duration
-        wanted = keyed or self._reader.wants_returns
-        repeat = stretch.caught_up or (known and not wanted)
-        stretch.witnessed, stretch.departures = True, []
-        if not repeat:
+            if stretch.delivery is not trigger:
+                return True
+        elif stretch := self._returns.get(change):
+            if self._only_came_back(stretch, keyed=keyed, ttl=ttl):
+                stretch.departures = []
+                self._save(stretch)
+                return True
             del self._returns[change]
-            self._end_count(stretch)
+        elif (stretch := self._firsts.get(change)) is None:
+            return False
+        self._tell(stretch, Effects(run))
+        return False
+
+    def _ignores_dropouts(self) -> bool:
+        return self._reader.takes_any_state and ignores_dropouts(
+            self.trigger.automation
+        )
+
+    def _only_came_back(
+        self, stretch: Stretch, *, keyed: bool, ttl: float | None
+    ) -> bool:
+        """Whether a return with an unchanged reading is a duplicate."""
+        if self.duration and not stretch.fired:
+            return False
+        if self._ignores_dropouts():
+            return True
+        # An old press is no news, whatever became of it.
+        if stretch.subject.partition(".")[0] not in TIMESTAMPED and (
+            not stretch.is_known()
+            or stretch.away > (_DEFAULT_TTL if ttl is None else ttl)
+        ):
+            return False
+        wanted = keyed or self._reader.wants_returns or stretch.acted_on_departure()
+        return stretch.caught_up or not wanted
+
+    def _tell(self, stretch: Stretch, original: Effects) -> None:
+        """Make a run the original of the returns that follow."""
+
+        def ended() -> None:
+            if stretch.original is original:
+                stretch.told, stretch.original = original.is_original(), None
+                self._save(stretch)
+
+        stretch.told, stretch.original = True, original
+        stretch.away, stretch.departures = 0, []
+        original.when_ended(ended)
+        self._end_count(stretch)
         self._save(stretch)
-        return repeat
 
     @callback
-    def note_departure(
-        self, entity_id: str, may_have_acted: Callable[[], bool]
-    ) -> None:
+    def note_departure(self, entity_id: str, run: Effects) -> None:
         """Note that the automation was started by an entity's going absent."""
         for stretch in self._stretches.values():
             if entity_id in stretch.needs:
-                earlier = [ask for ask in stretch.departures if ask()][:1]
-                stretch.departures = [*earlier, may_have_acted]
+                earlier = [it for it in stretch.departures if it.may_have_acted()][:1]
+                stretch.departures = [*earlier, run]
                 self._save(stretch)
+                run.when_ended(partial(self._save, stretch))
 
     def _follow(self, entity_ids: Iterable[str]) -> None:
         if new := [it for it in entity_ids if it not in self._states]:
@@ -159,9 +200,12 @@ class StateWatch(Watch):
             # Something changed meanwhile, and we cannot tell what it meant.
             self._drop(subject)
         self._read(subject)
-        goes_on = self._stretches.get(subject) is waiting
-        if new and waiting and goes_on and not waiting.absent:
-            self._note(self._returns, new, waiting)
+        if new is None or (now := self._stretches.get(subject)) is None or now.absent:
+            return
+        if now is waiting:
+            self._note(self._returns, new, now)
+        elif now is not stretch:
+            self._note(self._firsts, new, now)
 
     def _read(self, subject: str) -> None:
         """Take a reading, and carry the stretch on or begin another."""
@@ -172,25 +216,46 @@ class StateWatch(Watch):
             reading = reader.read(states.get(subject))
             self._follow(reading.entity_ids)
         if stretch and any(reader.is_absent(states[it]) for it in stretch.needs):
+            stretch.left_at = stretch.left_at or local_time()
             self._leave(stretch)
+            if self._rests(stretch):
+                self._drop(subject)
             return
         entity_ids = reading.entity_ids if reading else []
         needs = [it for it in entity_ids if not reader.is_absent(states[it])]
         if reading is None or not needs:
             self._drop(subject)
             return
-        if stretch is None or stretch.value != reading.value:
+        if stretch is None or stretch.value != reading.value or self._rests(stretch):
             stretch = self._replace(Stretch(subject, reading.value, needs))
+        elif stretch.left_at is not None:
+            stretch.away = max(stretch.away, round(local_time() - stretch.left_at, 1))
+            stretch.left_at = None
         stretch.needs, stretch.absent = needs, False
         self._count(stretch)
         self._save(stretch)
+
+    def _rests(self, stretch: Stretch) -> bool:
+        """Whether an absence is how the entity rests, and so ends the stretch."""
+        if stretch.left_at is None or self._ignores_dropouts():
+            return False
+        long = local_time() - stretch.left_at > _PLAYER_IS_OFF_AFTER
+        return any(
+            (long and entity_id.startswith("media_player."))
+            or (
+                (state := self._states[entity_id]) is not None
+                and state.state == STATE_UNAVAILABLE
+                and expires(self._hass, entity_id)
+            )
+            for entity_id in stretch.needs
+        )
 
     def _leave(self, stretch: Stretch) -> None:
         stretch.absent = True
         stretch.stop_timer()
         if count := stretch.count:
             count.gap_since, count.had_gap = count.gap_since or local_time(), True
-            self._save(stretch)
+        self._save(stretch)
 
     def _replace(self, stretch: Stretch) -> Stretch:
         if old := self._stretches.get(stretch.subject):
@@ -264,6 +329,8 @@ class StateWatch(Watch):
         self._end_count(stretch)
         if count.had_gap:
             payload = snapshot.restore(Saved.of(count.payload))
+            # After a restart, no change that this watch saw has begun the count.
+            self._note(self._beginnings, payload["to_state"], stretch)
             run = self.trigger.fire(payload, payload["to_state"].context)
             start_task(self._hass, run, "for")
 

@@ -1,11 +1,11 @@
 """A stretch: the time for which a trigger's reading stays the same."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE
 
+from ...runs.effects import Effects
 from ...runs.trigger_config import Trigger
 
 
@@ -30,18 +30,24 @@ class Stretch:
     value: Any
     # The entities that the reading rests on. It is absent while any of them is.
     needs: list[str]
-    # False if it began while the automation was not listening.
-    witnessed: bool = True
+    # A run has dealt with the reading, or is doing so.
+    told: bool = False
     count: Count | None = None
     # Its `for` has ended.
     fired: bool = False
     # And it was we who started the automation then.
     caught_up: bool = False
+    # When its entity was first seen to be absent, while it is.
+    left_at: float | None = None
+    # The longest absence since the automation was told, in seconds.
+    away: float = 0
 
     # The rest is not stored.
     absent: bool = False
-    # For each run that its entity's departure started: may it have acted?
-    departures: list[Callable[[], bool]] = field(default_factory=list)
+    # The run that was told, until it has ended.
+    original: Effects | None = None
+    # The runs that its entity's departure started.
+    departures: list[Effects] = field(default_factory=list)
     # The delivery that got the end of its `for`.
     delivery: Trigger | None = None
     # When its `for` ends, by the event loop's clock, which is never corrected.
@@ -54,6 +60,14 @@ class Stretch:
             self.cancel_timer()
             self.cancel_timer = None
 
+    def is_known(self) -> bool:
+        """Whether a run has dealt with the reading."""
+        return self.told and (self.original is None or self.original.is_original())
+
+    def acted_on_departure(self) -> bool:
+        """Whether the automation may need the return, to undo what it did."""
+        return any(run.may_have_acted() for run in self.departures)
+
     def as_stored(self) -> list[Any]:
         """Return what outlasts a restart."""
         count = self.count and [
@@ -61,14 +75,16 @@ class Stretch:
             self.count.payload,
             self.count.gap_since,
         ]
-        witnessed = self.witnessed and not self.departures
-        return [self.value, self.needs, witnessed, count, self.fired, self.caught_up]
+        told = self.told and not self.acted_on_departure()
+        rest = [self.fired, self.caught_up, self.left_at, self.away]
+        return [self.value, self.needs, told, count, *rest]
 
     @classmethod
     def restored(cls, subject: str, stored: list[Any], ended_by: float) -> Stretch:
         """Return a stretch whose watch had stopped by the given time."""
-        value, needs, witnessed, count, fired, caught_up = stored
+        # Version 0.2.0 stored nothing after `caught_up`.
+        value, needs, told, count, *rest = stored
         if count is not None:
             due, payload, gap_since = count
             count = Count(due, payload, gap_since or ended_by, had_gap=True)
-        return cls(subject, value, needs, witnessed, count, fired, caught_up)
+        return cls(subject, value, needs, told, count, *rest)

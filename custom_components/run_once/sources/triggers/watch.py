@@ -37,6 +37,11 @@ def catch_up_of(automation: Entity) -> float:
     return 0 if settings is None else settings.get("catch_up", DEFAULT_CATCH_UP)
 
 
+def ignores_dropouts(automation: Entity) -> bool:
+    """Whether an automation has the setting `ignore_dropouts`."""
+    return bool((settings_of(automation) or {}).get("ignore_dropouts"))
+
+
 def _as_written(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))

@@ -8,8 +8,10 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN
-from ...runs.trigger_config import Trigger, may_have_acted
-from .overlaps import Overlap, Overlaps
+from ...runs.effects import Effects
+from ...runs.run import Run
+from ...runs.trigger_config import Trigger
+from .overlaps import Overlaps
 from .readings import NO_VALUE
 from .retained import RetainedWatch
 from .schedules import SunSchedule
@@ -28,17 +30,23 @@ class Watched:
     # By the trigger's `idx`.
     watches: dict[str, Watch]
     overlaps: Overlaps
+    # By the trigger's `idx`: what it adds to the key of an event that has an id.
+    key_parts: dict[str, str]
 
-    def is_repeat(self, trigger: Trigger, *, keyed: bool) -> bool:
-        """Whether a delivery is a proven duplicate of an earlier one."""
+    def is_repeat(
+        self, run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
+    ) -> bool:
+        """Whether a delivery is a proven duplicate, or a drop-out that is ignored."""
+        watch = self.watches.get(trigger["idx"])
+        if isinstance(watch, StateWatch) and watch.is_repeat(
+            run, trigger, keyed=keyed, ttl=ttl
+        ):
+            return True
         if "to_state" in trigger:
             state: State | None = trigger["to_state"]
             if state is None or state.state in NO_VALUE:
-                self._note_departure(str(trigger.get("entity_id")))
-        watch = self.watches.get(trigger["idx"])
-        if isinstance(watch, StateWatch) and watch.is_repeat(trigger, keyed=keyed):
-            return True
-        return not keyed and self.overlaps.compare(trigger) is Overlap.SAME
+                self._note_departure(run, str(trigger.get("entity_id")))
+        return not keyed and self.overlaps.is_repeat(trigger)
 
     async def is_replay(self, trigger: Trigger) -> bool:
         """Whether a delivery is a retained message that has been here before."""
@@ -50,11 +58,11 @@ class Watched:
         watch = self.watches.get(trigger["idx"])
         return watch.latest(now) if isinstance(watch, SunSchedule) else None
 
-    def _note_departure(self, entity_id: str) -> None:
-        ask = may_have_acted(self.automation)
+    def _note_departure(self, run: Run, entity_id: str) -> None:
+        effects = Effects(run)
         for watch in self.watches.values():
             if isinstance(watch, StateWatch):
-                watch.note_departure(entity_id, ask)
+                watch.note_departure(entity_id, effects)
 
 
 def watched_for(
@@ -66,13 +74,11 @@ def watched_for(
     return watched if own and watched and watched.automation is automation else None
 
 
-def is_repeat(
-    hass: HomeAssistant, automation: Entity, trigger: Trigger, *, keyed: bool
-) -> bool:
-    """Whether a delivery is a proven duplicate. Call it from the run's own task.
+def is_repeat(run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None) -> bool:
+    """Whether a delivery is a proven duplicate.
 
     A key says for itself what is the same. It is overruled only where our catch-up
     has already made the delivery that Home Assistant makes late.
     """
-    watched = watched_for(hass, automation, trigger)
-    return watched is not None and watched.is_repeat(trigger, keyed=keyed)
+    watched = watched_for(run.hass, run.entity, trigger)
+    return watched is not None and watched.is_repeat(run, trigger, keyed=keyed, ttl=ttl)
