@@ -3,6 +3,7 @@
 import pytest
 from pytest_homeassistant_custom_component.common import async_mock_service
 
+from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
 from rig.behaviours import status
@@ -79,6 +80,21 @@ async def test_a_state_trigger_that_fires_on_an_attribute(home, rings):
     for state in ("off", "on"):
         await report_battery(home, state, 88, 87)
     await expect_cured(home, rings, 2 + 2)
+
+
+@pytest.mark.parametrize("labels", [{"run_once"}, set()], ids=["label on", "off"])
+async def test_a_cure_keeps_ignore_dropouts_and_both_hold(home, rings, labels):
+    await home.configure(plain("a", triggers=[on_state(DOOR)]))
+    await home.call("run_once.protect", entity_id="automation.a", ignore_dropouts=True)
+    er.async_get(home.hass).async_update_entity("automation.a", labels=labels)
+    await home.advance(minutes=2)
+    await report_battery(home, "on", 90, 89)
+
+    await cure(home, "attribute_change", ignore_dropouts=True)
+    await report_battery(home, "off", 88, 87)
+    for state in ("unavailable", "off"):
+        await report_battery(home, state, 87)
+    assert len(rings) == 2 + 1
 
 
 async def test_no_key_is_offered_that_another_trigger_could_not_render(home):

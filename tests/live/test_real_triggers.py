@@ -1,6 +1,6 @@
 """New events and duplicates from a real broker and a real timer, in one house."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 import json
 
 import pytest
@@ -10,7 +10,7 @@ from rig.broker import Broker
 from rig.waiting import until
 from tests.configs import rest_commands
 
-from .asking import letters, wait_until_idle
+from .asking import ask, letters, wait_until_idle
 from .house import protect
 from .real_actions import _entry
 from .test_triggers import label, now
@@ -58,11 +58,19 @@ def review(kind):
     return {"trigger": "mqtt", "topic": "frigate/reviews", **field}
 
 
-def remaining(minutes):
+def remaining(seconds):
     return {
         "trigger": "timer.remaining_time_reached",
         "target": {"entity_id": "timer.oven"},
-        "options": {"remaining": {"minutes": minutes}},
+        "options": {"remaining": {"seconds": seconds}},
+    }
+
+
+def held(milliseconds):
+    return {
+        "trigger": "button.held",
+        "target": {"entity_id": "event.dimmer"},
+        "options": {"interval": {"milliseconds": milliseconds}},
     }
 
 
@@ -76,7 +84,8 @@ def automations(devices):
     state = "{{ trigger.to_state.state }}"
     return [
         job("review", review("new"), review("genai")),
-        job("oven", remaining(5), remaining(1)),
+        job("oven", remaining(2), remaining(1)),
+        job("held", held(300), held(500), says="n{{ trigger.repeat_count }}"),
         job("leak", comes_on("binary_sensor.leak"), conditions=at_home),
         job("bell", comes_on("binary_sensor.bell")),
         job("tv", comes_on("media_player.tv")),
@@ -93,6 +102,13 @@ def publish(hass, topic, payload, *, retain=False):
     hass.call("mqtt", "publish", {"topic": topic, "payload": text, "retain": retain})
 
 
+def button(hass, event_type):
+    types = ["long_press_start", "long_press_end"]
+    attributes = {"device_class": "button", "event_types": types}
+    attributes["event_type"] = event_type
+    hass.set_state("event.dimmer", now(hass).isoformat(), attributes)
+
+
 def shows(hass, entity_id, state):
     until(lambda: hass.state(entity_id) == state, seen=lambda: hass.state(entity_id))
 
@@ -100,6 +116,7 @@ def shows(hass, entity_id, state):
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
     config = {"rest_command": rest_commands(destination, timeout=20)}
+    config["logger"] = {"logs": {"custom_components.run_once": "info"}}
     config["timer"] = {"oven": {}}
     with Broker() as broker:
         hass = make_shared_hass(config, start=False, warm=True)
@@ -120,6 +137,7 @@ def hass(make_shared_hass, destination):
         until(lambda: {"Plug", "Remote"} <= devices().keys())
         shows(hass, "switch.plug", "off")
         shows(hass, "binary_sensor.leak", "off")
+        button(hass, "long_press_end")
         hass.set_automations(jobs := automations(devices()))
         for name in {it["id"] for it in jobs} - {"plain_press"}:
             label(hass, name)
@@ -154,7 +172,14 @@ def drop_out(hass, topic, entity_id):
 
 
 def skip(hass, **duration):
+    def steps():
+        # Run Once notices a step of the clock when it next reads the time.
+        ask(hass, "history")
+        return hass.log().count("The clock has stepped")
+
+    before = steps()
     hass.shim.set_clock(now(hass) + timedelta(**duration))
+    until(lambda: steps() > before)
 
 
 def test_a_leak_that_the_conditions_declined_acts_on_its_return(hass, expect):
@@ -195,16 +220,22 @@ def test_a_review_acts_once_as_new_and_once_with_its_description(hass, expect):
         expect("review", *["ran"] * min(count, 2))
 
 
-def test_a_timer_tells_of_five_minutes_left_and_of_one(hass, expect):
-    hass.call("timer", "start", {"entity_id": "timer.oven", "duration": 301})
-    expect("oven", "ran")
-    ends = datetime.fromisoformat(hass.attributes("timer.oven")["finishes_at"])
-    hass.shim.set_clock(ends - timedelta(seconds=61))
+def test_a_timer_tells_of_each_time_that_remains(hass, expect):
+    hass.call("timer", "start", {"entity_id": "timer.oven", "duration": 3})
+    shows(hass, "timer.oven", "idle")
     expect("oven", "ran", "ran")
 
 
+def test_two_paces_of_a_held_button_share_only_the_press(hass, destination):
+    button(hass, "long_press_start")
+    until(lambda: "n4" in destination.ids("held"))
+    button(hass, "long_press_end")
+    wait_until_idle(hass, "held")
+    assert [destination.ids("held").count(it) for it in ("n0", "n1")] == [1, 2]
+
+
 def test_a_television_that_was_off_comes_on_twice(hass, expect):
-    for seconds, runs in [(90, 1), (90, 2), (1, 2)]:
+    for seconds, runs in [(90, 1), (90, 2), (20, 2)]:
         hass.set_state("media_player.tv", "unavailable")
         skip(hass, seconds=seconds)
         hass.set_state("media_player.tv", "on")

@@ -109,7 +109,7 @@ def _view(
     protect = None
     if finding.settings is not None:
         # The action replaces the settings, so the present ones go along.
-        protect = {"entity_id": second.entity_id, **(automation.settings or {})}
+        protect = {"entity_id": second.entity_id, **automation.saved}
         protect |= finding.settings
     return {
         "cause": pair.cause.value,

@@ -52,6 +52,8 @@ class Automation:
     # Its settings if it has the label, and when they can last have changed.
     settings: dict[str, Any] | None
     settings_since: float
+    # Its settings, which stay while the label is off.
+    saved: dict[str, Any]
     triggers: list[ConfigType]
     reads_attributes: bool
     tells_triggers_apart: bool
@@ -190,6 +192,7 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
         item_id=entity.unique_id,
         name=state.name if state else entity.entity_id,
         settings=dict(entry.options.get(DOMAIN, {})) if entry and labelled else None,
+        saved=dict(entry.options.get(DOMAIN, {})) if entry else {},
         settings_since=entry.modified_at.timestamp() if entry else 0,
         # One whose configuration is invalid has none.
         triggers=getattr(entity, "_trigger_config", []),

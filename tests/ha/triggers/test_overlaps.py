@@ -24,6 +24,8 @@ IF_HOT = {"if": [{"condition": "trigger", "id": "hot"}], "then": tell(), "else":
         ({"mode": "queued"}, 1),
         ({"mode": "restart"}, 1),
         ({"actions": [tell("{{ trigger.to_state.state }}")]}, 1),
+        ({"actions": [tell("A trigger, and trigger.id: {{ 1 }} {# trigger #}")]}, 1),
+        ({"actions": [tell("{{ 'the trigger fired' }}")]}, 1),
         ({"actions": [tell("{{ trigger.id }}")]}, 2),
         ({"actions": [tell("{{ trigger['above'] }}")]}, 2),
         ({"actions": [tell("{{ trigger.get('id') }}")]}, 2),
@@ -166,3 +168,21 @@ async def test_one_calendar_event_for_two_triggers(house, text, effects):
     await house.protect(automation(bins, bins, actions=[tell(text)]))
     await house.at(start)
     assert house.effects == effects
+
+
+@pytest.mark.parametrize(("second", "answer"), [("garage", 202), ("shop", 200)])
+async def test_an_id_acts_once_at_each_webhook_address(
+    house, hass_client_no_auth, second, answer
+):
+    hooks = [
+        {"trigger": "run_once.webhook", "options": {"webhook_id": name}}
+        for name in ("shop", second)
+    ]
+    await house.protect(automation(*hooks))
+    client, answers = await hass_client_no_auth(), []
+    for name in ("shop", second, "shop", second):
+        sent = await client.post(f"/api/run_once/webhook/{name}", json={"id": "1"})
+        answers.append(sent.status)
+        await house.settle()
+    assert answers == [202, answer, 200, 200]
+    assert house.effects == answers.count(202)

@@ -166,6 +166,14 @@ async def test_a_trigger_that_names_absence_gets_what_it_asks_for(
     assert house.effects == effects
 
 
+async def test_words_in_a_templates_text_do_not_name_absence(house):
+    test = f"is_state('{SENSOR}', 'finished')"
+    text = "{# has_value #}{% if " + test + " %}true{% else %}unknown{% endif %}"
+    await house.protect(automation({"trigger": "template", "value_template": text}))
+    await house.set("running", "finished", "unavailable", "finished")
+    assert house.effects == 1
+
+
 async def test_an_automation_that_acted_on_the_departure_gets_the_return(house):
     show = [tell("{{ trigger.to_state.state }}")]
     await house.protect(automation(STATE, actions=show))

@@ -1,21 +1,19 @@
 """Tells an automation's triggers apart, and recognises an event that fires two."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-import re
 from typing import Any
 
 from homeassistant.core import Event, State
 
 from ...const import DOMAIN
+from ...runs.template_reader import read_templates
 from ...runs.trigger_config import ConfiguredTrigger, Trigger
 
 # In a queue, other runs can come between an event's two.
 _REMEMBERED_EVENTS = 16
-# With no field, it is the whole trigger that is used.
-_MENTION = re.compile(r"""\btrigger\b(?:\.(\w+)\b(?!\()|\[['"](\w+)['"]\])?""")
 _CALENDAR_EVENT = ("entity_id", "event", "calendar_event")
 # The key of a time names its trigger already.
 _CLOCKS = frozenset({"sun", "time", "time_pattern"})
@@ -46,20 +44,6 @@ def key_parts(triggers: list[ConfiguredTrigger]) -> dict[str, str]:
     }
 
 
-def _mentions(config: Any) -> Iterator[str]:
-    """Yield the fields of `trigger` that a configuration reads, and "" for all."""
-    match config:
-        case str() if "{" in config:
-            yield from (a or b for a, b in _MENTION.findall(config))
-        case {"condition": "trigger"}:
-            yield "id"
-        case Mapping():
-            yield from _mentions([*config, *config.values()])
-        case list():
-            for item in config:
-                yield from _mentions(item)
-
-
 def _source(trigger: Trigger) -> Any:
     """Return the very object that Home Assistant gave to each trigger, if any."""
     if trigger.get("platform") == "webhook":
@@ -83,7 +67,8 @@ def _is_one_event(one: Trigger, other: Trigger) -> bool:
 class Overlaps:
     """The latest deliveries to one automation."""
 
-    _reads: set[str]
+    # The fields of `trigger` that the automation reads; none if it may read any.
+    _reads: set[str] | None
     # The triggers that set variables, which the actions may read instead.
     _with_variables: set[str]
     _options: dict[str, Mapping[str, Any]]
@@ -95,7 +80,7 @@ class Overlaps:
         written = automation.raw_config or {}
         parts = [written.get(name) for name in ("actions", "action", "variables")]
         return cls(
-            set(_mentions(parts)),
+            read_templates(parts).fields_of("trigger"),
             {str(it.index) for it in triggers if "variables" in it.config},
             {str(it.index): it.options for it in triggers},
             deque(maxlen=_REMEMBERED_EVENTS if len(triggers) > 1 else 0),
@@ -130,7 +115,7 @@ class Overlaps:
 
     def _tells_apart(self, one: Trigger, other: Trigger) -> bool:
         return (
-            "" in self._reads
+            self._reads is None
             or not self._with_variables.isdisjoint({one["idx"], other["idx"]})
             or any(one.get(name) != other.get(name) for name in self._reads)
         )

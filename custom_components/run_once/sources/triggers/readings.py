@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection
 from contextvars import Context
 from dataclasses import dataclass, replace
 from functools import partial
-import re
 from typing import Any
 
 from homeassistant.const import MATCH_ALL, STATE_UNAVAILABLE, STATE_UNKNOWN
@@ -22,6 +21,7 @@ from homeassistant.helpers.trigger import EntityTriggerBase
 from homeassistant.helpers.typing import ConfigType
 
 from ...core.keys import digest
+from ...runs.template_reader import read_templates
 from ...runs.trigger_config import ConfiguredTrigger, targets_of
 from ...runs.triggers import to_text
 
@@ -29,7 +29,6 @@ NO_VALUE = frozenset({STATE_UNAVAILABLE, STATE_UNKNOWN})
 # Their state is the time of their latest event, so it differs in each repeat.
 TIMESTAMPED = frozenset({"button", "event", "input_button", "scene", "tag"})
 
-_ASKS_ABOUT_ABSENCE = re.compile(r"\b(unavailable|unknown|has_value)\b")
 _MATCH_FIELDS = frozenset({"from", "to", "not_from", "not_to"})
 # The attribute that each of Home Assistant's numeric device triggers reads.
 _DEVICE_ATTRIBUTES = {
@@ -159,7 +158,9 @@ def _template(trigger: ConfiguredTrigger) -> Reader:
         value = not info.exception and result_as_boolean(info.result())
         return Reading(value, sorted(info.entities))
 
-    asks = bool(_ASKS_ABOUT_ABSENCE.search(template.template))
+    use = read_templates(template)
+    # What an imported macro asks cannot be seen.
+    asks = use.asks_about_absence or use.imports
     return Reader([], read, combined=True, wants_returns=asks)
 
 
