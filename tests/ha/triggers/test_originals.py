@@ -74,28 +74,26 @@ async def test_a_firing_that_the_mode_dropped_is_no_original(house):
     assert house.effects == 1
 
 
-async def test_a_run_that_the_departure_stopped_is_no_original(house):
-    steps = [
-        {"if": "{{ has_value(trigger.entity_id) }}", "then": [{"delay": 9}, tell()]}
-    ]
-    await house.protect(automation(STATE, mode="restart", actions=steps))
-    for state in ("finished", "unavailable", "finished"):
+async def flicker(house, *states):
+    """Go through states a second apart, without waiting for the runs to end."""
+    for state in states:
         house.hass.states.async_set(SENSOR, state)
         await house.home.jump(seconds=1)
+
+
+async def test_a_run_that_the_departure_stopped_is_no_original(house):
+    present = {"condition": "{{ has_value(trigger.entity_id) }}"}
+    steps = [{"delay": 0.1}, present, tell("first"), {"delay": 9}, tell("last")]
+    await house.protect(automation(STATE, mode="restart", actions=steps))
+    await flicker(house, "finished", "finished", "unavailable", "finished")
     await house.wait(seconds=20)
-    assert house.effects == 1
+    assert house.told.count("last") == 1
 
 
 async def test_a_run_that_has_yet_to_act_is_an_original(house):
-    steps = [
-        {"if": "{{ true }}", "then": {"variables": {"a": 1}}},
-        {"delay": 9},
-        tell(),
-    ]
-    await house.protect(automation(FINISHED, actions=steps))
-    for state in ("finished", "unavailable", "finished"):
-        house.hass.states.async_set(SENSOR, state)
-        await house.home.jump(seconds=1)
+    branch = {"if": "{{ true }}", "then": {"variables": {"a": 1}}}
+    await house.protect(automation(FINISHED, actions=[branch, {"delay": 9}, tell()]))
+    await flicker(house, "finished", "unavailable", "finished")
     await house.wait(seconds=20)
     assert house.effects == 1
 
@@ -225,8 +223,6 @@ async def test_ignore_dropouts_spares_a_trigger_that_names_absence(house, extra,
 async def test_an_ignored_dropout_does_not_cut_short_a_run_in_mode_restart(house):
     job = automation(STATE, mode="restart", actions=[{"delay": 9}, *SHOW])
     await house.protect(job, ignore_dropouts=True)
-    for state in ("on", "unavailable", "on"):
-        house.hass.states.async_set(SENSOR, state)
-        await house.home.jump(seconds=1)
+    await flicker(house, "on", "unavailable", "on")
     await house.wait(seconds=7)
     assert house.told == ["on"]

@@ -64,6 +64,8 @@ class StateWatch(Watch):
         self._firsts: OrderedDict[_Change, Stretch] = OrderedDict()
         self._beginnings: OrderedDict[_Change, Stretch] = OrderedDict()
         self._returns: OrderedDict[_Change, Stretch] = OrderedDict()
+        # The runs that began before we heard of their changes.
+        self._early: dict[_Change, Effects] = {}
 
     async def start(self) -> None:
         """Take up the stored stretches, and compare them with the present."""
@@ -100,12 +102,18 @@ class StateWatch(Watch):
         self, run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
     ) -> bool:
         """Whether a delivery says only what the automation has been told already."""
-        self._see_trigger(trigger)
         has_left = "to_state" in trigger and self._reader.is_absent(trigger["to_state"])
         if has_left and self._ignores_dropouts():
             return True
         if (change := _change_of(trigger)) is None:
             return False
+        stretch = self._stretches.get("" if self._reader.combined else change[0])
+        may_repeat = self.duration or (stretch and stretch.absent)
+        if not may_repeat and self._is_ahead(trigger):
+            # The run need not wait for our reading, which follows in a moment.
+            self._early[change] = Effects(run)
+            return False
+        self._see_trigger(trigger)
         if stretch := self._beginnings.get(change):
             # Home Assistant's timer outlives some gaps, and then fires beside ours.
             stretch.delivery = stretch.delivery or trigger
@@ -177,15 +185,19 @@ class StateWatch(Watch):
     def _hear(self, event: Event[EventStateChangedData]) -> None:
         self._see(event.data["entity_id"], event.data["new_state"])
 
-    def _see_trigger(self, trigger: Trigger) -> None:
-        """See a change at once if the trigger heard of it before we did."""
+    def _is_ahead(self, trigger: Trigger) -> bool:
+        """Whether the trigger has heard of the change that we are about to hear of."""
         new = trigger.get("to_state")
-        if (
+        return (
             isinstance(new, State)
             and self._states.get(new.entity_id, new) is trigger.get("from_state")
-            and self._hass.states.get(new.entity_id)
-        ):
-            self._see(new.entity_id, new)
+            and self._hass.states.get(new.entity_id) is not None
+        )
+
+    def _see_trigger(self, trigger: Trigger) -> None:
+        """See a change at once if the trigger heard of it before we did."""
+        if self._is_ahead(trigger):
+            self._see(trigger["to_state"].entity_id, trigger["to_state"])
 
     def _see(self, entity_id: str, new: State | None) -> None:
         if (old := self._states[entity_id]) is new:
@@ -200,10 +212,13 @@ class StateWatch(Watch):
             # Something changed meanwhile, and we cannot tell what it meant.
             self._drop(subject)
         self._read(subject)
+        early = self._early.pop((entity_id, new.last_updated), None) if new else None
         if new is None or (now := self._stretches.get(subject)) is None or now.absent:
             return
         if now is waiting:
             self._note(self._returns, new, now)
+        elif early is not None:
+            self._tell(now, early)
         elif now is not stretch:
             self._note(self._firsts, new, now)
 
