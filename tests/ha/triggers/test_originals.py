@@ -85,7 +85,7 @@ async def test_a_run_that_the_departure_stopped_is_no_original(house):
     present = {"condition": "{{ has_value(trigger.entity_id) }}"}
     steps = [{"delay": 0.1}, present, tell("first"), {"delay": 9}, tell("last")]
     await house.protect(automation(STATE, mode="restart", actions=steps))
-    await flicker(house, "finished", "finished", "unavailable", "finished")
+    await flicker(house, *["finished"] * 3, *["unavailable"] * 3, *["finished"] * 3)
     await house.wait(seconds=20)
     assert house.told.count("last") == 1
 
