@@ -53,6 +53,13 @@ class Signing:
 class Service:
     make: Callable[[int, int], Sample]
     sign: Callable[[Signing], dict[str, str]] | None = None
+    # The status that it gets for a new event.
+    accepted: int = 202
+
+    @property
+    def answers(self):
+        """The statuses that its story should get."""
+        return [self.accepted, 200, self.accepted]
 
     def story(self):
         """Return an event, its redelivery and another event."""
@@ -132,10 +139,38 @@ def _twitch(it):
     }
 
 
-def _by_header(name, body, sign=None, others=()):
+def _by_header(name, body, sign=None, others=(), accepted=202):
     """Return a service whose two events differ only in a header."""
     return Service(
-        lambda event, _: as_json(body, {name: f"{name}-{event}", **dict(others)}), sign
+        lambda event, _: as_json(body, {name: f"{name}-{event}", **dict(others)}),
+        sign,
+        accepted,
+    )
+
+
+def _shopify(prefix):
+    """Return one change to two products. A duplicate may have another webhook id."""
+    return Service(
+        lambda event, attempt: as_json(
+            {"id": event, "title": "Mug"},
+            {
+                f"{prefix}-Event-Id": "98880550",
+                f"{prefix}-Webhook-Id": f"b54557e4-{event}-{attempt}",
+                f"{prefix}-Topic": "products/update",
+            },
+        ),
+        _base64(f"{prefix}-Hmac-Sha256"),
+    )
+
+
+def _conversation(*events):
+    """Return two events about one message of Twilio Conversations."""
+    message = {"ConversationSid": "CH1", "MessageSid": "IM5f"}
+    return Service(
+        lambda event, attempt: as_form(
+            message | events[event - 1] | {"RetryCount": attempt - 1}
+        ),
+        _twilio,
     )
 
 
@@ -167,6 +202,7 @@ NAMED = {
         "X-Todoist-Delivery-ID",
         {"event_name": "item:completed"},
         _base64("X-Todoist-Hmac-SHA256"),
+        accepted=200,
     ),
     "Twitch": _by_header(
         "Twitch-Eventsub-Message-Id", {"event": {"type": "live"}}, _twitch
@@ -189,6 +225,63 @@ NAMED = {
             },
         ),
         _base64("X-Shopify-Hmac-Sha256"),
+    ),
+    "Shopify with an event id": _shopify("X-Shopify"),
+    "Shopify without X-": _shopify("Shopify"),
+    "Bitbucket": Service(
+        lambda event, attempt: as_json(
+            {"repository": {"name": "site"}},
+            {
+                "X-Event-Key": "repo:push",
+                "X-Hook-UUID": "6c1f",
+                "X-Request-UUID": f"afe2-{event}",
+                "X-Attempt-Number": str(attempt),
+            },
+        ),
+        _hex("X-Hub-Signature"),
+    ),
+    # Two changes to one order have the same hash.
+    "BigCommerce": Service(
+        lambda event, _: as_json(
+            {
+                "scope": "store/order/updated",
+                "data": {"type": "order", "id": 250},
+                "hash": "dd70c097",
+                "created_at": 1561479335 + event,
+                "producer": "stores/abc",
+            }
+        )
+    ),
+    "Pipedrive": Service(
+        lambda event, attempt: as_json(
+            {
+                "meta": {
+                    "id": f"7d1c-{event}",
+                    "entity_id": "12",
+                    "company_id": "3",
+                    "attempt": attempt,
+                },
+                "data": {"id": 12},
+            }
+        )
+    ),
+    "monday.com": Service(
+        lambda event, attempt: as_json(
+            {"event": {"triggerUuid": f"b5ed{event}", "isRetry": attempt > 1}}
+        )
+    ),
+    "Paddle Classic": Service(
+        lambda event, _: as_form(
+            {"alert_id": event, "alert_name": "payment_succeeded", "p_signature": "c2"}
+        ),
+        accepted=200,
+    ),
+    "Paddle": Service(
+        lambda event, _: as_json(
+            {"event_id": f"evt_{event}", "event_type": "transaction.paid"},
+            {"Paddle-Signature": "ts=1;h1=0"},
+        ),
+        accepted=200,
     ),
     # Two orders in one second have the same delivery id.
     "WooCommerce": Service(
@@ -248,6 +341,15 @@ NAMED = {
         ),
         _twilio,
     ),
+    "Twilio, added and edited": _conversation(
+        {"EventType": "onMessageAdded"}, {"EventType": "onMessageUpdated"}
+    ),
+    "Twilio, edited twice": _conversation(
+        *({"EventType": "onMessageUpdated", "Body": it} for it in "ab")
+    ),
+    "Twilio, delivered to two members": _conversation(
+        *({"EventType": "onDeliveryUpdated", "ParticipantSid": it} for it in "ab")
+    ),
     "Telegram": Service(
         lambda event, _: as_json({"update_id": event, "message": {"text": "on"}}),
         _token("X-Telegram-Bot-Api-Secret-Token"),
@@ -283,5 +385,6 @@ UNNAMED = {
     "Uptime Kuma": _unnamed(lambda n: {"monitor": {"id": n}, "msg": "Down"}),
     "UniFi": _unnamed(lambda n: {"alarm": {"name": f"Gate {n}"}}),
     "SendGrid": _unnamed(lambda n: [{"sg_event_id": f"e{n}", "event": "open"}]),
+    "Pipedrive, version 1": _unnamed(lambda _: {"meta": {"id": 12, "company_id": 3}}),
     "Plex": Service(_plex),
 }

@@ -161,6 +161,8 @@ export interface Automation extends Scoped {
   entity_id: string;
   item_id: string | null;
   labelled: boolean;
+  /** It has no label, and its webhook or file trigger protects it. */
+  by_trigger: boolean;
   /** Its own steps make a claim, as those of our blueprints do. */
   claims: boolean;
   settings: Settings;

@@ -17,7 +17,7 @@ triggers:
         description: The header or query parameter that holds the secret, or an HMAC of the body. Leave it empty for GitHub, Stripe, Shopify, WooCommerce, Slack, Standard Webhooks and the other known senders.
       key_from_body:
         name: Key from the body
-        description: Uses an id in the body of an unknown sender's event to find duplicates. Switch it off if the id names a thing, such as a door, that can send the same event again.
+        description: Uses an id in the body of an unknown sender's event to find duplicates. Switch it off if the id names a thing, such as a button, that can send the same event again.
 exceptions:
   webhook_needs_id:
     message: A webhook ID is generated only for an automation's own triggers. Give this trigger a webhook_id.

@@ -17,7 +17,7 @@ triggers:
         description: La cabecera o el parámetro de consulta que lleva el secreto, o un HMAC del cuerpo. Déjalo vacío para GitHub, Stripe, Shopify, WooCommerce, Slack, Standard Webhooks y los demás remitentes conocidos.
       key_from_body:
         name: Clave a partir del cuerpo
-        description: Usa un id del cuerpo para detectar duplicados cuando el remitente no es conocido. Desactívalo si el id nombra una cosa, como una puerta, que puede enviar otra vez el mismo evento.
+        description: Usa un id del cuerpo para detectar duplicados cuando el remitente no es conocido. Desactívalo si el id nombra una cosa, como un botón, que puede enviar otra vez el mismo evento.
 exceptions:
   webhook_needs_id:
     message: El ID del webhook solo se genera para los desencadenantes propios de una automatización. Indica un webhook_id en este desencadenante.

@@ -361,4 +361,20 @@ async def test_an_automation_without_a_claim_is_not_triggered_over_and_over(
     await home.configure(by_hand(inbox, send()))
     await imported("a")
     await home.advance(days=1)
+    await home.configure(by_hand(inbox, send(), description="Reloaded"))
+    await polls(home)
     await imported("a")
+
+
+@pytest.mark.parametrize("mode", ["single", "restart", "queued"])
+async def test_files_wait_until_the_mode_has_room(
+    home, destination, inbox, caplog, mode
+):
+    for name in "abcdefghijkl":
+        (inbox / name).write_text(name)
+    await home.configure(by_hand(inbox, {"delay": 3}, send(), mode=mode))
+    for _ in range(60):
+        await home.advance(seconds=1)
+    assert len(destination.effects("out")) == 12
+    assert "Already running" not in caplog.text
+    assert "Maximum number of runs" not in caplog.text

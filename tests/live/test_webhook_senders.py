@@ -22,8 +22,16 @@ PATH = "/api/run_once/webhook"
 
 
 @pytest.fixture(scope="module")
-def hass(make_shared_hass):
-    return make_shared_hass({"recorder": {"commit_interval": 0}})
+def inbox(tmp_path_factory):
+    return tmp_path_factory.mktemp("inbox")
+
+
+@pytest.fixture(scope="module")
+def hass(make_shared_hass, inbox):
+    allowed = {"allowlist_external_dirs": [str(inbox)]}
+    return make_shared_hass(
+        {"recorder": {"commit_interval": 0}, "homeassistant": allowed}
+    )
 
 
 def relay(destination, name, **inputs):
@@ -56,9 +64,65 @@ def test_each_sender_acts_once_for_each_event_with_no_key_written(hass, destinat
         wait_until_idle(hass, name)
         heard[sender] = answers, len(destination.effects(name)), letters(hass, name)
 
-    assert heard == dict.fromkeys(NAMED, ([202, 200, 202], 2, [])) | dict.fromkeys(
-        UNNAMED, ([202, 202, 202], 3, [])
+    named = {sender: (it.answers, 2, []) for sender, it in NAMED.items()}
+    assert heard == named | dict.fromkeys(UNNAMED, ([202, 202, 202], 3, []))
+
+
+def test_only_the_latest_state_of_a_thing_has_duplicates(hass, destination):
+    hass.set_automations([relay(destination, "door")])
+
+    def report(*states):
+        bodies = ({"id": "door-1", "state": it} for it in states)
+        answers = [hass.anonymous.post(f"{PATH}/door", it).status for it in bodies]
+        wait_until_idle(hass, "door")
+        return answers
+
+    assert report("open", "open", "shut", "open") == [202, 200, 202, 202]
+    hass.restart(kill=True)
+    assert report("open", "shut", "shut") == [200, 202, 200]
+    states = [it.json["state"] for it in destination.effects("door")]
+    assert sorted(states) == ["open", "open", "shut", "shut"]
+
+
+def test_a_trigger_protects_an_automation_with_no_label_and_no_claim(
+    hass, destination, inbox
+):
+    def bare(name, trigger, **options):
+        request = {"url": destination.url(name), "method": "POST"}
+        return {
+            "alias": name,
+            "triggers": [{"trigger": f"run_once.{trigger}", "options": options}],
+            "actions": [{"action": "run_once.request", "data": request}],
+        }
+
+    for name in "abc":
+        (inbox / name).write_text(name)
+    hass.set_automations(
+        [
+            bare("bare", "webhook", webhook_id="bare") | {"id": "bare"},
+            bare("no_id", "webhook", webhook_id="no_id"),
+            bare("scans", "file", folder=str(inbox), settle=0) | {"id": "scans"},
+        ]
     )
+
+    def post_to_both():
+        return [
+            hass.anonymous.post(f"{PATH}/{it}", {"id": "a"}).status
+            for it in ("bare", "no_id")
+        ]
+
+    assert post_to_both() == [202, 202]
+    until(lambda: len(destination.effects("scans")) == 3, 12)
+    wait_until_idle(hass, "scans")
+    hass.restart()
+    assert post_to_both() == [200, 200]
+    (inbox / "d").write_text("d")
+    until(lambda: len(destination.effects("scans")) > 3)
+    wait_until_idle(hass, "scans")
+    counts = [len(destination.effects(it)) for it in ("bare", "no_id", "scans")]
+    assert counts == [1, 1, 4]
+    with chromium() as browser, visit(browser, hass, "/run-once/automations") as page:
+        expect(page.get_by_text("Protected by its trigger")).to_have_count(3)
 
 
 def test_no_credential_is_kept_or_shown(hass, destination):

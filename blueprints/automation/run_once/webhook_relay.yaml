@@ -79,7 +79,7 @@ blueprint:
         key_from_body:
           name: Key from the body
           description: >-
-            Switch it off if the `id` in the body names a thing, such as a door, that
+            Switch it off if the `id` in the body names a thing, such as a button, that
             can send the same event again.
           default: true
           selector:

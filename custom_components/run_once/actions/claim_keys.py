@@ -140,6 +140,7 @@ def _identity(
     if identity.parts is None:
         return Found(None, repeat=identity.repeat)
     former = identity.former or trigger.get("former_key")
+    any_body = identity.former or trigger.get("former_any_body")
     return Found(
         make_key(identity.parts),
         stale=identity.stale,
@@ -151,7 +152,7 @@ def _identity(
         # Our webhook says so if its sender promises that one key means one body.
         payload=trigger.get("digest") if trigger.get("one_body") else None,
         former_key=_former(former),
-        former_payload=None if identity.former else trigger.get("digest"),
+        former_payload=None if any_body else trigger.get("digest"),
     )
 
 

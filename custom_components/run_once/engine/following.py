@@ -15,6 +15,7 @@ from ..runs import modes, steering
 from ..runs.config import CLAIM, SLEEP
 from ..runs.errors import describe
 from ..runs.gate import Gate
+from ..runs.label import KEY_SETTINGS
 from ..runs.redelivery import conditions_hold
 from ..runs.run import Block, Run, Step
 from ..runs.scripts import Start, Starts, starts_runs
@@ -44,8 +45,6 @@ _STOPPED = Failure(
 )
 _LOST = Failure("Run Once lost track of the run", Cause.MISTAKE, Doubt.PARTIAL)
 _NO_WAY = "It cannot go on where it stopped, because the new run did not get there"
-# A script that is given one of these has operations of its own, whoever calls it.
-_KEYS = frozenset({"key", "period", "window"})
 
 
 @dataclass(slots=True)
@@ -121,7 +120,7 @@ class Following:
             state.crowded = modes.was_let_in(run)
             state.replaces = modes.has_yielding_run(run)
             state.route = next((it.route for it in around if it.route), None)
-            if not around or not _KEYS.isdisjoint(settings or ()):
+            if not around or not KEY_SETTINGS.isdisjoint(settings or ()):
                 state.settings = settings
         labelled = state.settings is not None
         if wanted := bool(called or labelled or state.crowded or run.plan.claims):

@@ -1,7 +1,4 @@
-"""Keeps the gate open for each automation and script that has the label or a claim."""
-
-from collections.abc import Mapping
-from typing import Any
+"""Keeps the gate open wherever the label, a claim or a trigger protects a run."""
 
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.const import EVENT_STATE_CHANGED, STATE_UNAVAILABLE
@@ -18,11 +15,11 @@ from homeassistant.helpers.entity import Entity
 from ..const import DOMAIN, LABEL
 from ..runs.entities import AUTOMATION, SCRIPT, script_of, trace_key, with_entity_id
 from ..runs.gate import Gate
+from ..runs.label import Settings, has_protecting_trigger, label_settings
 from ..runs.plan import plan_of
 from ..runs.probe import probe
 
-# What `run_once.protect` has stored with an entity.
-type Settings = Mapping[str, Any]
+__all__ = ["Protection", "Settings", "is_set_up"]
 
 _DOMAINS = (AUTOMATION, SCRIPT)
 _PREFIXES = tuple(f"{domain}." for domain in _DOMAINS)
@@ -78,11 +75,11 @@ class Protection:
         )
 
     def settings_of(self, entity: Entity) -> Settings | None:
-        """Return the settings of an automation or script; none without the label."""
-        entry = er.async_get(self._hass).async_get(entity.entity_id)
-        if entry is None or LABEL not in entry.labels or not is_set_up(self._hass):
-            return None
-        return entry.options.get(DOMAIN, {})
+        """Return the settings of an automation or script; none if it has no label.
+
+        A trigger that protects counts as a label with the default settings.
+        """
+        return label_settings(entity) if is_set_up(self._hass) else None
 
     @callback
     def _on_entry(self, event: Event[er.EventEntityRegistryUpdatedData]) -> None:
@@ -112,8 +109,10 @@ class Protection:
             return None
         if entry is not None and LABEL in entry.labels:
             return trace_key(domain, entry.unique_id)
-        claims = script is not None and plan_of(script).claims
-        return trace_key(domain, entity.unique_id) if entity and claims else None
+        if entity is None or script is None:
+            return None
+        needed = plan_of(script).claims or has_protecting_trigger(entity)
+        return trace_key(domain, entity.unique_id) if needed else None
 
 
 def is_set_up(hass: HomeAssistant) -> bool:

@@ -16,11 +16,12 @@ from homeassistant.helpers.template import is_complex
 from homeassistant.helpers.trace import trace_cv
 from homeassistant.helpers.typing import ConfigType
 
-from ..const import DOMAIN, LABEL
+from ..const import DOMAIN
 from ..core.keys import digest
 from ..core.kinds import Kind, is_logging, kind_of
 from .config import CLAIM, VERIFY, action_of, is_effect, step_at, to_path, walk
 from .entities import AUTOMATION, all_entities, script_of, with_item_id
+from .label import label_settings
 from .run import REDELIVERED
 from .template_reader import TemplateUse, parts_of, read_templates
 
@@ -182,7 +183,7 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
     steps = walk(script.sequence if script else [])
     claims = [("repeat" in p, step) for p, step in steps if action_of(step) == CLAIM]
     entry = er.async_get(hass).async_get(entity.entity_id)
-    labelled = entry is not None and LABEL in entry.labels
+    settings = label_settings(entity)
     state = hass.states.get(entity.entity_id)
     written = _essence(entity.raw_config)
     use = read_templates(written)
@@ -191,8 +192,8 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
         entity_id=entity.entity_id,
         item_id=entity.unique_id,
         name=state.name if state else entity.entity_id,
-        settings=dict(entry.options.get(DOMAIN, {})) if entry and labelled else None,
         saved=dict(entry.options.get(DOMAIN, {})) if entry else {},
+        settings=None if settings is None else dict(settings),
         settings_since=entry.modified_at.timestamp() if entry else 0,
         # One whose configuration is invalid has none.
         triggers=getattr(entity, "_trigger_config", []),

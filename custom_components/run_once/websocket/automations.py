@@ -14,6 +14,7 @@ from ..diagnosis import diagnose
 from ..engine import Engine
 from ..engine.requests import scope_of_entity
 from ..runs.entities import AUTOMATION, SCRIPT, all_entities, script_of
+from ..runs.label import label_settings
 from ..runs.plan import plan_of
 from ..sources.webhooks import async_addresses
 from ..store.history import daily_counts
@@ -25,12 +26,14 @@ _DAYS_CHARTED = 30
 def _view(engine: Engine, entity: Entity, days: list[DayCounts]) -> Message:
     entry, scope = entity.registry_entry, scope_of_entity(entity)
     script = script_of(entity)
+    labelled = entry is not None and LABEL in entry.labels
     return {
         "entity_id": entity.entity_id,
         "item_id": entity.unique_id,
         "scope": scope,
         "title": title(engine, scope),
-        "labelled": entry is not None and LABEL in entry.labels,
+        "labelled": labelled,
+        "by_trigger": not labelled and label_settings(entity) is not None,
         "claims": script is not None and bool(plan_of(script).claims),
         "settings": dict(entry.options.get(DOMAIN, {})) if entry else {},
         "counts": {it.day: it.counts[scope] for it in days if scope in it.counts},

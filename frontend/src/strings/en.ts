@@ -86,6 +86,7 @@ export const en = {
   protected: "Protected",
   "protected.not": "Not protected",
   "protected.by_steps": "Protected by its own steps or its blueprint",
+  "protected.by_trigger": "Protected by its trigger, with the default settings",
   "protected.no_id": "It has no id, so it cannot be protected. Add an id to its YAML, and reload.",
   last_30_days: "Last 30 days",
   today: "Today",

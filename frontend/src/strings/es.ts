@@ -88,6 +88,7 @@ export const es = translation({
   protected: "Con protección",
   "protected.not": "Sin protección",
   "protected.by_steps": "Con la protección de sus propios pasos o de su plano",
+  "protected.by_trigger": "Con la protección de su desencadenante y los ajustes predeterminados",
   "protected.no_id": "No tiene id, así que no se puede proteger. Añade un id a su YAML y recarga.",
   last_30_days: "Últimos 30 días",
   today: "Hoy",

@@ -254,7 +254,7 @@ class TestBeforeTheClaim:
 
     async def test_hanging_up_does_not_stop_the_run(self, home, sending, destination):
         sending.cancel()
-        await home.until(lambda: not home.entry.runtime_data.claims._expected)
+        await home.jump(seconds=1)
         await home.deliver("go", 1)
         assert destination.ids("own") == ["a"]
 

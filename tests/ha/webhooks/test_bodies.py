@@ -60,6 +60,14 @@ def test_a_form_is_the_same_however_it_is_written(raw, content_type):
     assert body.digest == read_body(b"id=%C3%A9+1&channel=c", FORM).digest
 
 
+def test_a_reading_that_failed_is_text():
+    raw = json.dumps({"now": float("nan"), "lowest": float("-inf")}).encode()
+    assert read_body(raw, JSON).variables["json"] == {
+        "now": "NaN",
+        "lowest": "-Infinity",
+    }
+
+
 def test_an_upload_keeps_its_name_and_bytes_when_saved():
     content = b"\r\n\n\r\xff\x00--c\r\n"
     raw = part("scan", content, '; filename="façade.bin"') + b"--b--\r\n"
@@ -87,7 +95,6 @@ def test_a_form_with_two_ids_has_no_single_one():
     [
         (b'{"id": 1,}', JSON, "not valid JSON"),
         (b"{id: 1}", FORM, "not valid JSON"),
-        (b'{"id": NaN}', JSON, "NaN"),
         (b"[" * 200 + b"]" * 200, JSON, "nested"),
         pytest.param(b"[" * 500_000, JSON, "nested", id="very_deep"),
         (TEXT.encode("latin-1"), JSON, "charset"),

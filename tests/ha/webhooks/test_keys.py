@@ -20,7 +20,7 @@ async def test_a_senders_redelivery_is_a_duplicate_and_its_next_event_is_not(
 ):
     await home.configure(relay())
     first, again, other = NAMED[sender].story()
-    assert await send(post, first, again, other) == [202, 200, 202]
+    assert await send(post, first, again, other) == NAMED[sender].answers
     assert [it.body for it in destination.effects("relay")] == [first.body, other.body]
     assert not await home.letters()
 
@@ -34,7 +34,9 @@ async def test_with_no_id_an_equal_body_is_a_new_event(
     assert len(destination.effects("relay")) == 3
 
 
-@pytest.mark.parametrize("id_", [None, "", " ", "unknown", [1], {"a": 1}, True])
+@pytest.mark.parametrize(
+    "id_", [None, "", " ", "unknown", float("nan"), [1], {"a": 1}, True]
+)
 async def test_an_id_that_names_nothing_is_no_id(home, post, relay, destination, id_):
     await home.configure(relay())
     assert await statuses(post, {"id": id_}, {"id": id_}) == [202, 202]
@@ -54,8 +56,8 @@ async def test_an_id_that_names_nothing_is_no_id(home, post, relay, destination,
         ({"event_id": 7, "score": 1}, {"event_id": 7, "score": 2}),
         ({"id": "x" * 2000 + "a"}, {"id": "x" * 2000 + "b"}),
         (
-            {"id": 7} | dict.fromkeys(("type", "kind", "state", "event"), "x" * 999),
-            {"id": 7} | dict.fromkeys(("type", "kind", "state", "event"), "y" * 999),
+            {"id": 7} | dict.fromkeys(("type", "kind", "status", "event"), "x" * 999),
+            {"id": 7} | dict.fromkeys(("type", "kind", "status", "event"), "y" * 999),
         ),
     ],
 )
@@ -123,6 +125,29 @@ async def test_a_key_of_the_first_version_still_refuses_its_duplicate(
     await home.configure(relay())
     assert await send(post, again, other) == [200, 202]
     assert [it.body for it in destination.effects("relay")] == [other.body]
+
+
+@pytest.mark.parametrize(
+    ("sender", "key"),
+    [
+        ("Shopify with an event id", ["b54557e4-1-1", "products/update"]),
+        ("Twilio, added and edited", "IM5f"),
+    ],
+)
+async def test_a_key_of_the_second_version_still_refuses_its_duplicate(
+    home, post, own, relay, destination, sender, key
+):
+    first = NAMED[sender].story()[0]
+    await home.configure(own(scope="relay", key=key))
+    assert await send(post, first) == [202]
+    await home.configure(relay())
+    assert await send(post, first) == [200]
+    assert not destination.effects("relay")
+
+
+async def test_todoist_hears_200_for_an_event_that_is_declined(home, post, relay):
+    await home.configure(relay(conditions="{{ false }}"))
+    assert await send(post, NAMED["Todoist"].story()[0]) == [200]
 
 
 async def test_the_relay_forwards_what_describes_the_event_and_no_more(

@@ -53,7 +53,7 @@ async def test_only_the_senders_own_signature_acts(
     assert [(await send(it)).status for it in bad] == [401] * len(bad)
     assert not await home.letters()
     assert not destination.calls("relay")
-    assert (await send(good)).status == 202
+    assert (await send(good)).status == NAMED[sender].accepted
     assert len(destination.effects("relay")) == 1
 
 

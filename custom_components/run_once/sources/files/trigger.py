@@ -79,7 +79,9 @@ class FileTrigger(OwnedTrigger):
         """Start watching."""
         hass = self._hass
         memory = await async_get_memory(hass)
-        watch = FolderWatch(hass, self._folder, memory, self._owner, run_action)
+        watch = FolderWatch(
+            hass, self._folder, memory, self._owner, self._automation, run_action
+        )
         # A run may have switched the automation on, and this is no part of it.
         task = contextvars.Context().run(
             hass.async_create_background_task, watch.run(), f"{DOMAIN} folder"

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 import math
 from pathlib import Path
+from typing import Any
 
 from homeassistant.core import Context, CoreState, HomeAssistant
 from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.trigger import TriggerActionRunner
 from homeassistant.util.ulid import ulid_now
 
@@ -15,6 +17,8 @@ from ...const import DOMAIN, LOGGER
 from ...core.keys import BadKeyError
 from ...core.messages import Outcome
 from ...engine import DATA_ENGINE, Engine
+from ...runs.entities import script_of
+from ...runs.modes import is_full
 from ...runs.redelivery import Blocked, why_no_claim
 from .hashing import FileChangedError, Hashed, Stamp, hash_file, settled_files
 from .listing import FolderProblem, Listing, list_folder
@@ -54,13 +58,16 @@ class FolderWatch:
         folder: Folder,
         memory: FileMemory,
         owner: str | None,
+        automation: Entity | None,
         run_action: TriggerActionRunner,
     ) -> None:
         """Take up what is known of the folder's files."""
         self._hass = hass
         self._folder = folder
         self._save = partial(memory.save, owner, folder.path)
+        self._script = script_of(automation)
         self._run_action = run_action
+        self._runs: set[asyncio.Future[Any]] = set()
         self._seen = memory.seen(owner, folder.path)
         self._pending: dict[str, _Pending] = {}
         self._issue_id = f"folder_{ulid_now()}"
@@ -96,10 +103,16 @@ class FolderWatch:
         self._report(listing.problem)
         due = self._take_stock(listing, began)
         for name in sorted(due, key=lambda name: (due[name].stamp.modified, name)):
+            await self._wait_for_room()
             engine = hass.data.get(DATA_ENGINE)
             if engine is None or engine.access.problem is not None:
                 return
             await self._offer(engine, name, due[name])
+
+    async def _wait_for_room(self) -> None:
+        """Keep the mode from dropping the next file, or stopping the one before it."""
+        while self._runs and self._script and is_full(self._script):
+            await asyncio.wait(self._runs, return_when=asyncio.FIRST_COMPLETED)
 
     def _take_stock(self, listing: Listing, began: float) -> dict[str, _Pending]:
         """Note what has come, changed and gone, and return the files that are due."""
@@ -153,6 +166,8 @@ class FolderWatch:
         with engine.claims.expect(context) as answer:
             payload = {"file": self._path(name), "name": name}
             run = self._run_action(payload, "a file in a watched folder", context)
+            self._runs.add(run)
+            run.add_done_callback(self._runs.discard)
             await asyncio.wait((answer, run), return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():
             return why_no_claim(run.get_context())

@@ -6,12 +6,12 @@ import json
 from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, callback
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.template import Template
 
-from ...const import DOMAIN, LABEL
+from ...const import DOMAIN
 from ...core.keys import digest
+from ...runs.label import label_settings
 from ...runs.trigger_config import ConfiguredTrigger
 from .memory import Memory
 
@@ -23,10 +23,8 @@ _NOT_ITS_NATURE = frozenset({"alias", "enabled", "note", "variables"})
 
 def settings_of(automation: Entity) -> Mapping[str, Any] | None:
     """Return a protected automation's settings; none if it is not protected."""
-    # The entity may hear of a new label after we do.
-    entry = er.async_get(automation.hass).async_get(automation.entity_id)
-    if entry is not None and LABEL in entry.labels:
-        return entry.options.get(DOMAIN, {})
+    if (settings := label_settings(automation)) is not None:
+        return settings
     blueprint = getattr(automation, "referenced_blueprint", None) or ""
     return {} if blueprint.startswith(f"{DOMAIN}/") else None
 

@@ -42,9 +42,10 @@ class Body:
     # The top-level fields, in which a JSON number is the bytes that spelt it.
     fields: dict[str, Any] = field(default_factory=dict)
 
-    def exact(self, name: str) -> Any:
-        """Return a top-level field, with a number as the text that spelt it."""
-        value = self.fields.get(name)
+    def exact(self, name: str, within: str | None = None) -> Any:
+        """Return a field, with a number as the text that spelt it."""
+        fields = self.fields if within is None else self.fields.get(within)
+        value = fields.get(name) if isinstance(fields, dict) else None
         return value.decode() if isinstance(value, bytes) else value
 
 
@@ -85,10 +86,6 @@ def _sorted(value: Any) -> Any:
     return list(map(_sorted, value)) if isinstance(value, list) else value
 
 
-def _no_constant(name: str) -> None:
-    raise BadBodyError(f"The body is not valid JSON: {name} is not a number")
-
-
 def _json(raw: bytes, codec: str) -> Body:
     try:
         # Numbers stay as they were spelt, so that 1.10 and 1.1 are two ids.
@@ -96,7 +93,8 @@ def _json(raw: bytes, codec: str) -> Body:
             raw if codec == "utf-8-sig" else raw.decode(codec),
             parse_int=str.encode,
             parse_float=str.encode,
-            parse_constant=_no_constant,
+            # Python's own encoder writes NaN for a reading that failed.
+            parse_constant=str.encode,
         )
     except json.JSONDecodeError as err:
         raise BadBodyError(f"The body is not valid JSON: {err}") from None

@@ -13,7 +13,7 @@ from .keys import default_key, former_key
 from .receiving import Received
 from .registry import Listener
 from .replies import RefusalError, Reply
-from .senders import Sender, check_secret, sender_of
+from .senders import Sender, check_secret, senders_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,16 +21,15 @@ class Delivery:
     """An event that is ready for its triggers."""
 
     variables: dict[Listener, dict[str, Any]]
-    # What its sender needs to hear in a success, if it is particular.
-    receipt: str | None
+    sender: Sender | None
 
 
 def _variables(
-    request: Received, body: Body, sender: Sender | None, listener: Listener
+    request: Received, body: Body, senders: list[Sender], listener: Listener
 ) -> dict[str, Any]:
-    options = listener.options
+    options, sender = listener.options, next(iter(senders), None)
     key = default_key(request, body, sender, from_body=options.key_from_body)
-    return {
+    variables = {
         **body.variables,
         **without_credentials(request, options, listener.reads),
         "webhook_id": options.webhook_id,
@@ -42,6 +41,14 @@ def _variables(
         "one_body": key.one_body,
         "former_key": former_key(request, body, key),
     }
+    if key.thing:
+        variables["thing"] = key.thing
+    if sender and sender.is_new:
+        # The key that version 0.2.0 gave it counts, if that is still stored.
+        earlier = next((it for it in senders if not it.is_new), None)
+        former = default_key(request, body, earlier, from_body=options.key_from_body)
+        variables |= {"former_key": former.parts, "former_any_body": True}
+    return variables
 
 
 def open_delivery(
@@ -62,10 +69,10 @@ def open_delivery(
         raise RefusalError(replies.bad_body(str(err))) from None
     if reply := signed_handshake(request, body, accepted[0].options.secret):
         return reply
-    sender = sender_of(request, body)
+    senders = senders_of(request, body)
     variables = {
-        it: _variables(request, body, sender, it)
+        it: _variables(request, body, senders, it)
         for it in listeners
         if not refusals[it]
     }
-    return Delivery(variables, sender.receipt if sender else None)
+    return Delivery(variables, next(iter(senders), None))

@@ -14,6 +14,7 @@ _IDS = ("event_id", "eventId", "id")
 _KIND = re.compile(
     r"(event|action|topic|kind|type|status|state)(_?(type|name))?", re.IGNORECASE
 )
+_STATE = re.compile(r"state(_?(type|name))?", re.IGNORECASE)
 # Fields about the sending rather than the event, which a redelivery changes.
 _SENDING = re.compile(
     r"((delivery|webhook|is)_?)?"
@@ -21,7 +22,7 @@ _SENDING = re.compile(
     r"(_?(count|number|num|no))?|webhook_?(status|timestamp)",
     re.IGNORECASE,
 )
-# With these two, no key is longer than a claim allows.
+# With these two, no key is longer than a claim allows, even with a change's token.
 _LONGEST_PART = 160
 _MOST_KINDS = 3
 
@@ -34,6 +35,8 @@ class DefaultKey:
     parts: list[str] | None = None
     # Whether the sender promised that the key always comes with the same body.
     one_body: bool = False
+    # The id of the thing whose state the delivery reports, if it does.
+    thing: list[str] | None = None
 
 
 def _is_usable(value: Any) -> bool:
@@ -54,7 +57,9 @@ def _parts(values: Iterable[Any]) -> list[str]:
 
 
 def _is_id(value: Any) -> bool:
-    return isinstance(value, str) and _is_usable(value[:_LONGEST_PART])
+    return (
+        isinstance(value, str) and value != "NaN" and _is_usable(value[:_LONGEST_PART])
+    )
 
 
 def _idempotency_key(request: Received) -> str:
@@ -93,7 +98,9 @@ def _from_body(request: Received, body: Body) -> DefaultKey:
     rest = {it: body.fields[it] for it in event if not _KIND.fullmatch(it)}
     if len(kinds) > _MOST_KINDS:
         kinds = [kinds]
-    return DefaultKey(_parts([*head, *kinds, rest or None]))
+    has_state = name == "id" and any(map(_STATE.fullmatch, (*event, *request.query)))
+    thing = _parts(head) if has_state else None
+    return DefaultKey(_parts([*head, *kinds, rest or None]), thing=thing)
 
 
 def default_key(

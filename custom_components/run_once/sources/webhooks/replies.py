@@ -25,6 +25,7 @@ _PRECEDENCE = (503, 500, 422, 400, 202, 200, 204)
 
 # The key's first delivery is stored, and ends done or as a dead letter.
 _STORED_BEFORE = (Outcome.DUPLICATE, Outcome.IN_PROGRESS, Outcome.IN_DOUBT)
+_KEPT_FOR_LATER = (Outcome.BREAKER_OPEN, Outcome.PAUSED, Outcome.DEFERRED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +39,12 @@ class Reply:
     # The type and the text of the body, for a sender that needs its own.
     content: tuple[str, str] | None = None
 
-    def with_receipt(self, xml: str | None) -> Reply:
-        """Return it with the XML that the sender needs in a success, if it does."""
-        if xml is None or not self.status.is_success:
+    def with_receipt(self, xml: str | None, *, needs_200: bool) -> Reply:
+        """Return a success with the XML and the status that its sender needs."""
+        if not self.status.is_success:
             return self
-        return replace(self, content=("text/xml", xml))
+        status = HTTPStatus.OK if needs_200 else self.status
+        return replace(self, status=status, content=("text/xml", xml) if xml else None)
 
     def response(self) -> web.Response:
         """Return it as HTTP."""
@@ -128,9 +130,12 @@ def bad_body(message: str) -> Reply:
     return Reply(HTTPStatus.BAD_REQUEST, "bad_body", message)
 
 
-def of_answer(answer: Answer) -> Reply:
+def of_answer(answer: Answer, *, is_state: bool) -> Reply:
     """Return the reply for a run that made a claim."""
     outcome = answer.outcome
+    if is_state and outcome in _KEPT_FOR_LATER and answer.kept:
+        # If it were sent again after the next change, it would be a second operation.
+        return Reply(HTTPStatus.ACCEPTED, outcome)
     # One that has expired is a dead letter, and would only expire again.
     if answer.waiting or outcome in (Outcome.CLAIMED, Outcome.EXPIRED):
         return Reply(HTTPStatus.ACCEPTED, outcome)

@@ -10,7 +10,7 @@ import re
 from typing import Any
 
 from . import replies, signatures
-from .body import Body
+from .body import Body, digest_of
 from .credentials import is_credential
 from .options import Options
 from .receiving import Received
@@ -31,22 +31,30 @@ class Header:
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A top-level field of the JSON or the form."""
+    """A field of the JSON or the form, at the top or in an object that is there."""
 
     name: str
+    within: str | None = None
 
     def read(self, request: Received, body: Body) -> Any:
         """Return its value, if it is there."""
-        return body.exact(self.name)
+        return body.exact(self.name, self.within)
 
 
 @dataclass(frozen=True, slots=True)
 class Content:
     """The whole body, for a sender that resends it unchanged."""
 
+    # The one field that a redelivery changes.
+    without: str | None = None
+
     def read(self, request: Received, body: Body) -> Any:
         """Return its digest."""
-        return body.digest
+        if self.without is None:
+            return body.digest
+        return digest_of(
+            sorted(it for it in body.fields.items() if it[0] != self.without)
+        )
 
 
 type Place = Header | Field | Content
@@ -67,6 +75,10 @@ class Sender:
     prefix: str | None = None
     # The XML that it needs in a 2xx answer.
     receipt: str | None = None
+    # It takes any other 2xx for a failure, and sends the event again.
+    needs_200: bool = False
+    # Version 0.2.0 did not know this entry, and may have stored another key.
+    is_new: bool = False
 
     def sent(self, request: Received, body: Body) -> bool:
         """Whether a request is this sender's."""
@@ -108,6 +120,28 @@ SENDERS = (
         prefix="x-atlassian-webhook-",
     ),
     Sender(
+        "Bitbucket",
+        key=(Header("X-Request-UUID"),),
+        known_by=(Header("X-Hook-UUID"), Header("X-Event-Key")),
+        signs={"X-Hub-Signature": body_hmac},
+        is_new=True,
+    ),
+    *(
+        Sender(
+            "Shopify",
+            # One action in a shop can concern several topics and several products.
+            key=(Header(f"{it}{id_}"), Header(f"{it}Topic"), Content()),
+            signs={f"{it}Hmac-Sha256": body_hmac},
+            prefix=it.lower(),
+            is_new=True,
+        )
+        for it, id_ in (
+            ("X-Shopify-", "Event-Id"),
+            ("Shopify-", "Event-Id"),
+            ("Shopify-", "Webhook-Id"),
+        )
+    ),
+    Sender(
         "Shopify",
         key=(Header("X-Shopify-Webhook-Id"), Header("X-Shopify-Topic")),
         signs={"X-Shopify-Hmac-Sha256": body_hmac},
@@ -120,6 +154,34 @@ SENDERS = (
         signs={"X-WC-Webhook-Signature": body_hmac},
         prefix="x-wc-webhook-",
     ),
+    Sender(
+        "BigCommerce",
+        # Its hash is of `data`, which is the same for each change to one order.
+        key=(Field("hash"), Field("producer"), Field("scope"), Field("created_at")),
+        known_by=(Field("producer"), Field("scope")),
+        is_new=True,
+    ),
+    Sender(
+        "Pipedrive",
+        key=(Field("id", "meta"), Field("entity_id", "meta")),
+        # Only version 2 has these. In version 1, the id is that of the deal or person.
+        known_by=(Field("entity_id", "meta"), Field("company_id", "meta")),
+        is_new=True,
+    ),
+    Sender(
+        "monday.com",
+        key=(Field("triggerUuid", "event"), Field("subscriptionId", "event")),
+        is_new=True,
+    ),
+    Sender(
+        "Paddle Classic",
+        key=(Field("alert_id"), Field("alert_name")),
+        known_by=(Field("p_signature"),),
+        needs_200=True,
+        is_new=True,
+    ),
+    # Its `event_id` is found as an unknown sender's is.
+    Sender("Paddle", known_by=(Header("Paddle-Signature"),), needs_200=True),
     Sender(
         "Stripe",
         key=(Field("id"),),
@@ -147,6 +209,14 @@ SENDERS = (
     ),
     Sender(
         "Twilio",
+        # In Conversations, a message is added, edited, and delivered to each member.
+        key=(Field("MessageSid"), Field("EventType"), Content(without="RetryCount")),
+        known_by=(Field("ConversationSid"),),
+        receipt="<Response/>",
+        is_new=True,
+    ),
+    Sender(
+        "Twilio",
         key=(Field("MessageSid"), Field("MessageStatus"), Field("SmsStatus")),
         signs={"X-Twilio-Signature": signatures.twilio},
         receipt="<Response/>",
@@ -156,6 +226,7 @@ SENDERS = (
         key=(Header("X-Todoist-Delivery-ID"),),
         signs={"X-Todoist-Hmac-SHA256": body_hmac},
         prefix="x-todoist-",
+        needs_200=True,
     ),
     Sender(
         "Twitch",
@@ -193,9 +264,9 @@ _PREFIXES = tuple(it.prefix for it in SENDERS if it.prefix)
 _SCHEMES = {name.lower(): scheme for it in SENDERS for name, scheme in it.signs.items()}
 
 
-def sender_of(request: Received, body: Body) -> Sender | None:
-    """Return the sender of a request, if it is a known one."""
-    return next((it for it in SENDERS if it.sent(request, body)), None)
+def senders_of(request: Received, body: Body) -> list[Sender]:
+    """Return the entries that fit a request. The first is its sender."""
+    return [it for it in SENDERS if it.sent(request, body)]
 
 
 def event_headers(headers: Mapping[str, str]) -> list[tuple[str, str]]:

@@ -20,11 +20,12 @@ from ...engine import DATA_ENGINE
 from ...runs.redelivery import why_no_claim
 from . import replies
 from .addresses import PATH
-from .delivery import open_delivery
+from .delivery import Delivery, open_delivery
 from .handshakes import unsigned_handshake
 from .receiving import Received, Receiver
 from .registry import Listener, Role, async_get_registry
 from .replies import RefusalError, Reply
+from .states import ReportedStates
 
 # Most senders hang up at 30 s. The run goes on, and makes their retry a duplicate.
 _CLAIM_TIME = 25
@@ -59,6 +60,7 @@ class WebhookView(HomeAssistantView):
         self._hass = hass
         self._registry = async_get_registry(hass)
         self._receiver = Receiver()
+        self._states = ReportedStates()
         self._quiet_until: dict[tuple[str, str], float] = {}
 
     async def post(self, request: web.Request, webhook_id: str) -> web.Response:
@@ -103,8 +105,7 @@ class WebhookView(HomeAssistantView):
 
     async def _take(self, request: Received, webhook_id: str, *, local: bool) -> Reply:
         """Give an event to the triggers whose secret it proves."""
-        registry = self._registry
-        listeners = registry.at(webhook_id, local=local)
+        listeners = self._registry.at(webhook_id, local=local)
         if not (deciding := _deciding(listeners)):
             return replies.OFF
         delivery = await self._hass.async_add_executor_job(
@@ -112,6 +113,28 @@ class WebhookView(HomeAssistantView):
         )
         if isinstance(delivery, Reply):
             return delivery
+        # The event has been read, and must act even if its sender hangs up now.
+        handing_out = self._hass.async_create_background_task(
+            self._hand_out(delivery, deciding, webhook_id, local=local),
+            f"{DOMAIN} webhook",
+        )
+        return await asyncio.shield(handing_out)
+
+    async def _hand_out(
+        self,
+        delivery: Delivery,
+        deciding: list[Listener],
+        webhook_id: str,
+        *,
+        local: bool,
+    ) -> Reply:
+        """Start the triggers' runs, and return the one reply for all of them."""
+        registry, access = self._registry, self._hass.data[DATA_ENGINE].access
+        for listener, variables in delivery.variables.items():
+            if "thing" in variables:
+                delivery.variables[listener] = await self._states.keyed(
+                    access, variables
+                )
         # A reload may have come meanwhile, and its new triggers have not been checked.
         present = registry.at(webhook_id, local=local)
         missed = _deciding(present) != deciding or registry.is_reloading(
@@ -125,7 +148,9 @@ class WebhookView(HomeAssistantView):
             )
         )
         reply = replies.combined([*answers, replies.OFF] if missed else answers)
-        return reply.with_receipt(delivery.receipt)
+        if (sender := delivery.sender) is None:
+            return reply
+        return reply.with_receipt(sender.receipt, needs_200=sender.needs_200)
 
     async def _deliver(self, listener: Listener, variables: dict[str, Any]) -> Reply:
         engine, context = self._hass.data[DATA_ENGINE], Context()
@@ -145,7 +170,9 @@ class WebhookView(HomeAssistantView):
                 (answer, run), timeout=_CLAIM_TIME, return_when=asyncio.FIRST_COMPLETED
             )
         if answer.done():
-            return replies.of_answer(answer.result())
+            by_default = answer.result().key == tuple(variables["key"] or ())
+            is_state = by_default and "thing" in variables
+            return replies.of_answer(answer.result(), is_state=is_state)
         # A run that was cut off can look like one that declined.
         if listener not in self._registry.listeners:
             return replies.OFF
