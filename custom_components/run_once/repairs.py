@@ -8,7 +8,11 @@ from itertools import batched
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from homeassistant.components.repairs import RepairsFlow, RepairsFlowResult
+from homeassistant.components.repairs import (
+    ConfirmRepairFlow,
+    RepairsFlow,
+    RepairsFlowResult,
+)
 from homeassistant.core import HomeAssistant
 
 from .core.breaker import BreakerState
@@ -211,6 +215,7 @@ class LettersFlow(RepairsFlow):
 async def async_create_fix_flow(
     hass: HomeAssistant, issue_id: str, data: dict[str, Any] | None
 ) -> RepairsFlow:
-    """Return the flow for an issue. Only those of dead letters are fixable."""
-    assert data is not None
+    """Return the flow for an issue. One that is not about letters is only confirmed."""
+    if data is None:
+        return ConfirmRepairFlow()
     return LettersFlow(hass.data[DATA_ENGINE], data["scope"])

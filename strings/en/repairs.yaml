@@ -52,3 +52,15 @@ issues:
         discarded_some: "Letters discarded: {done} of {total}. The others were closed already, or are being tried right now."
         no_letters: No letter is open any more.
         store_unavailable: Run Once cannot use its database, so some or all letters were left as they were. Try again when it is back.
+  unreadable_record:
+    title: "A record of {name} could not be read"
+    fix_flow:
+      step:
+        confirm:
+          title: "A record of {name} could not be read"
+          description: |-
+            Run Once has set the record aside, and all other work goes on. A whole copy is in a file in `.storage` whose name begins with `run_once.unreadable`.
+
+            If the record was a run or a dead letter, its work will not be finished. Check whether that work happened, and do the rest by hand. A duplicate of the run's event is still refused. If the record was a breaker, check whether it should be paused, and check its settings.
+
+            A failing disk or SD card can cause this. Submit to close this message.

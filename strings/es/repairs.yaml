@@ -52,3 +52,15 @@ issues:
         discarded_some: "Cartas descartadas: {done} de {total}. Las demás ya estaban cerradas, o se están intentando ahora mismo."
         no_letters: Ya no queda ninguna carta abierta.
         store_unavailable: Run Once no puede usar su base de datos, así que algunas cartas, o todas, quedaron como estaban. Inténtalo de nuevo cuando vuelva a funcionar.
+  unreadable_record:
+    title: "No se pudo leer un registro de {name}"
+    fix_flow:
+      step:
+        confirm:
+          title: "No se pudo leer un registro de {name}"
+          description: |-
+            Run Once ha apartado el registro, y el resto del trabajo continúa. Hay una copia completa en un archivo de `.storage` cuyo nombre empieza por `run_once.unreadable`.
+
+            Si el registro era una ejecución o una carta muerta, su trabajo no se terminará. Comprueba si ese trabajo se hizo, y haz el resto a mano. Un duplicado del evento de la ejecución se sigue rechazando. Si el registro era un disyuntor, comprueba si debería estar en pausa, y revisa sus ajustes.
+
+            Un disco o una tarjeta SD que falla puede causarlo. Pulsa Enviar para cerrar este mensaje.

@@ -372,7 +372,7 @@ async def test_files_wait_until_the_mode_has_room(
 ):
     for name in "abcdefghijkl":
         (inbox / name).write_text(name)
-    await home.configure(by_hand(inbox, {"delay": 3}, send(), mode=mode))
+    await home.configure(by_hand(inbox, {"delay": 3}, send(), mode=mode, max=2))
     for _ in range(60):
         await home.advance(seconds=1)
     assert len(destination.effects("out")) == 12

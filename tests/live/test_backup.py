@@ -1,4 +1,4 @@
-"""A backup that is taken under load restores to a whole database."""
+"""A backup restores to a whole database, and does no harm to the one in use."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -37,6 +37,27 @@ def restore(hass, backup_id):
     hass.start(wait=False)
     until(lambda: not hass.running, 120)
     (hass.config_dir / "rig.log").touch()
+
+
+def test_a_look_at_the_file_after_a_backup_loses_nothing_in_a_crash(
+    make_hass, destination
+):
+    hass = make_hass(
+        {"rest_command": rest_commands(destination, 20), "automation": [guard("look")]}
+    )
+    file = hass.config_dir / ".storage" / "run_once.db"
+    deliver(hass, "look", "before")
+    back_up(hass)
+    with closing(sqlite3.connect(file)) as connection:
+        keys = connection.execute("SELECT count(*) FROM run_once_operations")
+        assert keys.fetchall() == [(1,)]
+    deliver(hass, "look", "after")
+    hass.restart(kill=True)
+    deliver(hass, "look", "before", "after")
+    assert destination.ids("look") == ["before", "after"]
+    # A clean stop still leaves all in the one file.
+    hass.stop()
+    assert not file.with_suffix(".db-wal").exists()
 
 
 def test_a_backup_under_load_restores_every_earlier_record(make_hass, destination):

@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+import json
 from secrets import token_hex
 
 import pytest
@@ -268,11 +269,12 @@ async def test_only_keys_that_have_ended_and_expired_are_purged(store):
 
 async def test_all_refusals_are_counted_and_the_newest_are_kept(store):
     rows = [
-        {"id": str(n), "at": n, "operation_id": "o", "body": str(n)} for n in range(510)
+        {"id": str(n), "at": n, "operation_id": "o", "body": json.dumps({"n": n})}
+        for n in range(510)
     ]
     await store.write(partial(reports.add_refusals, counts={("a", ""): 510}, rows=rows))
     kept = await store.read(lambda tx: reports.recent_refusals(tx, "o", 1000))
-    assert kept == list(range(509, 9, -1))
+    assert [it["n"] for it in kept] == list(range(509, 9, -1))
     assert (await store.scan(reports.overview)).duplicates == 510
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from homeassistant.core import HomeAssistant
@@ -17,6 +18,7 @@ from ..core.ledger import Instance
 from ..store import Store, StoreError, StoreProblem
 from ..store.databases import Database, PostgreSQL, SQLite
 from ..store.upkeep import identity, prove_writable
+from .unreadable import keep_row
 
 # Not in the manifest, since only those who use PostgreSQL need it.
 DRIVER = ["psycopg==3.3.11", "psycopg-binary==3.3.11"]
@@ -31,7 +33,9 @@ def local_file(hass: HomeAssistant) -> Path:
 
 def database_for(hass: HomeAssistant, url: str | None) -> Database:
     """Return the database at a URL, or the local one."""
-    return PostgreSQL(url) if url else SQLite(local_file(hass))
+    database = PostgreSQL(url) if url else SQLite(local_file(hass))
+    database.keep_row = partial(keep_row, hass)
+    return database
 
 
 async def install_driver(hass: HomeAssistant, database: Database) -> None:

@@ -31,6 +31,7 @@ from .refusals import Refusals
 from .room import Room
 from .scheduler import Scheduler
 from .stored_commands import StoredCommands
+from .unreadable import UnreadableRows
 from .unused_breakers import UnusedBreakers
 from .whereabouts import LOCAL
 
@@ -57,6 +58,7 @@ class Engine:
         self.hass = hass
         self.instance = instance
         self.access = Access(hass, instance, self._on_commit, self._on_open)
+        self._unreadable = UnreadableRows(hass, self.access)
         self.monitor = Monitor(hass, self.access)
         self.refusals = Refusals(hass, self.access, self.monitor)
         self.room = Room(hass, self.access, self.monitor)

@@ -9,10 +9,10 @@ from ..core.messages import Fence
 from ..core.models import NOBODY, Letter, Operation, State
 from ..core.phases import Queued
 from ..core.queues import next_turns, width
-from . import codec
 from .migrations import check_version
 from .schema import QUEUED, SIGNED_OFF, instances, letters, operations, upsert
 from .transaction import Transaction
+from .unreadable import decode_all
 
 # Rows handled in one go, so that a long queue does not hold up claims.
 CHUNK = 100
@@ -135,9 +135,7 @@ def letters_with_commands(tx: Transaction) -> list[Letter]:
     """Return this installation's open letters that close if an entity arrives."""
     c = letters.c
     query = select(letters).where(c.closed_at.is_(None), c.commands.is_not(None))
-    found = (
-        codec.to_letter(it, tx.values) for it in tx.connection.execute(query).all()
-    )
+    found = decode_all(tx, letters, tx.connection.execute(query).all())
     return [
         it
         for it in found
@@ -205,9 +203,14 @@ def work_of(
     tx: Transaction, owner: str, after: str, *, queued: bool = True
 ) -> list[Operation]:
     """Return a chunk of a process's open work, in the order of its ids."""
-    query = select(_c.id).where(_OF_OWNER, _c.id > after).order_by(_c.id)
+    query = select(_c.id).where(_OF_OWNER).order_by(_c.id).limit(CHUNK)
     if not queued:
         query = query.where(~_IN_QUEUE)
-    ids = tx.connection.scalars(query.limit(CHUNK), {"owner": owner}).all()
-    tx.preload(ids)
-    return [it for it in map(tx.operation, ids) if it and it.owner == owner]
+    asked = {"owner": owner}
+    while ids := tx.connection.scalars(query.where(_c.id > after), asked).all():
+        tx.preload(ids)
+        if work := [it for it in map(tx.operation, ids) if it and it.owner == owner]:
+            return work
+        # All of these were unreadable, and an empty chunk would mean the end.
+        after = ids[-1]
+    return []

@@ -1,6 +1,7 @@
 """Records to rows and back, and messages to text and back."""
 
 from collections.abc import Sequence
+import json
 from typing import Any, get_args
 
 import orjson
@@ -10,9 +11,9 @@ from ..core.breaker import Breaker
 from ..core.deadlines import deadline
 from ..core.journal import Journal
 from ..core.messages import Message
-from ..core.models import FOREVER, Letter, Operation, State, Summary, Work
+from ..core.models import FOREVER, Delivery, Letter, Operation, State, Summary, Work
 from ..core.phases import Done, GivenUp, Leased, Phase, Queued, Waiting
-from .json_records import dumps, read, read_key
+from .json_records import MAX_INLINE, dumps, read, read_key
 from .search import words
 from .values import LargeValues
 
@@ -83,14 +84,14 @@ def to_operation(row: Row[Any], values: LargeValues) -> Operation:
         phase = _PHASES[open_phase[0]](**open_phase[1])
     elif row.state == State.DONE:
         phase, journal = Done(result, entry_id=journal), None
-    return Operation(
+    operation = Operation(
         id=row.id,
         scope=row.scope,
         key=read_key(key),
         phase=phase,
         token=row.token,
         began_at=began_at,
-        expires_at=row.expires_at,
+        expires_at=float(row.expires_at),
         attempt=attempt,
         fingerprint=fingerprint,
         letter_id=letter_id,
@@ -99,6 +100,17 @@ def to_operation(row: Row[Any], values: LargeValues) -> Operation:
         # The column has the last word, since `inherit_waiting` changes only that.
         work=work and read(Work, work | {"owner": row.owner}, values.fetch),
     )
+    if row.owner is not None:
+        if not (operation.work and operation.journal and open_phase):
+            raise ValueError("Open work lacks a part")
+        _check_trigger(operation.work.delivery)
+    return operation
+
+
+def _check_trigger(delivery: Delivery) -> None:
+    """Raise if a saved trigger is not JSON. A large one is checked by its digest."""
+    if delivery.saved is not None and len(delivery.saved.text) <= MAX_INLINE:
+        json.loads(delivery.saved.text)
 
 
 def letter_row(letter: Letter, values: LargeValues) -> Values:
@@ -121,7 +133,9 @@ def to_letter(row: Row[Any], values: LargeValues) -> Letter:
     """Return the letter in a whole row."""
     values.note_row(row.id, row.digests)
     data = orjson.loads(row.body) | {"done_since": bool(row.done_since)}
-    return read(Letter, data, values.fetch)
+    letter = read(Letter, data, values.fetch)
+    _check_trigger(letter.delivery)
+    return letter
 
 
 def breaker_row(breaker: Breaker) -> Values:

@@ -1,6 +1,8 @@
 """All that differs between SQLite and PostgreSQL."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 import socket
 from threading import Lock
@@ -12,6 +14,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, text
 from .address import Address
 from .clock import local_time
 from .errors import StoreError, StoreProblem
+from .file_lock import LockingConnection
 from .migrations import stored_version
 
 # A larger file would hold up start-up, so its damage is found when it is met.
@@ -34,6 +37,9 @@ class Database(ABC):
     generation = 0
     # The identity that it must have, if that is known.
     identity: int | None = None
+    # Takes the copy, the key and the error of a row that cannot be decoded. Without a
+    # place to keep it, such a row is an error.
+    keep_row: Callable[[dict[str, Any], str, Exception], None] | None = None
 
     def __init__(self) -> None:
         """Begin with no values in the cache, which all the threads share."""
@@ -65,6 +71,10 @@ def _connect(url: URL, **connect_args: Any) -> Connection:
     ).connect()
 
 
+def _driver(connection: Connection) -> Any:
+    return connection.connection.driver_connection
+
+
 def _check_pages(connection: Connection) -> None:
     finding = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
     if finding != "ok":
@@ -84,7 +94,10 @@ class SQLite(Database):
     def _open(self, mode: str) -> Connection:
         query = {"uri": "true", "mode": mode}
         url = URL.create("sqlite", database=self.path.as_uri(), query=query)
-        return _connect(url)
+        connection = _connect(url, factory=LockingConnection)
+        # Text that is not UTF-8 is then one row's fault, and not the whole query's.
+        _driver(connection).text_factory = partial(str, errors="surrogateescape")
+        return connection
 
     def connect(self, *, write: bool) -> Connection:
         """Open the file, having made sure that it is one to write to."""
@@ -127,6 +140,7 @@ class SQLite(Database):
             connection.exec_driver_sql("PRAGMA synchronous=FULL")
             connection.exec_driver_sql("PRAGMA journal_size_limit=8388608")
             connection.exec_driver_sql("PRAGMA wal_autocheckpoint=2000")
+            _driver(connection).hold(self.path)
         except BaseException:
             connection.close()
             raise
@@ -210,8 +224,7 @@ class PostgreSQL(Database):
 
     def line(self, connection: Connection) -> socket.socket:
         """Return a copy of the socket, which stays valid if the driver closes it."""
-        driver: Any = connection.connection.driver_connection
-        return socket.socket(fileno=socket.dup(driver.fileno()))
+        return socket.socket(fileno=socket.dup(_driver(connection).fileno()))
 
     def begin(self, connection: Connection, *, write: bool) -> float:
         """Take one lock for all writers, so that the rules see what SQLite shows."""

@@ -17,10 +17,11 @@ from homeassistant.util import dt as dt_util
 from ..core.history import CountedEntry, DayCounts
 from ..core.models import State
 from ..core.transitions import record
-from .history_rows import day_row, entry_row, to_day, to_entry
+from .history_rows import day_row, entry_row
 from .schema import history, history_days, operations, upsert
 from .search import mentions
 from .transaction import Transaction
+from .unreadable import decode, decode_all
 
 MAX_ENTRIES = 100_000
 ENTRY_LIFE = 30 * 24 * 3600
@@ -80,7 +81,7 @@ def history_page(
         return [], total
     page = select(history).where(*where).order_by(*_NEWEST_FIRST)
     rows = tx.connection.execute(page.offset(offset).limit(min(limit, total - offset)))
-    return list(map(to_entry, rows)), total
+    return list(decode_all(tx, history, rows.all())), total
 
 
 def history_entry(tx: Transaction, entry_id: str) -> CountedEntry | None:
@@ -89,7 +90,8 @@ def history_entry(tx: Transaction, entry_id: str) -> CountedEntry | None:
         # It comes from an address, and PostgreSQL cannot even be asked for a NUL.
         return None
     row = tx.connection.execute(select(history).where(_c.id == entry_id)).first()
-    return None if row is None else to_entry(row)
+    entry: CountedEntry | None = decode(tx, history, row)
+    return entry
 
 
 def daily_counts(tx: Transaction, days: int) -> list[DayCounts]:
@@ -116,7 +118,7 @@ def removed_on(tx: Transaction, day: str) -> DayCounts:
     """Return the counts of a day's operations whose entries have been removed."""
     query = select(history_days).where(history_days.c.day == day)
     row = tx.connection.execute(query).first()
-    return DayCounts(day) if row is None else to_day(row)
+    return decode(tx, history_days, row) or DayCounts(day)
 
 
 def _count_on(entry_id: ColumnElement[Any]) -> Update:
@@ -184,7 +186,8 @@ def _remove(tx: Transaction, where: ColumnElement[bool]) -> int:
 def receive_entries(tx: Transaction, entries: Sequence[CountedEntry]) -> None:
     """Merge entries from another database. Doing it twice changes nothing."""
     query = select(history).where(_c.id.in_([new.entry.id for new in entries]))
-    here = {row.id: to_entry(row) for row in tx.connection.execute(query)}
+    found = decode_all(tx, history, tx.connection.execute(query).all())
+    here = {it.entry.id: it for it in found}
     rows = []
     for new in entries:
         copies = (new, here.get(new.entry.id, new))

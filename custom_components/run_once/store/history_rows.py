@@ -78,4 +78,4 @@ def day_row(day: DayCounts) -> dict[str, Any]:
 
 def to_day(row: Row[Any]) -> DayCounts:
     """Return the counts in a row."""
-    return DayCounts(row.day, orjson.loads(row.body))
+    return DayCounts(row.day, {} | orjson.loads(row.body))

@@ -1,10 +1,10 @@
 """Read one database and write another, a chunk at a time. Every step can be redone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Table, func, null, select, true
+from sqlalchemy import ColumnElement, Table, func, null, select, true
 
 from ..core.breaker import Breaker
 from ..core.history import CountedEntry, DayCounts
@@ -22,9 +22,7 @@ from ..core.moving import (
     receive_queue,
     unparked,
 )
-from . import codec
 from .history import receive_day, receive_entries
-from .history_rows import to_day, to_entry
 from .schema import (
     breakers,
     history,
@@ -37,7 +35,7 @@ from .schema import (
     saved_values,
 )
 from .transaction import Transaction
-from .values import LargeValues
+from .unreadable import decode_all
 
 CHUNK = 500
 # A row can hold a payload of a megabyte, and a chunk must fit in the time limit.
@@ -45,17 +43,8 @@ _CHUNK_SIZE = 4 * 1024 * 1024
 # An instance that was seen so lately may only be restarting.
 _RECENT = 600
 
-_DECODERS: dict[Table, Callable[[Row[Any], LargeValues], Record]] = {
-    operations: codec.to_operation,
-    letters: codec.to_letter,
-    breakers: lambda row, _: codec.to_breaker(row),
-    latest: lambda row, _: Latest(*row),
-    queues: lambda row, _: Queue(**row._asdict()),
-    history: lambda row, _: to_entry(row),
-    history_days: lambda row, _: to_day(row),
-}
 # Operations first, since the others refer to them.
-TABLES = tuple(_DECODERS)
+TABLES = (operations, letters, breakers, latest, queues, history, history_days)
 
 type Page[T] = tuple[list[T], str | None]
 
@@ -118,7 +107,7 @@ def _page(
     if last is None:
         return [], None
     rows = tx.connection.execute(select(table).where(where, key > after, key <= last))
-    return [_DECODERS[table](row, tx.values) for row in rows.all()], last
+    return list(decode_all(tx, table, rows.all())), last
 
 
 def _size_of_values(tx: Transaction, digests: set[str]) -> int:
@@ -128,7 +117,8 @@ def _size_of_values(tx: Transaction, digests: set[str]) -> int:
 
 
 def _open_work(tx: Transaction, after: str) -> Page[Operation]:
-    return _page(tx, operations, operations.c.owner.is_not(None), after)
+    found, last = _page(tx, operations, operations.c.owner.is_not(None), after)
+    return [it for it in found if it.work], last
 
 
 def park(tx: Transaction, after: str, move: str, staying: Others) -> str | None:

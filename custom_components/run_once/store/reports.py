@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from itertools import batched
 from typing import Any, NamedTuple
 
-import orjson
 from sqlalchemy import ColumnElement, Select, func, select
 
 from ..core.breaker import Breaker
 from ..core.models import Letter, Reason, State
 from ..core.queues import breaker_queue
-from . import codec
 from .history import count_duplicates
 from .schema import breakers, counters, letters, operations, refusals, upsert
 from .search import mentions
 from .transaction import Transaction
+from .unreadable import decode_all
 
 MAX_REFUSALS = 500
 # A letter's row can hold a megabyte.
@@ -84,8 +83,8 @@ def _count(tx: Transaction, query: Select[Any]) -> int:
 
 def all_breakers(tx: Transaction) -> dict[str, Breaker]:
     """Return the breakers by name."""
-    rows = tx.connection.execute(select(breakers).order_by(breakers.c.name))
-    return {row.name: codec.to_breaker(row) for row in rows}
+    rows = tx.connection.execute(select(breakers).order_by(breakers.c.name)).all()
+    return {it.name: it for it in decode_all(tx, breakers, rows)}
 
 
 def overview(tx: Transaction) -> Overview:
@@ -134,8 +133,7 @@ def letter_stream(
     def read() -> Iterator[Letter]:
         for chunk in batched(ids, _READ_TOGETHER, strict=False):
             query = select(letters).where(letters.c.id.in_(chunk)).order_by(*order)
-            for row in tx.connection.execute(query).all():
-                yield codec.to_letter(row, tx.values)
+            yield from decode_all(tx, letters, tx.connection.execute(query).all())
 
     return read(), _count(tx, select(func.count()).select_from(letters).where(*where))
 
@@ -177,7 +175,7 @@ def recent_refusals(
     tx: Transaction, operation_id: str | None, limit: int
 ) -> list[dict[str, Any]]:
     """Return refused deliveries, newest first."""
-    query = select(refusals.c.body).order_by(refusals.c.at.desc()).limit(limit)
+    query = select(refusals).order_by(refusals.c.at.desc()).limit(limit)
     if operation_id is not None:
         query = query.where(refusals.c.operation_id == operation_id)
-    return [orjson.loads(body) for body in tx.connection.scalars(query)]
+    return list(decode_all(tx, refusals, tx.connection.execute(query).all()))

@@ -4,10 +4,9 @@ from sqlalchemy import select
 
 from ..core.clock_step import ClockStep
 from ..core.moving import shifted
-from . import codec
-from .history_rows import to_entry
 from .schema import breakers, history, latest, letters, operations, queues
 from .transaction import Transaction
+from .unreadable import decode_all
 
 
 def restamp(tx: Transaction, step: ClockStep) -> set[str]:
@@ -19,7 +18,7 @@ def restamp(tx: Transaction, step: ClockStep) -> set[str]:
     c = operations.c
     live = (c.expires_at > min(tx.now, tx.now + step.by)) | c.owner.is_not(None)
     rows = tx.connection.execute(select(operations).where(live))
-    found = (codec.to_operation(row, tx.values) for row in rows)
+    found = decode_all(tx, operations, rows)
     moved = set()
     for operation in filter(step.moves, found):
         tx.save_operation(shifted(operation, step.by))
@@ -28,11 +27,11 @@ def restamp(tx: Transaction, step: ClockStep) -> set[str]:
     rows = tx.connection.execute(
         select(letters).where(letters.c.created_at >= step.since)
     )
-    for letter in filter(step.moves, (codec.to_letter(row, tx.values) for row in rows)):
+    for letter in filter(step.moves, decode_all(tx, letters, rows)):
         tx.save_letter(shifted(letter, step.by))
 
     rows = tx.connection.execute(select(breakers))
-    for breaker in filter(step.moves, map(codec.to_breaker, rows)):
+    for breaker in filter(step.moves, decode_all(tx, breakers, rows)):
         tx.save_breaker(shifted(breaker, step.by))
 
     names = select(latest.c.name).where(latest.c.at >= step.since)
@@ -45,7 +44,7 @@ def restamp(tx: Transaction, step: ClockStep) -> set[str]:
             tx.save_queue(shifted(queue, step.by))
 
     rows = tx.connection.execute(select(history).where(history.c.at >= step.since))
-    for counted in filter(step.moves, map(to_entry, rows)):
+    for counted in filter(step.moves, decode_all(tx, history, rows)):
         tx.record(shifted(counted, step.by).entry)
     tx.now += step.by
     return moved

@@ -18,6 +18,7 @@ from . import codec
 from .databases import Database
 from .history_rows import entry_row
 from .schema import breakers, history, latest, letters, operations, queues, upsert
+from .unreadable import decode
 from .values import LargeValues
 
 _OPERATIONS = select(operations).where(operations.c.id.in_(bindparam("ids")))
@@ -77,6 +78,7 @@ class Transaction:
     """Reads each record once, and writes all that changed in a few statements."""
 
     now: float
+    writes: bool
 
     def __init__(
         self, database: Database, connection: Connection, instance: Instance
@@ -109,6 +111,7 @@ class Transaction:
 
     def begin(self, *, write: bool) -> None:
         """Begin, and read the clock."""
+        self.writes = write
         self.now = self.database.begin(self.connection, write=write)
 
     def commit(self) -> None:
@@ -142,7 +145,7 @@ class Transaction:
             rows = self.connection.execute(_OPERATIONS, {"ids": ids}).all()
         self._operations.update(dict.fromkeys(ids))
         for row in rows:
-            self._operations[row.id] = operation = codec.to_operation(row, self.values)
+            self._operations[row.id] = operation = decode(self, operations, row)
             if _concerns_agenda(operation):
                 self._were_on_agenda.add(row.id)
 
@@ -173,7 +176,7 @@ class Transaction:
         """Return a breaker."""
         if name not in self._breakers:
             row = self.connection.execute(_BREAKER, {"name": name}).first()
-            self._breakers[name] = None if row is None else codec.to_breaker(row)
+            self._breakers[name] = decode(self, breakers, row)
         return self._breakers[name]
 
     def breaker_count(self) -> int:
@@ -200,8 +203,7 @@ class Transaction:
             return None
         if letter_id not in self._letters:
             row = self.connection.execute(_LETTER, {"id": letter_id}).first()
-            letter = None if row is None else codec.to_letter(row, self.values)
-            self._letters[letter_id] = letter
+            self._letters[letter_id] = decode(self, letters, row)
         return self._letters[letter_id]
 
     def save_letter(self, letter: Letter, change: LetterChange | None = None) -> None:
@@ -233,7 +235,7 @@ class Transaction:
         """Return the newest operation for a subject or of a series."""
         if name not in self._latest:
             row = self.connection.execute(_LATEST, {"name": name}).first()
-            self._latest[name] = None if row is None else Latest(*row)
+            self._latest[name] = decode(self, latest, row)
         return self._latest[name]
 
     def save_latest(self, latest: Latest) -> None:
@@ -244,7 +246,7 @@ class Transaction:
         """Return a queue, which is new if it has never been saved."""
         if name not in self._queues:
             row = self.connection.execute(_QUEUE, {"name": name}).first()
-            self._queues[name] = Queue(**row._asdict()) if row else Queue(name=name)
+            self._queues[name] = decode(self, queues, row) or Queue(name=name)
         return self._queues[name]
 
     def save_queue(self, queue: Queue) -> None:

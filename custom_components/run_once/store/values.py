@@ -49,7 +49,9 @@ class LargeValues:
         if (saved := self._recent.get(digest)) is None:
             if (text := self._connection.scalar(_TEXT, {"digest": digest})) is None:
                 raise MissingValueError
-            saved = self._recent[digest] = Saved(text, digest)
+            if (saved := Saved.of(text)).digest != digest:
+                raise ValueError("A saved value has changed")
+            self._recent[digest] = saved
         return saved
 
     def note_row(self, row_id: str, digests: str | None) -> None:

@@ -31,8 +31,9 @@ from ..core.models import (
 from ..core.phases import GivenUp, Leased, Queued, Running, Waiting
 from ..core.queues import breaker_queue
 from ..core.transitions import letter_entry
-from . import codec, schema
+from . import schema
 from .json_records import read, read_key
+from .unreadable import decode_all
 
 if TYPE_CHECKING:
     from .transaction import Transaction
@@ -69,17 +70,23 @@ def upgrade(tx: Transaction) -> None:
     for index in (*schema.operations.indexes, *schema.letters.indexes):
         index.create(connection, checkfirst=True)
 
-    breakers = map(codec.to_breaker, connection.execute(select(schema.breakers)))
+    breakers = decode_all(
+        tx, schema.breakers, connection.execute(select(schema.breakers)).all()
+    )
     kept = {it.name for it in breakers if it.is_kept}
     c = schema.operations.c
     retrying = set()
-    for row in _rows(tx, schema.operations, c.state != State.DONE.value):
-        operation = _operation(tx, row, kept)
+    rows = _rows(tx, schema.operations, c.state != State.DONE.value)
+    for operation in decode_all(
+        tx, schema.operations, rows, lambda row, _: _operation(tx, row, kept)
+    ):
         tx.save_operation(operation)
         if operation.work is not None:
             retrying.add(operation.letter_id)
-    for row in _rows(tx, schema.letters):
-        letter = _letter(row, kept)
+    rows = _rows(tx, schema.letters)
+    for letter in decode_all(
+        tx, schema.letters, rows, lambda row, _: _letter(row, kept)
+    ):
         letter.retrying = letter.closed_at is None and letter.id in retrying
         tx.save_letter(letter)
         if letter.closed_at is None:
