@@ -288,8 +288,7 @@ class _Maker:
         self.hass.shim.fill_disk(f"{DOMAIN}.db")
         gate.release()
         self.hass.fire("backlog", {"id": "unclaimed"})
-        file = self.hass.config_dir / ".storage" / f"{DOMAIN}.backlog"
-        until(lambda: file.exists() and len(self.hass.storage.read(file.name)) == 2)
+        until(lambda: len(self.hass.storage.backlog()) == 2)
 
 
 def main() -> None:

@@ -45,6 +45,13 @@ class Storage:
         """Return a store's data."""
         return json.loads((self._folder / key).read_bytes())["data"]
 
+    def backlog(self) -> dict[str, Any]:
+        """Return the entries that wait in Run Once's backlog, by their names."""
+        file = self._folder / "run_once.backlog"
+        # The first line is a header, and the last is empty or still being written.
+        lines = file.read_text().split("\n")[1:-1] if file.exists() else []
+        return {name: it for name, it in dict(map(json.loads, lines)).items() if it}
+
     def write(self, key: str, data: object, version: int = 1, minor: int = 1) -> None:
         """Replace a store."""
         store = {"version": version, "minor_version": minor, "key": key, "data": data}

@@ -88,6 +88,8 @@ def _async_follow_password(hass: HomeAssistant, entry: RunOnceConfigEntry) -> No
 async def async_unload_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> bool:
     """Remove the entities and close the store."""
     if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
+        if entry.disabled_by:
+            await entry.runtime_data.attempts.leave_runs_alone()
         await entry.runtime_data.stop()
         if entry.disabled_by:
             await hass.data[DATA_FOLLOWER].forget()
@@ -99,6 +101,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> 
     await async_remove_from_frontend(hass)
     await forget_database(hass)
     if follower := hass.data.get(DATA_FOLLOWER):
+        await hass.data[DATA_ENGINE].attempts.leave_runs_alone()
         await follower.forget()
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from homeassistant.components import light
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.setup import async_setup_component
 
 from ..shim import Shim
@@ -69,6 +69,10 @@ def _automations(twin: str) -> list[dict[str, Any]]:
     one_light = lights[0] | {"data": {"brightness": "{{ range(1, 256) | random }}"}}
     kinds = {
         "lights": ({"trigger": "state", "entity_id": f"sensor.{twin}"}, lights),
+        "message": (
+            {"trigger": "state", "entity_id": f"sensor.{twin}_door"},
+            [{"action": "notify.bench", "data": {"message": "{{ trigger.id }}"}}],
+        ),
         "steps": (
             {"trigger": "event", "event_type": f"{twin}_steps"},
             [effect] * STEPS,
@@ -94,6 +98,8 @@ async def _set_up(hass: HomeAssistant, commands: list[float]) -> None:
     await hass.data[light.DATA_COMPONENT].async_add_entities(
         _Lamp(f"{twin}_{number}", commands) for twin in TWINS for number in range(STEPS)
     )
+    notify = callback(lambda _: commands.append(perf_counter()))
+    hass.services.async_register("notify", "bench", notify)
     config = {"automation": [it for twin in TWINS for it in _automations(twin)]}
     file = Path(hass.config.path("configuration.yaml"))
     await hass.async_add_executor_job(file.write_text, yaml.safe_dump(config))
@@ -109,28 +115,34 @@ async def _rest(hass: HomeAssistant) -> None:
     await asyncio.sleep(_REST)
 
 
-async def _lights(hass: HomeAssistant, shim: Shim, commands: list[float]) -> None:
-    waits: dict[str, list[float]] = {twin: [] for twin in TWINS}
-    for brightness in range(1, ROUNDS + 1):
-        for twin in TWINS:
-            commands.clear()
-            began = perf_counter()
-            hass.states.async_set(f"sensor.{twin}", str(brightness))
-            await _rest(hass)
-            assert len(commands) == STEPS
-            waits[twin].append(commands[0] - began)
-    plain, labelled = (median(waits[twin]) * 1000 for twin in TWINS)
-    report("First of five light commands, plain", f"{plain:.2f} ms")
-    later = f"{labelled - plain:.2f} ms later ({labelled / plain:.1f}x)"
-    report("The same, labelled", later, "at most 1.5 ms later")
+async def _first_calls(hass: HomeAssistant, commands: list[float]) -> None:
+    for sensor, what in (("", "of five light commands"), ("_door", "message")):
+        waits: dict[str, list[float]] = {twin: [] for twin in TWINS}
+        for state in range(1, ROUNDS + 1):
+            for twin in TWINS:
+                commands.clear()
+                began = perf_counter()
+                hass.states.async_set(f"sensor.{twin}{sensor}", str(state))
+                await _rest(hass)
+                assert len(commands) == (1 if sensor else STEPS)
+                waits[twin].append(commands[0] - began)
+        plain, labelled = (median(waits[twin]) * 1000 for twin in TWINS)
+        report(f"First {what}, plain", f"{plain:.2f} ms")
+        later = f"{labelled - plain:.2f} ms later ({labelled / plain:.1f}x)"
+        report("The same, labelled", later, "at most 0.5 ms later")
 
+
+async def _without_syncs(
+    hass: HomeAssistant, shim: Shim, commands: list[float]
+) -> None:
     commands.clear()
     with shim.syncs_held():
-        hass.states.async_set("sensor.labelled", str(ROUNDS + 1))
+        for sensor in ("sensor.labelled", "sensor.labelled_door"):
+            hass.states.async_set(sensor, str(ROUNDS + 1))
         await asyncio.sleep(1)
         sent = len(commands)
     await _rest(hass)
-    report("Commands sent while no sync can end", f"{sent} of {STEPS}", "all")
+    report("Calls made while no sync can end", f"{sent} of {STEPS + 1}", "all")
 
 
 async def _commits(it: Home, shim: Shim) -> None:
@@ -142,7 +154,7 @@ async def _commits(it: Home, shim: Shim) -> None:
         assert it.effects - effects == STEPS
         counts.append(shim.syncs_begun - syncs)
     # A commit is one sync of the log. The median leaves out a checkpoint's.
-    report("Commits of five once-steps", f"{median(counts):g}", "at most 6")
+    report("Commits of five once-steps", f"{median(counts):g}", "1")
 
 
 async def _writes(it: Home) -> None:
@@ -186,7 +198,8 @@ async def against_plain(folder: Path) -> None:
     commands: list[float] = []
     async with home(folder) as it:
         await _set_up(it.hass, commands)
-        await _lights(it.hass, shim, commands)
+        await _first_calls(it.hass, commands)
+        await _without_syncs(it.hass, shim, commands)
         await _commits(it, shim)
         await _bursts(it, commands)
         await _writes(it)

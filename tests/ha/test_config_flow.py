@@ -266,7 +266,7 @@ async def test_each_failure_names_its_cause_and_saves_nothing(hass, form, postgr
 
     postgres.freeze()
     try:
-        with patch("custom_components.run_once.store.store.TIME_LIMIT", 30):
+        with patch("custom_components.run_once.store.watchdog.TIME_LIMIT", 30):
             assert await cause(url) == "timeout"
     finally:
         postgres.thaw()

@@ -302,9 +302,9 @@ async def test_repeats_that_come_while_the_store_is_closed_act_once(home, job):
     await home.hass.config_entries.async_unload(home.entry.entry_id)
     for command in ("on", "off", "off"):
         await job.press(command=command)
-    assert job.effects == 1
+    assert job.effects == 2
     await home.hass.config_entries.async_setup(home.entry.entry_id)
-    await home.until(lambda: job.effects == 2, step=0.1)
+    await job.press(command="off")
     await home.advance(seconds=5)
     assert job.effects == 2
 

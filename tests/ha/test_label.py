@@ -1,6 +1,5 @@
 """The label protects an automation or script as it is, and leaves all others alone."""
 
-import asyncio
 from datetime import timedelta
 from unittest.mock import patch
 
@@ -98,7 +97,7 @@ async def test_without_the_integration_it_is_a_plain_automation(home, destinatio
         "custom_components.run_once.engine.following.Following.wants",
         "custom_components.run_once.engine.journaling.Journaling.before",
         "custom_components.run_once.engine.journaling.Journaling.after",
-        "custom_components.run_once.engine.attempts.apply",
+        "custom_components.run_once.engine.outbox.apply",
     ],
 )
 async def test_a_fault_of_ours_leaves_no_run_at_the_gate(home, destination, where):
@@ -124,26 +123,6 @@ async def test_an_ending_that_cannot_be_judged_is_in_doubt(home):
         await home.deliver("job", "a")
     await home.deliver("job", "b")
     assert [await home.state_of("job", key) for key in "ab"] == ["in_doubt", "done"]
-
-
-async def test_a_disk_that_never_answers_leaves_no_run_at_the_gate(home, destination):
-    await home.configure(plain("job"))
-    label(home, "run_once")
-
-    back, write = asyncio.Event(), Store.write
-
-    async def hang(*args):
-        await back.wait()
-        return await write(*args)
-
-    with patch.object(Store, "write", hang):
-        home.fire("job", "a")
-        await home.until(lambda: destination.effects("job"), step=1)
-    back.set()
-    engine = home.entry.runtime_data
-    await home.until(lambda: engine.attempts.idle and not engine.access.problem, step=1)
-    assert await outcomes(home) == ["done"]
-    assert (destination.ids("job"), await home.letters()) == (["a"], [])
 
 
 async def test_a_busy_event_loop_is_not_taken_for_a_dead_disk(

@@ -1,5 +1,8 @@
 """What a resume repeats, with which data, and what an edit does to it."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from custom_components.run_once.store import Store
@@ -203,6 +206,11 @@ async def test_a_loop_of_held_items_costs_in_proportion_to_them(home, monkeypatc
     assert size <= 5 * few_bytes
 
 
+def put_first(file, entry):
+    header, lines = file.read_text().split("\n", 1)
+    file.write_text(f"{header}\n{json.dumps(['first', entry])}\n{lines}")
+
+
 @pytest.mark.parametrize(
     "entry", [{"kind": "message", "at": 0, "body": "{"}, "nonsense"]
 )
@@ -213,7 +221,8 @@ async def test_a_backlog_entry_that_cannot_be_read_is_set_aside(
     entries, backlog = home.hass.config_entries, home.entry.runtime_data.backlog
     await entries.async_unload(home.entry.entry_id)
     await home.deliver("job", "a")
-    hass_storage["run_once.backlog"]["data"].insert(0, entry)
+    file = Path(home.hass.config.path(".storage", "run_once.backlog"))
+    put_first(file, entry)
     await backlog.load()
     await entries.async_setup(home.entry.entry_id)
     assert await home.settled("job", "a") == "done"

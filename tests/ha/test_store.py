@@ -22,7 +22,7 @@ from custom_components.run_once.store.reports import all_breakers
 
 from .databases import postgres_fixture  # noqa: F401
 
-LIMIT = "custom_components.run_once.store.store.TIME_LIMIT"
+LIMIT = "custom_components.run_once.store.watchdog.TIME_LIMIT"
 
 pytestmark = pytest.mark.usefixtures("socket_enabled")
 

@@ -5,7 +5,8 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import func, select
 
-from custom_components.run_once.store import Transaction, worker
+from custom_components.run_once.engine import attempts
+from custom_components.run_once.store import Transaction
 from custom_components.run_once.store.schema import operations
 from rig.behaviours import Behaviour
 from tests.configs import command, guard, plain, post
@@ -69,7 +70,7 @@ async def test_a_run_of_settings_writes_once_and_leaves_only_its_history(home, c
 async def test_lights_that_report_a_moment_later_share_that_commit(
     home, commits, monkeypatch
 ):
-    monkeypatch.setattr(worker, "LINGER", 3600)
+    monkeypatch.setattr(attempts, "YOUNG", 3600)
     await labelled(home, *ON)
     home.fire("job", "a")
     await home.until(lambda: home.entry.runtime_data.attempts._recording)
@@ -90,15 +91,13 @@ async def test_a_light_that_does_not_report_is_on_disk_within_a_second(home, com
 
 
 @pytest.mark.usefixtures("late_lights")
-async def test_the_end_of_a_once_step_does_not_wait_for_a_light(home, monkeypatch):
-    monkeypatch.setattr(worker, "LINGER", 3600)
-    await labelled(home, *ON, post("job"))
+async def test_a_quick_run_with_a_once_call_writes_once_too(home, commits):
+    await labelled(home, *ON, post("job"), post("job"))
     home.fire("job", "a")
-
-    async def recorded():
-        return await outcomes(home) == ["waiting"]
-
-    await home.until(recorded)
+    await home.until(lambda: home.entry.runtime_data.attempts._recording)
+    await report(home, *LIGHTS)
+    await home.finish()
+    assert (len(commits), await outcomes(home)) == (1, ["done"])
 
 
 def bytes_in_use(tx):

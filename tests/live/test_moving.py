@@ -39,8 +39,7 @@ def test_a_move_that_is_killed_goes_on_at_the_next_start(
         hass.fire_many("plain", [{"id": "done"}, {"id": "meanwhile"}])
         folder = hass.config_dir / ".storage"
         until(lambda: url in (folder / "core.config_entries").read_text())
-        until((folder / "run_once.backlog").exists)
-        until(lambda: len(hass.storage.read("run_once.backlog")) == 2)
+        until(lambda: len(hass.storage.backlog()) == 2)
         hass.kill()
         proxy.cut()
         proxy.mend()

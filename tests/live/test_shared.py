@@ -306,14 +306,13 @@ def test_deliveries_and_outcomes_wait_through_an_outage_and_a_kill(
         gate.release()
         fire_at_all(pair, "outage", ["both"])
         first.fire("outage", {"id": "kept"})
-        backlog = first.config_dir / ".storage" / "run_once.backlog"
-        until(lambda: backlog.exists() and len(first.storage.read(backlog.name)) == 3)
+        until(lambda: len(first.storage.backlog()) == 3)
         first.restart(kill=True)
         until(lambda: store_issues(first) == ["store_unreachable"])
         assert first.state(OUTAGE) == second.state(OUTAGE) == "on"
         assert first.state("sensor.run_once_dead_letters") == "unavailable"
         first.fire("outage", {"id": "after"})
-        until(lambda: len(first.storage.read(backlog.name)) == 4)
+        until(lambda: len(first.storage.backlog()) == 4)
         assert destination.ids("outage") == ["before"]
     finally:
         postgres.start()

@@ -359,7 +359,7 @@ async def test_a_frozen_server_fails_each_call_and_serves_again(
     postgres.freeze()
     try:
         with monkeypatch.context() as patch:
-            patch.setattr("custom_components.run_once.store.store.TIME_LIMIT", 0.5)
+            patch.setattr("custom_components.run_once.store.watchdog.TIME_LIMIT", 0.5)
             calls = (take(store, "frozen"), store.scan(reports.overview))
             problems = await asyncio.gather(*map(problem_of, calls))
     finally:

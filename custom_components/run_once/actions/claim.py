@@ -1,6 +1,7 @@
 """The action `claim`, and the claim that the label makes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -23,13 +24,21 @@ from ..engine.protection import Settings
 from ..engine.requests import Ask
 from ..engine.views import plain_key
 from ..runs.finding import is_a_try
+from ..runs.label import KEY_SETTINGS
 from ..runs.probe import is_within_run
 from ..runs.run import Step
 from ..runs.steering import TEMPLATE_FAILED
 from ..runs.templates import as_written
 from ..runs.triggers import trigger_of
 from . import fields
-from .claim_keys import Found, find_key, given_key, key_from, lacks_trigger
+from .claim_keys import (
+    Found,
+    find_key,
+    given_key,
+    key_from,
+    key_of_trigger,
+    lacks_trigger,
+)
 from .policy import POLICY_FIELDS, policy_of, scope_of
 from .registry import Action, Allowed, Call, Response
 
@@ -57,6 +66,7 @@ async def _submit(
     context: Context,
     read_fields: Callable[[], Mapping[str, Any]],
     read_key: Callable[[Mapping[str, Any]], Key | None],
+    known: Found | None = None,
 ) -> tuple[Answer, Policy, ServiceValidationError | None]:
     """Take a claim to the engine. One that must fail still leaves its letter."""
     moment = _moment(engine, step)
@@ -65,7 +75,8 @@ async def _submit(
     try:
         data = read_fields()
         scope = scope_of(step, data)
-        found = await find_key(engine, step, read_key(data), data, scope, moment)
+        key = read_key(data)
+        found = known or await find_key(engine, step, key, data, scope, moment)
     except BadKeyError as err:
         error = fields.key_refusal(err)
     except ServiceValidationError as err:
@@ -90,6 +101,7 @@ async def _submit(
         key_is_content=not fields.is_blank(data.get("file"))
         or (error is not None and error.translation_key == KeyProblem.FILE),
         stale=found.stale,
+        is_missed=engine.access.clock.is_before_start(moment.timestamp()),
     )
     if step is not None and found.repeat:
         answer = engine.claims.refuse_repeat(ask, step)
@@ -185,8 +197,29 @@ def _response(answer: Answer, policy: Policy) -> Response:
     }
 
 
-async def _claim_by_label(engine: Engine, step: Step, settings: Settings) -> None:
-    """Claim a run at its first step, as `run_once.protect` has set it up."""
+def _claim_by_label(
+    engine: Engine, step: Step, settings: Settings
+) -> Coroutine[Any, Any, None] | None:
+    """Claim a run at its first step. Return the rest of that, if the run waits."""
+    found = None
+    if KEY_SETTINGS.isdisjoint(settings) and not engine.claims.is_redelivery(step):
+        scope, moment = scope_of(step, settings), _moment(engine, step)
+        # The longer way meets the same error, and makes its letter.
+        with suppress(BadKeyError):
+            ttl = settings.get("ttl")
+            found = key_of_trigger(engine, step, scope, moment, ttl, is_new=True)
+        if found is not None and found.policy.get("own_key"):
+            policy = policy_of(engine, settings, scope, step, moment, **found.policy)
+            if engine.claims.go_ahead(
+                Ask(scope=scope, policy=policy, key=found.key), step
+            ):
+                return None
+    return _claim_with_store(engine, step, settings, found)
+
+
+async def _claim_with_store(
+    engine: Engine, step: Step, settings: Settings, found: Found | None
+) -> None:
     text = settings.get("key", "")
     written: Any = text and Template(str(text), engine.hass)
     if isinstance(text, list):
@@ -199,6 +232,7 @@ async def _claim_by_label(engine: Engine, step: Step, settings: Settings) -> Non
             step.run.context,
             lambda: settings,
             lambda _: _unless_by_hand(step, written, partial(key_from, step, written)),
+            found,
         )
     except BacklogFullError:
         engine.claims.answer(step, step.run.context, Answer(outcome=Outcome.DEFERRED))

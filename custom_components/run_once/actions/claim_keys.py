@@ -9,16 +9,18 @@ from typing import Any
 from homeassistant.helpers.template import Template
 from homeassistant.util.ulid import ulid_now
 
+from ..const import DOMAIN
 from ..core.keys import BadKeyError, Key, KeyProblem, make_key
 from ..core.periods import Period
 from ..engine import Engine
+from ..engine.requests import default_scope
 from ..engine.time_zones import DATA_TIME_ZONES
 from ..runs.run import Step, defined_variables
 from ..runs.template_reader import read_templates
 from ..runs.templates import as_written, exact_key
 from ..runs.triggers import trigger_of
 from ..sources.files.hashing import file_key
-from ..sources.triggers.bursts import burst_key
+from ..sources.triggers.bursts import burst_key, is_burst
 from ..sources.triggers.identities import identify
 from ..sources.triggers.watched import is_repeat
 from . import fields
@@ -115,15 +117,22 @@ async def find_key(
         return Found(ticket.operation.key, policy=kept)
     trigger, window, ttl = trigger_of(run.first), data.get("window"), data.get("ttl")
     if key is None and not window:
-        return _identity(engine, step, scope, received_at, ttl, is_new=ticket is None)
+        return key_of_trigger(
+            engine, step, scope, received_at, ttl, is_new=ticket is None
+        )
     if not ticket and is_repeat(run, trigger, keyed=key is not None, ttl=ttl):
         return Found(None, repeat=True)
     if key is None and window:
         key = await burst_key(engine, scope, trigger, window, automation=run.entity)
-    return Found(key)
+    return Found(key, policy={"found_key": is_burst(key) and not _is_sent(trigger)})
 
 
-def _identity(
+def _is_sent(trigger: Mapping[str, Any]) -> bool:
+    """Whether a trigger is one of ours, whose source can bring an event again."""
+    return str(trigger.get("platform")).startswith(f"{DOMAIN}.")
+
+
+def key_of_trigger(
     engine: Engine,
     step: Step,
     scope: str,
@@ -132,6 +141,7 @@ def _identity(
     *,
     is_new: bool,
 ) -> Found:
+    """Return the key that a run's trigger gives, or else a new one."""
     run = step.run
     trigger = trigger_of(run.first)
     identity = identify(run, trigger, received_at, ttl)
@@ -139,6 +149,10 @@ def _identity(
         return _own_key(engine, step)
     if identity.parts is None:
         return Found(None, repeat=identity.repeat)
+    alone = scope == default_scope(run) and not engine.access.shared
+    if alone and trigger.get("platform") == "time_pattern":
+        # Only another instance or automation could bring the same second again.
+        return _own_key(engine, step)
     former = identity.former or trigger.get("former_key")
     any_body = identity.former or trigger.get("former_any_body")
     return Found(
@@ -148,6 +162,7 @@ def _identity(
             "ttl": identity.ttl,
             "series": identity.series and f"{scope} {identity.series}",
             "extend_ttl": identity.extend_ttl,
+            "found_key": not _is_sent(trigger),
         },
         # Our webhook says so if its sender promises that one key means one body.
         payload=trigger.get("digest") if trigger.get("one_body") else None,
@@ -168,5 +183,6 @@ def _own_key(engine: Engine, step: Step | None) -> Found:
     if step is not None and (around := engine.attempts.around(step.block)):
         # The outer claim's resume may come here again.
         outer = around[0]
-        return Found((outer.journal.idempotency_key, outer.tree.place(step)))
+        key = outer.journal.idempotency_key, outer.tree.place(step)
+        return Found(key, policy={"found_key": not outer.policy.has_given_key})
     return Found(ulid_now(), policy={"own_key": True, "ttl": 0})

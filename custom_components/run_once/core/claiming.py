@@ -175,6 +175,7 @@ def take_over(ledger: Ledger, ticket: Fence, request: Request) -> Answer:
         subject=work.policy.subject,
         ttl=request.policy.ttl if request.key == operation.key else work.policy.ttl,
         own_key=work.policy.own_key,
+        found_key=work.policy.found_key,
     )
     work.delivery = replace(work.delivery, origin=request.delivery.origin)
     operation.token = request.token

@@ -36,9 +36,13 @@ def burst_of(pulse: Pulse, latest: Latest | None, now: float) -> Latest:
     return replace(latest, at=ends) if pulse.extend else latest
 
 
-def join_burst(ledger: Ledger, pulse: Pulse) -> Latest:
-    """Return a delivery's burst, and store it if it is new or has grown."""
-    latest = ledger.latest(pulse.name)
-    if (burst := burst_of(pulse, latest, ledger.now)) != latest:
+def join_burst(ledger: Ledger, pulse: Pulse, remembered: Latest | None) -> Latest:
+    """Return a delivery's burst, and store it if it is new or has grown.
+
+    The burst that the caller has `remembered` may have begun while the store was down.
+    """
+    stored = ledger.latest(pulse.name)
+    latest = max(filter(None, (stored, remembered)), key=lambda it: it.at, default=None)
+    if (burst := burst_of(pulse, latest, ledger.now)) != stored:
         ledger.save_latest(burst)
     return burst

@@ -140,6 +140,17 @@ class Branch:
         for branch in entry.branches.values():
             branch.abandon(keep_doubt=keep_doubt)
 
+    def end_unless_failed(self) -> None:
+        """Drop the steps that Home Assistant has dropped, but keep any failure's."""
+        for entry in self.entries.values():
+            for branch in entry.branches.values():
+                branch.end_unless_failed()
+        current = self.current
+        inner = current.branches.values() if current else ()
+        if not (current and current.failure) and all(it.ended for it in inner):
+            self.abandon(keep_doubt=True)
+            self.prune()
+
     def without_the_rest(self, depth: int) -> Branch:
         """Return a copy that resumes only the nested block at the given depth."""
         twin = self.copy()
@@ -196,6 +207,8 @@ class Journal:
     logged: bool = False
     # Its own step switched its automation off, which is no reason to end it.
     went_off: bool = False
+    # The run may have gone further than this says, since it acted without a record.
+    has_gap: bool = False
     # When the latest wait ended, or will end. The deadline counts from then.
     woke_at: float = 0
     # Failed attempts since the delivery or the replay, and the number of the latest.
@@ -242,6 +255,13 @@ class Journal:
         return bool(self.effects or self.woke_at or self.checkpoints or self.sleeps)
 
     @property
+    def is_finished(self) -> bool:
+        """Whether the run has ended, and nothing is left to retry or confirm."""
+        inner = (it for _, entry in self.entries() for it in entry.branches.values())
+        ended = self.run is not None and all(it.ended for it in (self.run, *inner))
+        return ended and not (self.commands or self.failures())
+
+    @property
     def must_resume(self) -> bool:
         """Whether starting again at the claim could repeat or lose something."""
         return self.run is not None and (
@@ -273,6 +293,28 @@ class Journal:
         for _, entry in self.entries():
             if entry.status is Status.BEGUN and entry.kind is Kind.ONCE:
                 entry.fail(Failure(error, Cause.INTERRUPTED, doubt))
+
+    def note_gap(self, failure: Failure, now: float) -> None:
+        """Note that the run may have gone on unrecorded, unless it still sleeps."""
+        entries = [entry for _, entry in self.entries()]
+        current = [it for it in entries if not (it.passed or it.branches)]
+        delays = [it for it in current if it.is_asleep and it.type == "delay"]
+        if current and all(it in delays and (it.ends_at or 0) > now for it in current):
+            return
+        self.has_gap = True
+        for entry in entries:
+            if entry.failure is not None:
+                entry.fail(failure)
+
+    def leave_to_plain(self) -> None:
+        """End the run for the record, since it goes on without Run Once."""
+        self.commands = {}
+        if self.run is not None:
+            self.run.abandon(keep_doubt=True)
+            self.run.prune()
+        for _, entry in self.entries():
+            if entry.failure is not None:
+                entry.failure = replace(entry.failure, cause=Cause.DECLARED)
 
     def settle(self, place: str) -> None:
         """Note that a failed step has happened after all."""

@@ -181,6 +181,7 @@ def try_again(ledger: Ledger, operation: Operation, *, force: bool) -> None:
         for id_, command in journal.commands.items()
     }
     journal.tries, journal.check = 0, Check.OPEN
+    journal.has_gap &= not force
     if journal.commands:
         ledger.watch_commands(operation)
 

@@ -42,6 +42,20 @@ def operation_of(message: Message) -> str:
     return message.operation_id
 
 
+def is_first(message: Message) -> bool:
+    """Whether a message is the first that a run with no key has sent."""
+    if not isinstance(message, Progress | Ending) or message.journal is None:
+        return False
+    keyless = message.opening is not None and message.opening.policy.own_key
+    return keyless and message.journal.serial == 1
+
+
+def is_only_history(message: Message) -> bool:
+    """Whether a message tells of a run that has ended and left nothing to do."""
+    journal = message.journal if isinstance(message, Ending) else None
+    return journal is not None and journal.is_finished
+
+
 def _claim_once(ledger: Ledger, request: Request) -> Answer | bool:
     operation = ledger.operation(request.operation_id)
     if operation is None or operation.token != request.token:
@@ -56,8 +70,8 @@ def _claim_once(ledger: Ledger, request: Request) -> Answer | bool:
 
 def _open_and_end(ledger: Ledger, ending: Ending) -> bool:
     """End an attempt. One that is done in its only message leaves only its history."""
-    id_, journal = ending.fence.operation_id, ending.journal
-    only_message = journal and journal.serial == 1 and ledger.operation(id_) is None
+    id_ = ending.fence.operation_id
+    only_message = is_first(ending) and ledger.operation(id_) is None
     _open_late(ledger, ending.opening)
     recorded = end(ledger, ending)
     operation = ledger.operation(id_)
@@ -77,6 +91,8 @@ def _open_late(ledger: Ledger, request: Request | None) -> None:
     if request is None:
         return
     before = ledger.operation(request.operation_id)
+    if before and before.token != request.token and not before.live(ledger.now):
+        before = None
     # If only the claim's answer was lost, it may have been told to wait.
     if before is None or (before.token == request.token and not before.attempt):
         operation = open_operation(ledger, request, before)

@@ -87,6 +87,13 @@ class Policy:
     series: str | None = None
     # No other delivery can have its key, so it need not wait for the database.
     own_key: bool = False
+    # Run Once took the key from the trigger or a window. Nobody gave it.
+    found_key: bool = False
+
+    @property
+    def has_given_key(self) -> bool:
+        """Whether the user, or a sender that the user has set up, gave the key."""
+        return not (self.own_key or self.found_key)
 
 
 class Summary(NamedTuple):

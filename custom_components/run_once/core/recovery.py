@@ -13,9 +13,20 @@ from .queues import excuse_wait
 from .retries import MAX_FINISHING_DELAY
 from .transitions import TOO_LATE, give_up, move, own_letter, write_letter
 
+UNRECORDED = Failure(
+    "It may have happened before the restart, when the database could not be written",
+    Cause.INTERRUPTED,
+    Doubt.UNCERTAIN,
+)
 
-def adopt(ledger: Ledger, operation_id: str, owner: str, *, ended: bool) -> None:
-    """Take over from a process that is known to have ended, or has only gone silent."""
+
+def adopt(
+    ledger: Ledger, operation_id: str, owner: str, *, ended: bool, gap: bool = False
+) -> None:
+    """Take over from a process that is known to have ended, or has only gone silent.
+
+    With `gap`, runs of that process have acted without a record.
+    """
     operation = ledger.operation(operation_id)
     if operation is None or operation.owner != owner:
         return
@@ -26,6 +37,8 @@ def adopt(ledger: Ledger, operation_id: str, owner: str, *, ended: bool) -> None
         if ended:
             error = "Home Assistant stopped in the middle of the run"
             journal.interrupt(error, Doubt.UNCERTAIN)
+            if gap and not (work.policy.has_given_key or work.finishing):
+                journal.note_gap(UNRECORDED, ledger.now)
         else:
             _abandoned(journal, goes_on_alone=work.policy.own_key)
         after_attempt(ledger, operation)

@@ -8,7 +8,7 @@ from datetime import datetime
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from ..const import DOMAIN, LOGGER
+from ..const import CONF_DATABASE_URL, DOMAIN, LOGGER
 from ..core.ledger import Instance
 from ..store import Changes, Store, StoreError, StoreProblem, Transaction
 from ..store.clock import local_time
@@ -72,7 +72,10 @@ class Access:
     @property
     def shared(self) -> bool:
         """Whether other instances may use the database too."""
-        return self._store is not None and self._store.database.shared
+        if self._store is not None:
+            return self._store.database.shared
+        entries = self._hass.config_entries.async_entries(DOMAIN)
+        return any(entry.data.get(CONF_DATABASE_URL) for entry in entries)
 
     def now(self) -> float:
         """Return the time by the database's clock."""
@@ -98,10 +101,10 @@ class Access:
         job: Callable[[Transaction], T],
         operation_id: str | None = None,
         peek: Callable[[Transaction], T | None] | None = None,
-        linger: bool = False,
     ) -> T:
         """Run a job in a transaction, and return once that is on disk."""
-        return await self._guard(self.store.write(job, operation_id, peek, linger))
+        patient = False
+        return await self._guard(self.store.write(job, operation_id, peek, patient))
 
     async def read[T](
         self, job: Callable[[Transaction], T], operation_id: str | None = None

@@ -75,11 +75,19 @@ class Attempt:
     # The journal has changes that a crash must not lose, and whether any was sent.
     unsaved: bool = False
     has_written: bool = False
+    # Ends when the journal has to be stored at the latest.
+    save_timer: asyncio.TimerHandle | None = None
+    # Set when its commands are confirmed, or have been waited for long enough.
+    confirmed: asyncio.Event | None = None
+    # Run Once was disabled, so its run goes on as plain, and the store hears no more.
+    is_left_alone: bool = False
     # Why its run may take no further step. A resume takes them.
     halted: str | None = None
     # One of its runs was cut off, as by a shutdown; how a claim inside it failed.
     interrupted: bool = False
     inner_failure: Failure | None = None
+    # Stopping a script also cancels the steps that wait for that script.
+    was_cancelled: bool = False
     how: How = How.ENDED
     ended: bool = False
 
@@ -89,17 +97,26 @@ class Attempt:
         return self.tree.run
 
     @property
-    def is_unknown_to_store(self) -> bool:
-        """Whether its run went ahead, and has sent the store nothing yet."""
-        return self.opening is not None and not self.has_written
+    def is_young(self) -> bool:
+        """Whether its run has no key and is not on disk, so that nothing resumes it."""
+        if self.opening is None or self.has_written:
+            return False
+        return not (self.owed and self.journal.failures())
 
     @property
     def only_awaits_entities(self) -> bool:
         """Whether its run is over, and all that is left is to confirm its settings."""
         journal = self.journal
         ended = journal.run is not None and journal.run.ended
-        urgent = self.unsaved or self.policy.in_order or journal.failures()
+        unsaved = self.unsaved and not self.is_young
+        urgent = unsaved or self.policy.in_order or journal.failures()
         return ended and bool(journal.commands) and not urgent
+
+    def stop_timer(self) -> None:
+        """Cancel the timer that would store the journal."""
+        if self.save_timer is not None:
+            self.save_timer.cancel()
+            self.save_timer = None
 
     def shift(self, by: float) -> None:
         """Move its times with the clock, in place: the run is using its entries."""

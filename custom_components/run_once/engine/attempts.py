@@ -1,8 +1,10 @@
 """Keeps the live attempts, and tells the store how far each has got and how it ends."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import suppress
+from contextvars import Context
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,18 +14,17 @@ from ..const import LOGGER
 from ..core.clock_step import ClockStep
 from ..core.commands import Command, End, Stage
 from ..core.journal import Status
-from ..core.lifecycle import apply, operation_of
-from ..core.messages import CommandChange, Ending, Fence, How, Message, Progress
+from ..core.messages import CommandChange, Ending, Fence, How, Progress
 from ..core.recovery import put_in_doubt
+from ..core.store_waits import YOUNG, needs_store
 from ..runs.calls import CallWatcher
 from ..runs.run import Block, Run, Step
-from ..store import StoreError, StoreProblem, Transaction
+from ..store import StoreError
 from .access import Access
 from .attempt import Attempt
 from .background import start_task
-from .backlog import Backlog
 from .confirmations import Confirmations, Sender
-from .watchdog import TIME_LIMIT, Watchdog
+from .outbox import Outbox, Receipt
 
 # At shutdown the runs have been stopped, so their records are moments away.
 _SHUTDOWN_WAIT = 5
@@ -32,11 +33,11 @@ _SHUTDOWN_WAIT = 5
 class Attempts:
     """Tracks the live attempts, and records the end of each, however its run ends."""
 
-    def __init__(self, hass: HomeAssistant, access: Access, backlog: Backlog) -> None:
+    def __init__(self, hass: HomeAssistant, access: Access, outbox: Outbox) -> None:
         """Begin with no attempts."""
         self.hass = hass
         self.access = access
-        self.backlog = backlog
+        self.outbox = outbox
         self.calls = CallWatcher(hass)
         self.confirmations = Confirmations(hass, self.calls, access.now, self._report)
         access.listen(self.confirmations.review_all)
@@ -45,14 +46,11 @@ class Attempts:
         self._by_span: dict[Block, list[Attempt]] = {}
         self._by_operation: dict[str, Attempt] = {}
         self._recording: set[asyncio.Task[Any]] = set()
-        # For each operation, the end of the latest message that is on its way.
-        self._last_sent: dict[str, asyncio.Event] = {}
-        self._watchdog = Watchdog(hass.loop)
 
     @property
     def idle(self) -> bool:
-        """Whether every attempt has ended and the store knows it."""
-        return not (self._by_operation or self._recording or self.backlog)
+        """Whether every attempt has ended, and its end has been sent."""
+        return not (self._by_operation or self._recording)
 
     def in_hand(self) -> set[str]:
         """Return the operations that have a live attempt, or commands under watch."""
@@ -93,75 +91,74 @@ class Attempts:
         if span.ended and all(it.ended for it in self._by_span.get(span, ())):
             self._by_span.pop(span, None)
 
-    async def write[T](
-        self,
-        job: Callable[[Transaction], T],
-        operation_id: str,
-        peek: Callable[[Transaction], T | None] | None = None,
-        linger: bool = False,
-    ) -> T:
-        """Make a write that a run waits for. If it hangs, the store counts as down."""
-        try:
-            return await self._watchdog.watch(
-                self.access.write(job, operation_id, peek, linger)
-            )
-        except TimeoutError:
-            detail = f"It did not answer within {TIME_LIMIT} seconds"
-            self.access.went_down(error := StoreError(StoreProblem.UNREACHABLE, detail))
-            raise error from None
-
-    async def send(
-        self, message: Message, *, keep: bool = True, linger: bool = False
-    ) -> Any:
-        """Give the store a message. Return none if it waits in the backlog instead."""
-        id_ = operation_of(message)
-        earlier = self._last_sent.get(id_)
-        self._last_sent[id_] = sent = asyncio.Event()
-        try:
-            with suppress(StoreError):
-                job = partial(apply, message=message)
-                return await self.write(job, id_, linger=linger)
-            # An earlier write may take longer to fail, and must be kept first.
-            if earlier is not None:
-                await earlier.wait()
-            keeping = self.backlog.keep(message) if keep else None
-        except asyncio.CancelledError:
-            # The run was stopped meanwhile, and the write may have been skipped.
-            self.backlog.keep(message)
-            raise
-        finally:
-            sent.set()
-            if self._last_sent.get(id_) is sent:
-                del self._last_sent[id_]
-        if keeping is not None:
-            await asyncio.shield(keeping)
-        return None
-
-    async def save(self, attempt: Attempt, *, linger: bool = False) -> bool:
-        """Store an attempt's journal. Return whether its run may go on."""
-        if attempt.policy.lease is not None or attempt.ended:
-            return True
+    async def save(self, attempt: Attempt) -> Receipt:
+        """Store an attempt's journal, however long that takes."""
+        if attempt.policy.lease is not None or attempt.ended or attempt.is_left_alone:
+            return Receipt.STORED
         attempt.has_written = True
+        if attempt.confirmed is None:
+            attempt.stop_timer()
         progress = Progress(
             fence=attempt.fence,
             journal=attempt.snapshot(final=False),
             opening=attempt.opening(True) if attempt.opening else None,
         )
-        if (stored := await self.send(progress, linger=linger)) is None:
-            # Nobody else can get an own key, and a valve must shut in any case.
-            return attempt.policy.own_key or attempt.policy.always_finish
-        attempt.opening = None
-        return bool(stored)
+        if (receipt := await self.outbox.send(progress)) is Receipt.STORED:
+            attempt.opening = None
+        return receipt
+
+    async def save_first(self, attempt: Attempt) -> bool:
+        """Store a journal before its run acts. Return whether the run may go on."""
+        policy, shared = attempt.policy, self.access.shared
+        if policy.always_finish and (attempt.resumed or attempt.journal.woke_at):
+            start_task(self.hass, self.save(attempt), "progress")
+            return True
+        if needs_store(policy, shared=shared) and not policy.always_finish:
+            return await self.save(attempt) is Receipt.STORED
+        receipt = await self.outbox.briefly(self.save(attempt))
+        if receipt in (None, Receipt.UNWRITTEN):
+            await self.outbox.note_unrecorded()
+        # Only another instance can have taken the run's place.
+        return receipt is not Receipt.STALE or not shared
 
     def save_soon(self, attempt: Attempt) -> None:
         """Store an attempt's journal in the background, unless its next step does."""
+        if attempt.unsaved and not attempt.is_young:
+            self.hass.loop.call_soon(self._save_changes, attempt)
 
-        def save() -> None:
-            if attempt.unsaved and not attempt.ended:
-                start_task(self.hass, self.save(attempt), "progress")
+    def save_later(self, attempt: Attempt) -> None:
+        """Store an attempt's journal within half a second, to share a commit."""
+        attempt.unsaved = True
+        if attempt.save_timer is None:
+            attempt.save_timer = self.hass.loop.call_later(
+                YOUNG, self._on_timer, attempt, context=Context()
+            )
 
-        if attempt.unsaved:
-            self.hass.loop.call_soon(save)
+    def _on_timer(self, attempt: Attempt) -> None:
+        attempt.save_timer = None
+        if attempt.confirmed is not None:
+            attempt.confirmed.set()
+        else:
+            self._save_changes(attempt)
+
+    def _save_changes(self, attempt: Attempt) -> None:
+        if attempt.unsaved and not attempt.ended:
+            start_task(self.hass, self.save(attempt), "progress")
+
+    def end_soon(self, attempt: Attempt) -> None:
+        """Record the end of a run, in one commit with its entities' first reports."""
+        self.watch_commands(attempt)
+        if not attempt.only_awaits_entities:
+            self.end(attempt)
+        elif attempt.confirmed is None:
+            attempt.confirmed = asyncio.Event()
+            self.save_later(attempt)
+            self._track(self._end_when_set(attempt, attempt.confirmed))
+
+    async def _end_when_set(self, attempt: Attempt, confirmed: asyncio.Event) -> None:
+        await confirmed.wait()
+        if not attempt.ended:
+            self.end(attempt)
 
     def end(
         self, attempt: Attempt, how: How | None = None, result: Any = None
@@ -169,46 +166,65 @@ class Attempts:
         """Record the end of an attempt. The task says false if it had been replaced."""
         attempt.how = how or attempt.how
         self.watch_commands(attempt)
-        # Its entities will report in a moment, and nobody waits for its record.
-        linger = how is None and attempt.only_awaits_entities
-        journal = attempt.snapshot(final=True)
+        ending = self._ending(attempt, result)
         self.let_go(attempt)
-        # With nothing left to do, only the history needs to hear of it.
-        ended = journal.run is not None and journal.run.ended
-        left = not ended or bool(journal.failures() or journal.commands)
-        ending = Ending(
+        task = self._track(self.record(None if attempt.is_left_alone else ending))
+        # The next in its queue must not start before this ending is stored.
+        task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
+        return task
+
+    @staticmethod
+    def _ending(attempt: Attempt, result: Any = None) -> Ending:
+        journal = attempt.snapshot(final=True)
+        # With nothing left to do, no resume will need the trigger.
+        opening = attempt.opening and attempt.opening(not journal.is_finished)
+        return Ending(
             fence=attempt.fence,
             how=attempt.how,
             journal=journal,
             result=result,
             called_at=attempt.called_at,
-            opening=attempt.opening(left) if attempt.opening else None,
+            opening=opening,
         )
-        keep = left or not attempt.is_unknown_to_store
-        recording = self.record(ending, keep=keep, linger=linger)
+
+    def _track[T](self, recording: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = start_task(self.hass, recording, "record")
         self._recording.add(task)
         task.add_done_callback(self._recording.discard)
-        # The next in its queue must not start before this ending is stored.
-        task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
         return task
 
-    async def record(
-        self, ending: Ending, *, keep: bool = True, linger: bool = False
-    ) -> bool:
+    async def record(self, ending: Ending | None) -> bool:
         """Store an ending, now or when the store is back. False means stale."""
+        if ending is None:
+            return True
         try:
-            return await self.send(ending, keep=keep, linger=linger) is not False
+            return await self.outbox.send(ending) is not Receipt.STALE
         except Exception:  # noqa: BLE001
             LOGGER.exception("The end of a run could not be judged, so it is in doubt")
         with suppress(StoreError):
             job = partial(put_in_doubt, fence=ending.fence)
-            await self.write(job, ending.fence.operation_id)
+            await self.access.write(job, ending.fence.operation_id)
         return False
+
+    async def leave_runs_alone(self) -> None:
+        """Let the runs under way go on as plain ones, and see that none is resumed."""
+        self.confirmations.drop_all()
+        endings = []
+        for attempt in self._by_operation.values():
+            if attempt.policy.lease is None and not attempt.is_left_alone:
+                ending = self._ending(attempt)
+                assert ending.journal is not None
+                ending.journal.leave_to_plain()
+                attempt.is_left_alone = True
+                endings.append(replace(ending, how=How.SWITCHED_OFF))
+        await asyncio.gather(*map(self.record, endings))
 
     def let_go(self, attempt: Attempt) -> None:
         """Note that an attempt is over, and that later steps are not its own."""
         attempt.ended = True
+        attempt.stop_timer()
+        if attempt.confirmed is not None:
+            attempt.confirmed.set()
         if self._by_operation.get(attempt.fence.operation_id) is attempt:
             del self._by_operation[attempt.fence.operation_id]
         self.leave(attempt.span)
@@ -216,7 +232,8 @@ class Attempts:
     def watch_commands(self, attempt: Attempt) -> None:
         """Have the commands watched that an attempt's journal has now."""
         journal, operation_id = attempt.journal, attempt.fence.operation_id
-        if not (journal.commands or self.confirmations.is_watching(operation_id)):
+        watched = journal.commands or self.confirmations.is_watching(operation_id)
+        if not watched or attempt.is_left_alone:
             return
         # The commands of a call that is under way matter only after a crash.
         begun = {at for at, it in journal.entries() if it.status is Status.BEGUN}
@@ -250,8 +267,6 @@ class Attempts:
     async def _store_news(
         self, operation_id: str, command_id: str, news: Command | End
     ) -> bool:
-        # The lights of one room obey within moments of each other.
-        linger = news is End.OBEYED and self.confirmations.is_watching(operation_id)
         if (attempt := self._by_operation.get(operation_id)) is None:
             command, end = (news, None) if isinstance(news, Command) else (None, news)
             change = CommandChange(
@@ -260,14 +275,18 @@ class Attempts:
                 command=command,
                 end=end,
             )
-            return await self.send(change, linger=linger) is not False
+            return await self.outbox.send(change) is not Receipt.STALE
         known = command_id in attempt.journal.commands
         now = self.access.now()
         attempt.journal.change_command(command_id, news, attempt.number, now)
-        if news is End.OBEYED and attempt.is_unknown_to_store:
-            return known
-        attempt.unsaved = True
-        return await self.save(attempt, linger=linger) and known
+        if attempt.confirmed is not None and not attempt.journal.commands:
+            attempt.confirmed.set()
+        elif news is End.OBEYED or (isinstance(news, End) and attempt.is_young):
+            # The lights of one room obey within moments of each other.
+            self.save_later(attempt)
+        else:
+            return await self.save_first(attempt) and known
+        return known
 
     async def recorded(self) -> None:
         """Wait briefly for the records of the runs that a shutdown has stopped."""

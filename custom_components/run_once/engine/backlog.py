@@ -1,21 +1,31 @@
 """Deliveries and outcomes that wait on the local disk until the store takes them."""
 
 import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import batched
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.storage import Store as File
 
 from ..const import DOMAIN, LOGGER
-from ..core.lifecycle import apply, operation_of
-from ..core.messages import Answer, CommandChange, Message, Request, after_waiting
+from ..core.lifecycle import apply, is_first, is_only_history, operation_of
+from ..core.messages import (
+    Answer,
+    CommandChange,
+    Message,
+    Progress,
+    Request,
+    after_waiting,
+)
 from ..store import Store, StoreError, codec
 from ..store.clock import local_time
 from ..store.version_1 import message_from_version_1
 from .access import Access
+from .append_log import AppendLog
 from .background import start_task
 from .refusals import Refusals
 
@@ -23,7 +33,11 @@ MAX_DELIVERIES = 10_000
 MAX_SIZE = 32 * 1024 * 1024
 _CHUNK = 250
 
+_PAUSE_AFTER_FAILURE = 10
+_NAME = "backlog"
 _MESSAGE = "message"
+_CLAIM = "claim "
+_ATTEMPT = "attempt "
 _UNREADABLE = "backlog_unreadable"
 
 
@@ -37,16 +51,36 @@ class _Entry(TypedDict):
     # By this machine's clock, since the database's cannot be asked.
     at: float
     body: str
-    # A later entry with the same name replaces it.
-    name: NotRequired[str]
 
 
 def _name_of(message: Message) -> str:
+    """Return the name under which a later message replaces an earlier one."""
     if isinstance(message, Request):
-        return f"claim {message.token}"
+        return f"{_CLAIM}{message.token}"
     if isinstance(message, CommandChange):
         return f"command {message.operation_id} {message.command_id}"
-    return f"attempt {message.fence}"
+    return f"{_ATTEMPT}{message.fence}"
+
+
+@dataclass(slots=True)
+class _Share:
+    """The entries of one kind, which has a limit of its own."""
+
+    sizes: dict[str, int] = field(default_factory=dict)
+    size: int = 0
+
+    def has_room(self, size: int) -> bool:
+        """Whether another entry fits."""
+        return len(self.sizes) < MAX_DELIVERIES and self.size + size <= MAX_SIZE
+
+    def put(self, name: str, size: int) -> None:
+        """Count an entry, in place of an earlier one with its name."""
+        self.size += size - self.sizes.get(name, 0)
+        self.sizes[name] = size
+
+    def remove(self, name: str) -> None:
+        """Stop counting an entry, if it is counted."""
+        self.size -= self.sizes.pop(name, 0)
 
 
 class Backlog:
@@ -60,73 +94,82 @@ class Backlog:
         self.hass = hass
         self._access = access
         self._refusals = refusals
-        # If the disk is full too, this logs an error and memory has to do.
-        self._file = self._open_file(f"{DOMAIN}.backlog")
-        self._entries: dict[str, _Entry] = {}
-        self._size = 0
+        # If the disk is full too, memory has to do.
+        self._log = AppendLog(hass, _NAME, version=2, pause=_PAUSE_AFTER_FAILURE)
+        self._deliveries = _Share()
+        # The runs with no key of which the store has heard nothing. Only their
+        # entries can be dropped: any other may be what keeps a step from repeating.
+        self._keyless = _Share()
         self._overflowed = False
         self._draining = asyncio.Lock()
-        self._saving = asyncio.Lock()
-        self._changes = self._saved = 0
+        self.on_drained: Callable[[], None] = lambda: None
         access.listen(self._on_access)
-
-    def _open_file(self, name: str) -> File[list[_Entry]]:
-        return File(
-            self.hass,
-            1,
-            name,
-            private=True,
-            atomic_writes=True,
-            serialize_in_event_loop=False,
-        )
 
     def __len__(self) -> int:
         """Return how many deliveries and outcomes wait."""
-        return len(self._entries)
+        return len(self._log.values)
 
     async def load(self) -> None:
         """Read what an earlier process left."""
-        for number, entry in enumerate(await self._file.async_load() or []):
-            name = entry.get("name") if isinstance(entry, dict) else None
-            self._entries[name or str(number)] = entry
-        self._size = sum(map(_size_of, self._entries.values()))
+        if not await self._log.load():
+            # Up to 0.2.0, the file was one list.
+            listed = await _file(self.hass, _NAME).async_load()
+            for number, entry in enumerate(listed or []):
+                name = entry.get("name") if isinstance(entry, dict) else None
+                self._log.values[str(name or number)] = entry
+        for name, entry in self._log.values.items():
+            if name.startswith(_CLAIM):
+                self._deliveries.put(name, len(str(entry)))
 
-    def keep(self, message: Message) -> asyncio.Task[None]:
-        """Add to the backlog, and return the task that puts it on disk."""
-        body, name = codec.dumps_message(message), _name_of(message)
-        # A running attempt's reports are never refused, since it acts in any case.
-        if isinstance(message, Request) and (
-            len(self._entries) >= MAX_DELIVERIES or self._size + len(body) > MAX_SIZE
-        ):
-            # Once, since an automation may forward each line, and be refused again.
-            if not self._overflowed:
-                self._overflowed = True
-                LOGGER.error("Too many deliveries wait, so no more of them are kept")
+    def attempted(self) -> list[str]:
+        """Return the ids of the operations of which an attempt has an entry."""
+        fences = (it for it in self._log.values if it.startswith(_ATTEMPT))
+        return [it.removeprefix(_ATTEMPT).partition(".")[0] for it in fences]
+
+    def keep(self, message: Message, *, offered: bool = True) -> asyncio.Task[bool]:
+        """Add to the backlog. The task says whether the message is on disk.
+
+        Unless it was `offered` to the store, the store surely does not have it.
+        """
+        name, body = _name_of(message), codec.dumps_message(message)
+        entry: _Entry | None = _Entry(kind=_MESSAGE, at=local_time(), body=body)
+        is_unknown = not offered and (name in self._keyless.sizes or is_first(message))
+        self._keyless.remove(name)
+        if isinstance(message, Request):
+            self._take_delivery(name, len(body))
+        elif is_only_history(message) and (is_unknown or is_first(message)):
+            entry = None
+        elif is_unknown and self._keyless.has_room(len(body)):
+            self._keyless.put(name, len(body))
+        elif is_unknown:
+            self._note_overflow()
+            entry = None
+            if isinstance(message, Progress):
+                self._keyless.put(name, 0)
+        self._log.set(name, entry, sync=True)
+        return start_task(self.hass, self._write(), "backlog")
+
+    def _take_delivery(self, name: str, size: int) -> None:
+        if not self._deliveries.has_room(size):
+            self._note_overflow()
             raise BacklogFullError
-        self._size += len(body) - _size_of(self._entries.get(name))
-        self._entries[name] = _Entry(
-            kind=_MESSAGE, at=local_time(), body=body, name=name
-        )
-        return start_task(self.hass, self._save_and_try(), "backlog")
+        self._deliveries.put(name, size)
 
-    async def _save(self) -> None:
-        """Put the entries on disk. Those who wait together share one write."""
-        self._changes += 1
-        wanted = self._changes
-        async with self._saving:
-            if self._saved < wanted:
-                latest = self._changes
-                await self._file.async_save(list(self._entries.values()))
-                self._saved = latest
+    def _note_overflow(self) -> None:
+        # Once, since an automation may forward each line, and be refused again.
+        if not self._overflowed:
+            self._overflowed = True
+            LOGGER.error("Too many deliveries wait, so no more of them are kept")
 
-    async def _save_and_try(self) -> None:
-        await self._save()
+    async def _write(self) -> bool:
+        written = await self._log.written()
         self._on_access()
+        return written
 
     @callback
     def _on_access(self) -> None:
         """Hand over what came while the store was being opened."""
-        if self._entries and self._access.problem is None:
+        if self and self._access.problem is None:
             start_task(self.hass, self._try(), "backlog")
 
     async def _try(self) -> None:
@@ -140,18 +183,21 @@ class Backlog:
         async with self._draining:
             # Waiting for later entries too would keep the store closed under steady
             # traffic.
-            if not (waiting := list(self._entries.items())):
+            if not (waiting := list(self._log.values.items())):
                 return
+            self._keyless = _Share()
             for chunk in batched(waiting, _CHUNK, strict=False):
                 taken = await asyncio.gather(*(self._apply(store, e) for _, e in chunk))
                 await self._set_aside(
                     [e for (_, e), ok in zip(chunk, taken, strict=True) if not ok]
                 )
                 for name, entry in chunk:
-                    if self._entries.get(name) is entry:
-                        self._size -= _size_of(self._entries.pop(name))
+                    if self._log.values.get(name) is entry:
+                        self._log.set(name, None, sync=True)
+                        self._deliveries.remove(name)
             self._overflowed = False
-            await self._save()
+            await self._log.written()
+            self.on_drained()
 
     async def _apply(self, store: Store, entry: _Entry) -> bool:
         """Give the store an entry. Return false if no store could ever take it."""
@@ -174,7 +220,7 @@ class Backlog:
         """Keep entries that cannot be read, so that they hold up no others."""
         if not entries:
             return
-        file = self._open_file(f"{DOMAIN}.{_UNREADABLE}")
+        file = _file(self.hass, _UNREADABLE)
         await file.async_save(kept := [*(await file.async_load() or []), *entries])
         ir.async_create_issue(
             self.hass,
@@ -188,8 +234,15 @@ class Backlog:
         )
 
 
-def _size_of(entry: object) -> int:
-    return len(str(entry.get("body", ""))) if isinstance(entry, dict) else 0
+def _file(hass: HomeAssistant, name: str) -> File[list[_Entry]]:
+    return File(
+        hass,
+        1,
+        f"{DOMAIN}.{name}",
+        private=True,
+        atomic_writes=True,
+        serialize_in_event_loop=False,
+    )
 
 
 def _read(entry: _Entry) -> Message:

@@ -15,6 +15,7 @@ def note_block_end(
 
     A `skipped` one took no new step. `inner` is a later claim that ends with it.
     """
+    attempt.was_cancelled |= block.was_cancelled or block.run.cut_off
     if inner is not None:
         acted = inner.journal.called or bool(inner.journal.failures())
         attempt.journal.called |= acted

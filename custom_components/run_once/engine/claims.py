@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from secrets import token_hex
 from typing import Any
 
 from homeassistant.core import Context
@@ -12,17 +13,22 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.ulid import ulid_now
 
 from ..core.claiming import claim, peek, take_over, turn_away
-from ..core.messages import Answer, Ending, Fence, Outcome, Request
+from ..core.journal import Journal
+from ..core.keys import operation_id
+from ..core.messages import Answer, Ending, Fence, How, Outcome, Request
 from ..core.models import Delivery, Policy, Reason, Summary
 from ..core.origin import Origin
 from ..core.queues import breaker_queue
+from ..core.store_waits import RecentKeys, needs_store
 from ..runs import snapshot
 from ..runs.config import CLAIM, action_of, step_at
 from ..runs.run import Run, Step
 from ..runs.triggers import trigger_of
 from ..store import StoreError
+from .attempt import Attempt
 from .attempts import Attempts
 from .background import start_task
+from .backlog import Backlog
 from .following import Following
 from .granting import begin_attempt
 from .monitor import Monitor
@@ -44,21 +50,29 @@ class Claims:
         refusals: Refusals,
         monitor: Monitor,
         room: Room,
+        backlog: Backlog,
     ) -> None:
         """Take the parts that a claim involves."""
         self._attempts = attempts
         self._access = attempts.access
-        self._backlog = attempts.backlog
+        self._backlog = backlog
         self._following = following
         self._scheduler = scheduler
         self._refusals = refusals
         self._monitor = monitor
         self._room = room
+        self._recent_keys = RecentKeys()
         self._expected: dict[str, asyncio.Future[Answer]] = {}
 
     @property
     def _site(self) -> str:
         return self._access.instance.site
+
+    def remember_backlog(self) -> None:
+        """Remember the keys for which the previous process acted without the store."""
+        until = self._access.now() + Policy().ttl
+        for id_ in self._backlog.attempted():
+            self._recent_keys.note(id_, until, Summary())
 
     @contextmanager
     def expect(self, context: Context) -> Iterator[asyncio.Future[Answer]]:
@@ -105,7 +119,7 @@ class Claims:
             self._refusals.note(request, answer, context)
             if step is not None and answer.fence is not None:
                 # The run may still end it without a token.
-                begin_attempt(self._attempts, ask, step, answer, request)
+                begin_attempt(self._attempts, ask, step, answer, delivery.received_at)
         return self.answer(step, context, answer)
 
     def answer(self, step: Step | None, context: Context, answer: Answer) -> Answer:
@@ -180,27 +194,54 @@ class Claims:
         )
         await self._ask_or_defer(self._room.fit(request_of(ask, delivery)))
 
+    def go_ahead(self, ask: Ask, step: Step) -> Answer | None:
+        """Begin a run with no key at once, unless the store must have its say first."""
+        # A sender forgets its event once it is answered.
+        expected = step.run.context.parent_id in self._expected
+        if not ask.policy.own_key or expected or _needs_admission(ask.policy):
+            return None
+        assert ask.key is not None
+        now, journal = self._access.now(), Journal(idempotency_key=ulid_now())
+        fence = Fence(operation_id(ask.scope, ask.key), token_hex(8))
+        maker = partial(request_maker, ask, step, now, self._site)
+        make: Callable[[bool], Request] | None = None
+        if step.action == CLAIM:
+            # The way to a claim step has to be noted before the run moves on.
+            make = maker()
+            journal.start = make(False).journal.start
+
+        def make_request(whole: bool) -> Request:
+            nonlocal make
+            make = make or maker()
+            request = self._room.fit(make(whole))
+            start = replace(request.journal, idempotency_key=journal.idempotency_key)
+            return replace(request, token=fence.token, journal=start)
+
+        answer, attempt = self._begin_unstored(
+            ask, step, make_request, fence, journal, now
+        )
+        self._attempts.save_later(attempt)
+        return answer
+
     async def _claim_bound(self, ask: Ask, step: Step) -> Answer:
         run, policy = step.run, ask.policy
-        make = request_maker(ask, step, self.received_at(step), self._site)
         ticket = self._following.ticket_of(run)
+        if ticket is None and (answer := self.go_ahead(ask, step)):
+            return answer
+        make = request_maker(ask, step, self.received_at(step), self._site)
         if ticket is not None and _is_for(ticket, request := make(True), step):
             answer = await self._take_over(ticket, request, step)
             if answer.fence is not None:
-                begin_attempt(self._attempts, ask, step, answer, request, ticket)
+                begin_attempt(self._attempts, ask, step, answer, 0, ticket=ticket)
             return answer
-        # A sender forgets the event once it is answered, so store the claim first.
-        expected = run.context.parent_id in self._expected
-        if expected and ask.scope in self._room.full:
+
+        if run.context.parent_id in self._expected and ask.scope in self._room.full:
             answer = await self._turn_away(request := make(False))
             self._refusals.note(request, answer, run.context)
             return answer
 
         def make_request(whole: bool) -> Request:
             return self._room.fit(make(whole))
-
-        if policy.own_key and not (expected or _needs_admission(policy)):
-            return self._go_ahead(ask, step, make_request)
 
         request, queue = make_request(True), None
         if policy.max_parallel is not None:
@@ -209,50 +250,64 @@ class Claims:
                 request, queue = replace(request, queue=True), None
         release, attempt = self._scheduler.occupy(queue), None
         try:
-            if policy.own_key and not self._is_shut(policy):
-                answer = await self._ask_or_go_ahead(ask, step, make_request, request)
-            else:
+            if self._must_wait(ask):
                 answer = await self._ask_or_defer(request)
+            else:
+                answer = await self._ask_or_go_ahead(ask, step, make_request, request)
+            self._recent_keys.note_answer(request, answer, self._access.now())
             self._refusals.note(request, answer, run.context)
             if answer.fence is not None:
                 attempt = self._attempts.with_fence(answer.fence)
                 attempt = attempt or begin_attempt(
-                    self._attempts, ask, step, answer, request
+                    self._attempts, ask, step, answer, request.delivery.received_at
                 )
         finally:
             if attempt is None or attempt.ended:
                 release()
             else:
-                attempt.on_end = release
+                attempt.on_end = partial(self._after_attempt, attempt, release)
         return answer
 
-    def _is_shut(self, policy: Policy) -> bool:
-        """Whether a claim's breaker let nothing through when it was last seen."""
-        breaker = self._monitor.overview.breakers.get(policy.breaker or "")
-        return breaker is not None and not breaker.can_proceed(self._access.now())
+    def _after_attempt(self, attempt: Attempt, release: Callable[[], None]) -> None:
+        release()
+        if not (attempt.journal.called or attempt.journal.failures()):
+            self._recent_keys.forget(attempt.fence.operation_id)
 
-    def _go_ahead(
-        self, ask: Ask, step: Step, make_request: Callable[[bool], Request]
-    ) -> Answer:
-        """Grant an own key at once. The first write of its journal stores the claim."""
-        request, owner = make_request(False), self._access.instance.owner
-        began = self._attempts.hass.loop.time()
+    def _must_wait(self, ask: Ask) -> bool:
+        """Whether a delivery waits for a store that is down, and does not act."""
+        policy = ask.policy
+        if ask.key is None or needs_store(policy, shared=self._access.shared):
+            return True
+        breaker = self._monitor.overview.breakers.get(policy.breaker or "")
+        is_shut = breaker is not None and not breaker.can_proceed(self._access.now())
+        # Memory knows nothing of a time from before this start.
+        return is_shut or (ask.is_missed and policy.found_key)
+
+    def _begin_unstored(
+        self,
+        ask: Ask,
+        step: Step,
+        make_request: Callable[[bool], Request],
+        fence: Fence,
+        journal: Journal,
+        received_at: float,
+    ) -> tuple[Answer, Attempt]:
+        """Grant a key without the store. The journal's first write stores the claim."""
+        owner, began = self._access.instance.owner, self._attempts.hass.loop.time()
 
         def opening(whole: bool) -> Request:
             age = self._attempts.hass.loop.time() - began
-            return replace(
-                make_request(True) if whole else request, age=age, owner=owner
-            )
+            return replace(make_request(whole), age=age, owner=owner)
 
         answer = Answer(
             outcome=Outcome.CLAIMED,
             key=ask.key,
-            fence=Fence(request.operation_id, request.token),
-            journal=request.journal.copy(),
+            fence=fence,
+            journal=journal,
             attempt=1,
         )
-        begin_attempt(self._attempts, ask, step, answer, request).opening = opening
-        return answer
+        attempt = begin_attempt(self._attempts, ask, step, answer, received_at, opening)
+        return answer, attempt
 
     async def _ask_or_go_ahead(
         self,
@@ -261,22 +316,42 @@ class Claims:
         make_request: Callable[[bool], Request],
         request: Request,
     ) -> Answer:
+        """Ask the store, and go by memory if it is down or too slow."""
+        answer, outbox = None, self._attempts.outbox
+        was_asked = self._access.problem is None
         try:
-            return await self._ask_store(request)
-        except StoreError:
-            answer = self._go_ahead(ask, step, make_request)
-            # The claim may have been stored as waiting work, which must not run too.
-            if answer.fence and (attempt := self._attempts.with_fence(answer.fence)):
-                start_task(
-                    self._attempts.hass, self._attempts.save(attempt), "progress"
-                )
-            return answer
+            with suppress(StoreError):
+                asking = self._ask_store(request)
+                # A sender can be kept waiting, and forgets its event once answered.
+                patient = step.run.context.parent_id in self._expected
+                answer = await (asking if patient else outbox.briefly(asking))
         except asyncio.CancelledError:
             self._backlog.keep(request)
             raise
+        if answer is not None:
+            return answer
+        if refusal := self._recent_keys.refusal(request, now := self._access.now()):
+            if was_asked:
+                # The store may yet grant the claim, which no run would then end.
+                fence = Fence(request.operation_id, request.token)
+                release = outbox.send(Ending(fence=fence, how=How.RELEASED))
+                start_task(step.run.hass, release, "record")
+            return refusal
+        answer, attempt = self._begin_unstored(
+            ask,
+            step,
+            make_request,
+            Fence(request.operation_id, request.token),
+            request.journal.copy(),
+            request.delivery.received_at,
+        )
+        self._recent_keys.note_answer(request, answer, now)
+        # The claim may have been stored as waiting work, which must not run too.
+        await self._attempts.save_first(attempt)
+        return answer
 
     async def _ask_store(self, request: Request) -> Answer:
-        return await self._attempts.write(
+        return await self._access.write(
             partial(claim, request=request),
             request.operation_id,
             partial(peek, request=request),
@@ -285,7 +360,7 @@ class Claims:
     async def _turn_away(self, request: Request) -> Answer:
         job = partial(turn_away, request=request)
         try:
-            return await self._attempts.write(job, request.operation_id)
+            return await self._access.write(job, request.operation_id)
         except StoreError:
             return Answer(outcome=Outcome.FULL, key=request.key)
 
@@ -310,7 +385,7 @@ class Claims:
         operation = ticket.operation
         try:
             job = partial(take_over, ticket=ticket.fence, request=request)
-            answer = await self._attempts.write(job, operation.id)
+            answer = await self._access.write(job, operation.id)
         except (StoreError, asyncio.CancelledError) as err:
             # If it was committed after all, it must go back to waiting.
             taken = request.operation_id if operation.key is None else operation.id

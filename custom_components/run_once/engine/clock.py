@@ -203,7 +203,8 @@ class Clock:
             with suppress(StoreError):
                 await self._access.write(lambda _: None)
         else:
-            moved = await self._access.write(partial(restamp, step=step))
+            # With a time limit, a step could be committed and then made again.
+            moved = await self._access.store.write(partial(restamp, step=step))
             # This runs before the writer is given its next jobs.
             STEADY_CLOCK.move(by)
             for listener in self.on_step:

@@ -31,6 +31,7 @@ from ..runs import redelivery, snapshot
 from ..runs.call_targets import describe_call
 from ..runs.calls import CallWatcher
 from ..runs.entities import entity_of
+from ..runs.events import listen_at_once
 from .background import call_later, start_task
 
 # Stores news of a command. The task says whether its operation still has it.
@@ -121,6 +122,12 @@ class Confirmations:
             ),
         )
 
+    def drop_all(self) -> None:
+        """Stop watching every command."""
+        for watches in list(self._by_entity.values()):
+            for watch in list(watches):
+                self._drop(watch)
+
     def shift(self, operation_ids: set[str], by: float) -> None:
         """Move the times of some operations' commands with the clock."""
         for operation_id in self._by_operation.keys() & operation_ids:
@@ -136,8 +143,8 @@ class Confirmations:
             )
         self._by_entity.setdefault(entity_id, []).append(watch)
         if self._stop_listening is None:
-            self._stop_listening = self._hass.bus.async_listen(
-                EVENT_CALL_SERVICE, self._on_call
+            self._stop_listening = listen_at_once(
+                self._hass, EVENT_CALL_SERVICE, self._on_call
             )
         return watch
 
@@ -179,13 +186,12 @@ class Confirmations:
             else:
                 self._review(watch)
 
-    @callback
-    def _on_call(self, event: Event[dict[str, Any]]) -> None:
-        action = f"{event.data['domain']}.{event.data['service']}"
-        call, _ = describe_call(self._hass, action, event.data["service_data"], None)
+    def _on_call(self, data: Mapping[str, Any], context: Context) -> None:
+        action = f"{data['domain']}.{data['service']}"
+        call, _ = describe_call(self._hass, action, data["service_data"], None)
         if call.kind is Kind.READ:
             return
-        ours = self._sending.get(event.context.id)
+        ours = self._sending.get(context.id)
         for target in call.targets:
             for watch in list(self._by_entity.get(target.entity_id, ())):
                 lost = watch.command.stage is Stage.LOST

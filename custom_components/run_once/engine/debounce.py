@@ -10,8 +10,8 @@ from functools import partial
 
 from ..core.debounce import Pulse, burst_of, join_burst
 from ..core.models import Latest
-from ..store import StoreError
 from .access import Access
+from .outbox import Outbox
 
 
 class Bursts:
@@ -20,22 +20,22 @@ class Bursts:
     Bursts are stored, so a window outlasts a restart and spans instances.
     """
 
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, outbox: Outbox) -> None:
         """Begin with none."""
         self._access = access
+        self._outbox = outbox
         # What to go by while the store is down, least recently seen first.
         self._recent: OrderedDict[str, Latest] = OrderedDict()
 
     async def name(self, pulse: Pulse) -> str:
         """Return the name of the burst that a delivery belongs to."""
         recent = self._recent
-        try:
-            burst = await self._access.write(partial(join_burst, pulse=pulse))
-        except StoreError:
-            burst = burst_of(pulse, recent.get(pulse.name), self._access.now())
+        arrived_at = self._access.now()
+        join = partial(join_burst, pulse=pulse, remembered=recent.get(pulse.name))
+        burst = await self._outbox.briefly(self._access.write(join))
+        burst = burst or burst_of(pulse, recent.get(pulse.name), arrived_at)
         recent[pulse.name] = burst
         recent.move_to_end(pulse.name)
-        now = self._access.now()
-        while recent and next(iter(recent.values())).at <= now:
+        while recent and next(iter(recent.values())).at <= arrived_at:
             recent.popitem(last=False)
         return burst.idempotency_key

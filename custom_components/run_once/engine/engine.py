@@ -14,7 +14,7 @@ from homeassistant.util.hass_dict import HassKey
 from ..const import CONF_DATABASE_URL, DOMAIN
 from ..core.keys import digest
 from ..core.ledger import Instance
-from ..store import Changes, Store, StoreProblem
+from ..store import Changes, Store
 from .access import Access
 from .attempts import Attempts
 from .backlog import Backlog
@@ -24,8 +24,10 @@ from .connecting import database_for
 from .following import Following
 from .keys import Keys
 from .letters import Letters
+from .marker import Marker
 from .monitor import Monitor
 from .moving import Mover
+from .outbox import Outbox
 from .peers import Peers
 from .refusals import Refusals
 from .room import Room
@@ -64,7 +66,9 @@ class Engine:
         self.room = Room(hass, self.access, self.monitor)
         self.backlog = Backlog(hass, self.access, self.refusals)
         self.scheduler = Scheduler(hass, self.access)
-        self.attempts = Attempts(hass, self.access, self.backlog)
+        self.marker = Marker(hass)
+        self.outbox = Outbox(hass, self.access, self.backlog, self.marker)
+        self.attempts = Attempts(hass, self.access, self.outbox)
         self.following = Following(hass, self.attempts, self.scheduler)
         self.scheduler.open_gate = self.following.gate.open
         self.claims = Claims(
@@ -74,13 +78,14 @@ class Engine:
             self.refusals,
             self.monitor,
             self.room,
+            self.backlog,
         )
         self._stored_commands = StoredCommands(hass, self.attempts)
         self.letters = Letters(hass, self.access)
         self.breakers = Breakers(self.access, self.monitor)
         self._unused_breakers = UnusedBreakers(hass, self.access, self.monitor)
         self.keys = Keys(hass, self.access, self.refusals)
-        self.peers = Peers(hass, self.access, self.scheduler, self.monitor)
+        self.peers = Peers(hass, self.access, self.scheduler, self.monitor, self.marker)
         self.mover = Mover(hass, instance)
         self._url = LOCAL
         self._running: list[CALLBACK_TYPE] = []
@@ -92,7 +97,9 @@ class Engine:
         site = await hass.async_add_executor_job(_site, hass, home_assistant_id)
         name = f"{hass.config.location_name} ({site})"
         engine = cls(hass, Instance(site, token_hex(4), name))
+        await engine.marker.load()
         await engine.backlog.load()
+        engine.claims.remember_backlog()
         return engine
 
     async def start(self, entry: RunOnceConfigEntry) -> None:
@@ -121,7 +128,7 @@ class Engine:
 
     async def _on_stop(self, _: Event) -> None:
         await self.attempts.recorded()
-        await self.peers.sign_off(idle=self.attempts.idle)
+        await self.peers.sign_off(idle=self.attempts.idle and not self.backlog)
         await self.stop()
 
     async def _on_open(self, store: Store) -> None:
@@ -132,12 +139,11 @@ class Engine:
             # First, since what a process did record beats any guess about it.
             await self.backlog.drain(store)
             await self.peers.recover_own(store)
-            # The store will have heard all that there is to hear of the others.
+            # Before the second drain, so that the stored journal of any operation
+            # that is not in hand is its latest. An older one would repeat a command.
             in_hand = self.attempts.in_hand()
             await self.backlog.drain(store)
-            if self.access.problem is not StoreProblem.CLOSED:
-                owner = self.instance.owner
-                await self._stored_commands.watch_again(store, owner, in_hand)
+            await self._stored_commands.watch_again(store, self.instance.owner, in_hand)
             await self._stored_commands.watch_letters(store)
 
     @callback

@@ -1,10 +1,13 @@
 """Follows protected runs step by step, and ends their attempts when they end."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.util.async_ import create_eager_task
 
 from ..core.failures import Cause, Doubt, Failure
 from ..core.journal import Status
@@ -12,6 +15,7 @@ from ..core.judge import Verdict, judge, take_not_found
 from ..core.messages import Answer, How, Outcome
 from ..core.models import Verification
 from ..runs import modes, steering
+from ..runs.branch_order import BranchOrder
 from ..runs.config import CLAIM, SLEEP
 from ..runs.errors import describe
 from ..runs.gate import Gate
@@ -20,9 +24,10 @@ from ..runs.redelivery import conditions_hold
 from ..runs.run import Block, Run, Step
 from ..runs.scripts import Start, Starts, starts_runs
 from ..runs.triggers import trigger_of
+from .arrivals import Arrivals
 from .attempt import Attempt
 from .attempts import Attempts
-from .background import call_later, start_task
+from .background import call_later
 from .block_ends import note_block_end
 from .journaling import Journaling, take_back
 from .protection import Protection, Settings
@@ -32,7 +37,7 @@ from .step_errors import failure_of_condition
 from .tree import span_of, steps_around
 
 # Claims a run that has no claim step, by the settings of its label.
-type LabelClaim = Callable[[Step, Settings], Awaitable[None]]
+type LabelClaim = Callable[[Step, Settings], Coroutine[Any, Any, None] | None]
 
 # A script that was turned on may run until the clean-up turns it off.
 SCRIPT_WAIT = 10
@@ -56,9 +61,10 @@ class _State:
     route: Route | None = None
     # The settings of its label, until it has been claimed by them.
     settings: Settings | None = None
-    # `crowded`: its mode has no room for it. `replaces`: it stops the earlier runs.
+    # Its mode has no room for it.
     crowded: bool = False
-    replaces: bool = False
+    # The earlier runs that it stops, once it is known to be no duplicate.
+    replaces: list[modes.Native] = field(default_factory=list)
     # Why it takes no further step.
     stopped: str | None = None
     # The blocks whose claim was refused, and which do not look at the answer.
@@ -76,6 +82,8 @@ class Following:
         self._attempts = attempts
         self._scheduler = scheduler
         self._journaling = Journaling(attempts.calls, attempts.access)
+        self._arrivals = Arrivals()
+        self._branch_order = BranchOrder()
         self._states: dict[Run, _State] = {}
         self.gate = Gate(hass, self)
         self.protection = Protection(hass, self.gate)
@@ -87,6 +95,7 @@ class Following:
         if step.run not in self._states:
             self._states[step.run] = _State()
             self.gate.follow(step)
+            modes.weigh_restarts(step.run)
 
     def ticket_of(self, run: Run) -> Ticket | None:
         """Return the ticket of a redelivered run that has not yet made its claim."""
@@ -98,7 +107,7 @@ class Following:
         if (state := self._states.get(step.run)) is None:
             return
         if answer.winner is not None or answer.outcome is Outcome.IGNORED:
-            state.replaces = False
+            state.replaces = []
         if step.action != CLAIM or (state.ticket and state.ticket.is_steered(step)):
             state.stopped = f"Run Once: {answer.outcome}"
         elif not step.run.plan.tests_answer(step.path):
@@ -110,6 +119,7 @@ class Following:
         called = self._starts.adopt(run)
         around = self._attempts.around(run.root)
         settings = None if run.plan.claims else self.protection.settings_of(run.entity)
+        has_key = not KEY_SETTINGS.isdisjoint(settings or ())
         if state.ticket is not None:
             state.route = state.ticket.route
             if not run.plan.claims or (state.route and not state.ticket.origin.path):
@@ -118,23 +128,27 @@ class Following:
             modes.set_aside(run, aside=not waits)
         else:
             state.crowded = modes.was_let_in(run)
-            state.replaces = modes.has_yielding_run(run)
+            state.replaces = modes.earlier_runs(run) if not state.crowded else []
             state.route = next((it.route for it in around if it.route), None)
-            if not around or not KEY_SETTINGS.isdisjoint(settings or ()):
+            if not around or has_key:
                 state.settings = settings
         labelled = state.settings is not None
         if wanted := bool(called or labelled or state.crowded or run.plan.claims):
             self._states[run] = state
+        # A script with no key has no duplicates, so its mode is left to do its work.
+        by_trigger = run.is_automation and settings is not None
+        if wanted and (by_trigger or has_key or run.plan.claims or state.ticket):
+            modes.weigh_restarts(run)
         return wanted
 
     def before(self, step: Step) -> Awaitable[None] | None:
         """See a step that is about to begin. It waits for what this returns."""
         state = self._states[step.run]
         action = steering.action_called(step)
-        if not (state.crowded or state.settings is not None):
-            return self._proceed(state, step, action, prepared=False)
-        self._prepare(step, action)
-        return self._begin(state, step, action)
+        if state.crowded:
+            self._prepare(step, action)
+            return self._take_turn(state, step, action)
+        return self._claim_and_proceed(state, step, action, prepared=False)
 
     def _prepare(self, step: Step, action: str | None) -> None:
         """Start to observe a step. This must happen in the run's own task."""
@@ -143,17 +157,35 @@ class Following:
         else:
             self._journaling.observe(step)
 
-    async def _begin(self, state: _State, step: Step, action: str | None) -> None:
-        if state.crowded:
-            state.crowded = False
-            if not await modes.take_turn(step, partial(_conditions_hold, step.run)):
-                self._starts.turn_away(step.run)
-                return
-            state.replaces |= modes.restarts(step.run)
-        if (settings := state.settings) is not None and not step.block.ended:
-            state.settings = None
-            assert self.claim_by_label is not None
-            await self.claim_by_label(step, settings)
+    async def _take_turn(self, state: _State, step: Step, action: str | None) -> None:
+        state.crowded = False
+        if not await modes.take_turn(step, partial(_conditions_hold, step.run)):
+            self._starts.turn_away(step.run)
+            return
+        state.replaces = modes.earlier_runs(step.run)
+        if not step.block.ended and (
+            work := self._claim_and_proceed(state, step, action, prepared=True)
+        ):
+            await work
+
+    def _claim_and_proceed(
+        self, state: _State, step: Step, action: str | None, *, prepared: bool
+    ) -> Awaitable[None] | None:
+        settings, state.settings = state.settings, None
+        assert self.claim_by_label is not None
+        if settings is None or (claim := self.claim_by_label(step, settings)) is None:
+            return self._proceed(state, step, action, prepared=prepared)
+        if not prepared:
+            self._prepare(step, action)
+        return self._wait_for_claim(state, step, action, create_eager_task(claim))
+
+    async def _wait_for_claim(
+        self, state: _State, step: Step, action: str | None, claim: asyncio.Task[None]
+    ) -> None:
+        if not claim.done():
+            with modes.held(step):
+                await self._arrivals.wait(step.run, claim)
+        claim.result()
         if not step.block.ended and (
             work := self._proceed(state, step, action, prepared=True)
         ):
@@ -184,8 +216,15 @@ class Following:
             elif acts:
                 self._attempts.save_soon(attempt)
             self._attempts.watch_commands(attempt)
-        replaces = state.replaces and acts
-        return self._wait(state, step, to_save) if to_save or replaces else None
+        # A run with a claim step may yet turn out to be a duplicate.
+        earlier = []
+        if acts or not step.run.plan.claims:
+            earlier, state.replaces = state.replaces, []
+        if to_save or earlier or self._branch_order.is_behind(step):
+            return self._wait(step, earlier, to_save, acts=acts)
+        if acts:
+            self._arrivals.leave(step.run)
+        return None
 
     def _is_taken(self, state: _State, step: Step, around: list[Attempt]) -> bool:
         """Return whether the run may take a step. If not, stop or skip the step."""
@@ -210,14 +249,24 @@ class Following:
             return False
         return True
 
-    async def _wait(self, state: _State, step: Step, attempt: Attempt | None) -> None:
-        if state.replaces:
-            state.replaces = False
-            await modes.stop_all(modes.earlier_runs(step.run))
-        if attempt is not None and not await self._attempts.save(attempt):
-            attempt.halted = NOT_STORED
-            take_back(attempt, step)
-            steering.stop(step, NOT_STORED)
+    async def _wait(
+        self,
+        step: Step,
+        earlier: list[modes.Native],
+        attempt: Attempt | None,
+        *,
+        acts: bool,
+    ) -> None:
+        modes.replace(earlier)
+        await modes.ended(earlier)
+        if attempt or self._branch_order.is_behind(step):
+            async with self._branch_order.in_turn(step):
+                if attempt and not await self._attempts.save_first(attempt):
+                    attempt.halted = NOT_STORED
+                    take_back(attempt, step)
+                    steering.stop(step, NOT_STORED)
+        if acts:
+            self._arrivals.leave(step.run)
 
     def after(self, step: Step) -> None:
         """See a step that has ended."""
@@ -270,9 +319,8 @@ class Following:
         self._attempts.leave(block)
         if block.is_run:
             del self._states[block.run]
-            if state.replaces:
-                earlier = modes.earlier_runs(block.run)
-                start_task(self._hass, modes.stop_all(earlier), "restart")
+            self._arrivals.leave(block.run)
+            modes.replace(state.replaces)
 
     def _span_ended(self, attempt: Attempt) -> None:
         if not (attempt.span.broken or attempt.halted):
@@ -290,7 +338,7 @@ class Following:
 
     def _conclude(self, attempt: Attempt) -> None:
         """End an attempt whose run has left it without a record."""
-        if attempt.ended:
+        if attempt.ended or attempt.confirmed is not None:
             return
         if attempt.policy.lease is not None and not attempt.halted:
             # A detached claim outlives its run.
@@ -300,12 +348,15 @@ class Following:
             # Its verification has a fault, which it would only meet again.
             take_not_found(attempt.journal, attempt.policy, "It did not end")
         elif not (attempt.interrupted or attempt.halted):
+            if attempt.was_cancelled and not self._hass.is_stopping:
+                attempt.tree.root.end_unless_failed()
             _judge_ending(attempt)
-        self._attempts.end(attempt)
+        self._attempts.end_soon(attempt)
 
     def broke(self, run: Run) -> None:
         """Put a run's attempts in doubt, since it can no longer be followed."""
         self._states.pop(run, None)
+        self._arrivals.leave(run)
         for step in run.open_steps.values():
             self._starts.stop_expecting(step)
         for attempt in self._attempts.of_run(run):

@@ -1,5 +1,6 @@
 """Starts the attempt of a claim that was granted, and ties it to its run."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..core.journal import Branch, Status
@@ -19,7 +20,8 @@ def begin_attempt(
     ask: Ask,
     step: Step,
     answer: Answer,
-    request: Request,
+    received_at: float,
+    opening: Callable[[bool], Request] | None = None,
     ticket: Ticket | None = None,
 ) -> Attempt:
     """Make the attempt of a claim that was granted."""
@@ -30,7 +32,8 @@ def begin_attempt(
     only_checks = ticket is not None and ticket.only_checks
     work = ticket.operation.work if ticket else None
     if work is not None:
-        policy = replace(policy, own_key=work.policy.own_key)
+        kept = work.policy
+        policy = replace(policy, own_key=kept.own_key, found_key=kept.found_key)
     tree = Tree(run, route.root if route else Branch())
     earlier_doubt = None
     if not only_checks:
@@ -42,8 +45,10 @@ def begin_attempt(
     if route is not None:
         route.journal, route.policy = journal, policy
     # This time is stored unchanged, so every attempt of an operation has the same.
-    received_at = (work or request).delivery.received_at
-    clock_offset = attempts.access.now() - local_time()
+    received_at = work.delivery.received_at if work else received_at
+    acted_at = local_time()
+    if only_checks:
+        acted_at += (answer.began_at or 0) - attempts.access.now()
     now = run.hass.loop.time()
     attempt = Attempt(
         fence=answer.fence,
@@ -59,8 +64,9 @@ def begin_attempt(
         only_checks=only_checks,
         is_replay=work is not None and work.replay,
         arrived_at=work.arrived_at if work and work.replay else received_at,
-        acted_at=(answer.began_at or 0) - clock_offset if only_checks else local_time(),
+        acted_at=acted_at,
         earlier_doubt=earlier_doubt,
+        opening=opening,
         on_end=ticket.release if ticket else None,
         blocks={it for it in step.block.outwards() if it.run is run},
         checks=Checks(now, now + answer.lands_within if only_checks else None),

@@ -7,6 +7,7 @@ from ..core.failures import Cause, Failure
 from ..core.journal import MAX_OWED, Branch, Entry, Status, without_rounds
 from ..core.kinds import Kind, is_logging, is_message, makes_safe
 from ..core.messages import How, Leeway
+from ..core.recovery import UNRECORDED
 from ..runs import snapshot, steering
 from ..runs.call_kinds import action_of_device
 from ..runs.calls import CallWatcher
@@ -15,7 +16,7 @@ from ..runs.config import CLAIM
 from ..runs.entities import is_off
 from ..runs.errors import FailureError, describe
 from ..runs.run import Step
-from ..runs.scripts import TURN_ON, Start, starts_runs
+from ..runs.scripts import TURN_ON, Start, missing_scripts, starts_runs
 from . import commands
 from .access import Access
 from .attempt import Attempt
@@ -31,7 +32,6 @@ _TOO_MANY = (
     f"It cannot go on where it stopped, because over {MAX_OWED} calls have failed"
 )
 _BUSY = Failure("A script that it calls was already running", Cause.POSTPONED)
-_NO_SCRIPT = Failure("The script that it turns on does not exist", Cause.MISTAKE)
 
 
 class Journaling:
@@ -60,7 +60,7 @@ class Journaling:
         if step.is_look:
             entry.is_last = True
             # Save finished calls first, or a crash and a wrong check would repeat them.
-            return attempt.unsaved
+            return attempt.unsaved and not attempt.is_young
         if starts_runs(action) or step.has_blocks:
             entry.status, entry.failure, entry.action = Status.AHEAD, None, action or ""
         if step.type in ("if", "choose", "condition"):
@@ -92,12 +92,18 @@ class Journaling:
         entry.is_last = _is_last(attempt, step)
         entry.answers = step.run.plan.response_in_use(step.path)
         place = attempt.tree.place(step)
-        if kind is not Kind.READ and _leeway_for(step, action) not in attempt.leeway:
+        limited = attempt.leeway is not Leeway.ALL and kind is not Kind.READ
+        if limited and _leeway_for(step, action) not in attempt.leeway:
             # A later message might say that this step has happened.
             attempt.leeway &= ~Leeway.MESSAGES
             entry.action = action
             entry.fail(_TOO_LATE)
             attempt.record(step, action, "expired", self._now())
+            steering.skip(step)
+            return False
+        if attempt.journal.has_gap and kind is Kind.ONCE and entry.failure is None:
+            entry.action = action
+            self._fail(attempt, step, entry, UNRECORDED)
             steering.skip(step)
             return False
         if entry.failure is None:
@@ -117,7 +123,7 @@ class Journaling:
             return False
         entry.status = Status.BEGUN
         commands.before_once_step(attempt, step, place, self._now())
-        return True
+        return not attempt.is_young
 
     def after(self, attempt: Attempt, step: Step, *, skipped: bool) -> None:
         """Note how a step has ended. If `skipped`, a resume does not go on from it."""
@@ -166,8 +172,9 @@ class Journaling:
                 attempt, step, entry, Failure(describe(step.error), Cause.MISTAKE)
             )
             return
-        elif entry.action == TURN_ON and not (entry.branches or step.run.cut_off):
-            self._fail(attempt, step, entry, _NO_SCRIPT)
+        elif entry.action == TURN_ON and (missing := _only_missing(step, entry)):
+            error = f"The script that it turns on does not exist: {missing}"
+            self._fail(attempt, step, entry, Failure(error, Cause.MISTAKE))
             return
         elif inner == {Status.HALTED} and is_in_parallel(attempt, step):
             entry.status = Status.HALTED
@@ -287,19 +294,25 @@ class Journaling:
         step = start.caller
         if (entry := attempt.tree.find(step)) is None or step.run.cut_off:
             return
-        # An event with a key or an id is work that must not be dropped.
-        throttled = start.may_be_dropped and attempt.policy.own_key
         if start.cut_off is How.ENDED:
             attempt.interrupted = True
-        elif start.cut_off or throttled or failure_is_accepted(step):
-            entry.branches[start.name] = Branch(ended=True)
-            attempt.journal.called = True
+        elif start.cut_off or failure_is_accepted(step):
+            _leave_out(attempt, entry, start)
         elif step.error is not None:
             self._fail(
                 attempt, step, entry, Failure(describe(step.error), Cause.MISTAKE)
             )
-        else:
+        elif attempt.policy.has_given_key:
             self._fail(attempt, step, entry, _BUSY)
+        else:
+            _leave_out(attempt, entry, start)
+            attempt.record(step, entry.action, "dropped", self._now(), _BUSY.error)
+
+
+def _leave_out(attempt: Attempt, entry: Entry, start: Start) -> None:
+    """Note that a script's run never began, and is not owed."""
+    entry.branches[start.name] = Branch(ended=True)
+    attempt.journal.called = True
 
 
 def take_back(attempt: Attempt, step: Step) -> None:
@@ -308,6 +321,12 @@ def take_back(attempt: Attempt, step: Step) -> None:
         attempt.journal.drop_commands_of(attempt.tree.place(step))
         if entry.status is Status.BEGUN and entry.kind is Kind.ONCE:
             entry.status = Status.FAILED if entry.failure else Status.AHEAD
+
+
+def _only_missing(step: Step, entry: Entry) -> str:
+    """Name the scripts that a step asked for, if it found none of them."""
+    found = entry.branches or step.run.cut_off
+    return "" if found else ", ".join(missing_scripts(step))
 
 
 def _is_inside_verification(step: Step) -> bool:

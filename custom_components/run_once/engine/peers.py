@@ -24,6 +24,7 @@ from ..store.agenda import (
     work_of,
 )
 from .access import Access
+from .marker import Gap, Marker
 from .monitor import Monitor
 from .scheduler import Scheduler
 
@@ -47,12 +48,14 @@ class Peers:
         access: Access,
         scheduler: Scheduler,
         monitor: Monitor,
+        marker: Marker,
     ) -> None:
         """Take the parts that follow what other instances do."""
         self._hass = hass
         self._access = access
         self._scheduler = scheduler
         self._monitor = monitor
+        self._marker = marker
         self._began = hass.loop.time()
         # By the database's clock: our latest heartbeat, and the start of their run.
         self._beat_at = self._present_since = 0.0
@@ -82,19 +85,26 @@ class Peers:
         if not store.database.shared:
             for owner in await store.scan(other_owners):
                 more = await store.write(partial(inherit_waiting, owner=owner))
-                recover = partial(_recover, owner)
+                recover = partial(self._recover, owner)
                 await self._see_to(store, owner, recover, queued=not more)
                 if more:
                     self._hass.async_create_background_task(
                         self._inherit_the_rest(store, owner), f"{DOMAIN} inheriting"
                     )
+            self._marker.close(Gap.EARLIER_RUNS)
+
+    def _recover(self, owner: str, operation: Operation) -> _Rule:
+        gap = Gap.EARLIER_RUNS in self._marker.gaps
+        return partial(
+            adopt, operation_id=operation.id, owner=owner, ended=True, gap=gap
+        )
 
     async def _inherit_the_rest(self, store: Store, owner: str) -> None:
         """Take up a long queue between new claims, which must not wait for it."""
         try:
             while await store.write(partial(inherit_waiting, owner=owner)):
                 pass
-            await self._see_to(store, owner, partial(_recover, owner))
+            await self._see_to(store, owner, partial(self._recover, owner))
         except StoreError as err:
             # The next opening goes on with it.
             self._access.went_down(err)
@@ -148,6 +158,8 @@ class Peers:
 
     async def _judge(self, store: Store) -> None:
         owners = await store.scan(other_owners)
+        if not any(map(self._access.instance.started_here, owners)):
+            self._marker.close(Gap.EARLIER_RUNS)
         self._parked_since = {
             owner: self._parked_since.get(owner, self._beat_at)
             for owner in filter(move_of, owners)
@@ -170,8 +182,10 @@ class Peers:
             seen_at is None or seen_at < began_at + HEARTBEAT
         )
         rule: _Rule
-        if ended or exists(self._hass, origin):
-            rule = partial(adopt, operation_id=operation.id, owner=owner, ended=ended)
+        if ended:
+            rule = self._recover(owner, operation)
+        elif exists(self._hass, origin):
+            rule = partial(adopt, operation_id=operation.id, owner=owner, ended=False)
         elif self._silence(seen_at) > LEASE + 2 * HEARTBEAT:
             # An instance that has the automation had the first chance.
             rule = partial(strand, operation_id=operation.id, owner=owner)
@@ -201,10 +215,6 @@ class Peers:
                 *(store.write(rule, id_) for rule, id_ in rules if rule)
             )
             after = operations[-1].id
-
-
-def _recover(owner: str, operation: Operation) -> _Rule:
-    return partial(adopt, operation_id=operation.id, owner=owner, ended=True)
 
 
 def _abandon(owner: str, operation: Operation) -> _Rule:

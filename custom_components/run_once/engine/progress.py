@@ -128,7 +128,7 @@ async def release(attempts: Attempts, attempt: Attempt) -> bool:
 
 
 async def _save(attempts: Attempts, attempt: Attempt, step: Step) -> None:
-    if not await attempts.save(attempt):
+    if not await attempts.save_first(attempt):
         raise halt(attempt, step, Failure(NOT_STORED, Cause.POSTPONED))
 
 

@@ -38,6 +38,8 @@ class Ask:
     former_payload: Any = None
     key_is_content: bool = False
     stale: bool = False
+    # Its event was due before Home Assistant started.
+    is_missed: bool = False
 
 
 def scope_of_entity(entity: Entity) -> str:

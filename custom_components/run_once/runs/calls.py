@@ -1,17 +1,19 @@
 """Lets the engine observe a step's call, or make and observe one."""
 
 import asyncio
+from collections.abc import Mapping
 import contextvars
 from typing import Any
 
 from homeassistant.const import EVENT_CALL_SERVICE
-from homeassistant.core import CALLBACK_TYPE, Context, Event, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.helpers.typing import ConfigType
 
 from ..core.calls import CallResult
 from ..core.kinds import Kind
 from .call_kinds import kind_of_step
 from .call_logs import CallLogs
+from .events import listen_at_once
 from .observation import CURRENT, Observation, call_of
 
 __all__ = ["CallWatcher", "Observation"]
@@ -32,17 +34,13 @@ class CallWatcher:
         return kind_of_step(self._hass, config)
 
     def begin(self, config: ConfigType, context: Context) -> Observation:
-        """Start to observe the step that this task is about to take.
-
-        The step must not start while an event is being dispatched. Its call would
-        then be announced late, and in another task.
-        """
+        """Start to observe the step that this task is about to take."""
         observation = Observation(self._hass, self._logs, config, context, self._ended)
         CURRENT.set((observation, None))
         self._open += 1
         if self._stop_listening is None:
-            self._stop_listening = self._hass.bus.async_listen(
-                EVENT_CALL_SERVICE, self._on_call
+            self._stop_listening = listen_at_once(
+                self._hass, EVENT_CALL_SERVICE, self._on_call
             )
         return observation
 
@@ -56,11 +54,10 @@ class CallWatcher:
             and observation.owns(contextvars.copy_context())
         )
 
-    @callback
-    def _on_call(self, event: Event[dict[str, Any]]) -> None:
+    def _on_call(self, data: Mapping[str, Any], context: Context) -> None:
         if (current := CURRENT.get()) is not None and self.is_observing():
             observation, parent = current
-            observation.add_call(event, parent)
+            observation.add_call(data, context, parent)
 
     def _ended(self) -> None:
         self._open -= 1
@@ -72,7 +69,7 @@ class CallWatcher:
         self, action: str, data: dict[str, Any], context: Context
     ) -> CallResult:
         """Make one call outside any run, and judge it like a step's."""
-        # A new task inherits no run, and starts outside the dispatch of any event.
+        # A task with a context of its own inherits no run.
         return await self._hass.loop.create_task(
             self._send(action, data, context), context=contextvars.Context()
         )

@@ -9,6 +9,7 @@ from typing import Any
 
 import probatio
 
+from homeassistant.core import EventBus
 from homeassistant.exceptions import (
     ConditionError,
     HomeAssistantError,
@@ -145,6 +146,12 @@ def _while_connecting(error: BaseException) -> bool:
     )
 
 
+def _ends_a_loop(error: BaseException) -> bool:
+    """Return whether the bus refused an event. A retry would start that loop again."""
+    raised_in = [frame.f_code for frame in _frames(error)[-1:]]
+    return raised_in == [EventBus.async_fire_internal.__code__]
+
+
 def _broke_off(error: BaseException, names: frozenset[str]) -> bool:
     """Return whether this error came when a request may have been on its way."""
     cause = error.__cause__
@@ -188,6 +195,8 @@ def problem_of(error: BaseException, source: str = "a server") -> Problem:
             return Problem(link.failure, covers)
     text = describe(error)
     unknown = Failure(text, Cause.OUTAGE, Doubt.UNCERTAIN)
+    if _ends_a_loop(error):
+        return Problem(replace(unknown, cause=Cause.MISTAKE))
     # A refusal elsewhere in the chain is then of an earlier or a later try.
     if any(_broke_off(link, _DISCONNECTED) for link in chain):
         closed = f"{text}: the connection was closed before an answer came"

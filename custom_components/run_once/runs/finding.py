@@ -35,6 +35,13 @@ def asking_step() -> tuple[_ScriptRun, FrameType]:
     return frame.f_locals["self"], frame
 
 
+def go_on(debugger: FrameType) -> None:
+    """Let one held step go on. The debugger's own way would wake all its branches."""
+    # The frame has no variables left if the run was stopped meanwhile.
+    if (told := debugger.f_locals.get("done")) is not None and not told.done():
+        told.set_result(None)
+
+
 def caller_of(call: ServiceCall) -> _ScriptRun | None:
     """Return Home Assistant's object for the list of steps that made a call."""
     if (frame := _frame_of(_ScriptRun._async_step_call_service.__code__)) is None:
@@ -163,15 +170,9 @@ def restore_script(block: Block) -> None:
 
 def note_how_it_ended(block: Block, last: Step | None) -> None:
     """Note whether a block came to its end."""
-    cancelled = block.task is not None and block.task.cancelled()
-    block.broken = cancelled or block.run.cut_off
+    block.broken = block.was_cancelled or block.run.cut_off
     # A resume goes on after the error of a call that it only repeats.
     if last is not None and not (last.swallowed or last.was_let_off):
         block.broken |= last.broken or last.error is not None
         block.error = last.error
         block.stopped = last.stopped or last.result.get("error") is False
-
-
-def is_dispatching(hass: HomeAssistant) -> bool:
-    """Whether an event that is fired now would be put off until another is handled."""
-    return hass.bus._dispatching

@@ -9,6 +9,8 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from functools import partial
+import sys
+from types import FrameType
 from typing import Any, Protocol, override
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, ServiceCall, callback
@@ -19,7 +21,6 @@ from homeassistant.helpers.script import (
     RUN_ID_ANY,
     SCRIPT_DEBUG_CONTINUE_ALL,
     _ScriptRun,
-    debug_continue,
 )
 from homeassistant.helpers.trace import trace_stack_cv
 
@@ -50,7 +51,7 @@ class Listener(Protocol):
 class Breakpoints(set[str]):
     """The breakpoints of one automation or script."""
 
-    def __init__(self, at_step: Callable[[], bool]) -> None:
+    def __init__(self, at_step: Callable[[FrameType], bool]) -> None:
         """Take the function that says whether a step has to wait."""
         super().__init__()
         self._at_step = at_step
@@ -58,7 +59,8 @@ class Breakpoints(set[str]):
     @override
     def __contains__(self, node: object) -> bool:
         """Answer the debugger. It asks for the step, and then for any step."""
-        return (node != NODE_ANY and self._at_step()) or super().__contains__(node)
+        waits = node != NODE_ANY and self._at_step(sys._getframe(1))
+        return waits or super().__contains__(node)
 
 
 class Gate:
@@ -130,7 +132,6 @@ class Gate:
     def _follow(self, run: Run) -> None:
         self._runs[id(run.variables)] = run
         self._closers[run] = self.open(run.key)
-        modes.follow(run)
 
     def _forget(self, run: Run) -> None:
         if close := self._closers.pop(run, None):
@@ -138,7 +139,7 @@ class Gate:
             modes.forget(run)
             close()
 
-    def _at_step(self) -> bool:
+    def _at_step(self, debugger: FrameType) -> bool:
         """Tell the listener of the step that asks. Whatever fails, the step goes on."""
         run = None
         try:
@@ -151,7 +152,7 @@ class Gate:
             self._end_step(block)
             block.step = step = finding.current_step(block, native)
             step.frame, run.open_steps[step.path] = frame, step
-            return self._hold(step, self._listener.before(step))
+            return self._hold(run, self._listener.before(step), debugger)
         except Exception:  # noqa: BLE001
             self._break(run)
             return False
@@ -239,33 +240,19 @@ class Gate:
         except Exception:  # noqa: BLE001
             LOGGER.exception("The end of that run cannot be recorded either")
 
-    def _hold(self, step: Step, work: Awaitable[Any] | None) -> bool:
+    def _hold(self, run: Run, work: Awaitable[Any] | None, debugger: FrameType) -> bool:
         """Keep a step waiting until some work is done. Return whether it must wait."""
-        run = step.run
-        # While an event is dispatched, those of a call would come too late to see it.
-        unseen = step.is_effect and finding.is_dispatching(self._hass)
-        if work is None and not unseen:
+        if work is None:
             return False
         task = self._hass.async_create_task(self._do(run, work), f"{DOMAIN} gate")
-        if task.done() and not unseen:
+        if task.done():
             return False
-        release = modes.hold(step)
-        run.holds += 1
-
-        def go_on(_: object) -> None:
-            run.holds -= 1
-            # One answer lets every branch of a run go on.
-            if not run.holds:
-                debug_continue(self._hass, run.key, run.run_id)
-            release()
-
-        # This is called in a later turn, when the run listens for the answer.
-        task.add_done_callback(go_on)
+        # This is called in a later turn, when the step waits for the debugger.
+        task.add_done_callback(lambda _: finding.go_on(debugger))
         return True
 
-    async def _do(self, run: Run, work: Awaitable[Any] | None) -> None:
+    async def _do(self, run: Run, work: Awaitable[Any]) -> None:
         try:
-            if work is not None:
-                await work
+            await work
         except Exception:  # noqa: BLE001
             self._break(run)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 import sys
-from typing import override
+from typing import Any, override
 
 from homeassistant.components.logger import LOGSEVERITY
 from homeassistant.core import CALLBACK_TYPE
@@ -25,8 +25,10 @@ from homeassistant.helpers.script import (
     _ScriptRun,
 )
 from homeassistant.helpers.trace import script_execution_cv
+from homeassistant.util.async_ import create_eager_task
 
 from ..const import DOMAIN
+from ..core.messages import How
 from .run import Run, Step
 from .steering import stop
 
@@ -34,6 +36,8 @@ from .steering import stop
 _TURNS = 20
 # A run that is told to go on takes its step so many turns later.
 _TURNS_TO_WAKE = 3
+
+type Native = _ScriptRun
 
 
 class _Runs(list[_ScriptRun]):
@@ -75,6 +79,14 @@ class _Runs(list[_ScriptRun]):
                     self.surplus.add(native)
                 return
 
+    def release(self, native: _ScriptRun) -> None:
+        """End one of a run's holds."""
+        self.held[native] -= 1
+        if not self.held[native]:
+            del self.held[native]
+            if released := self.released.pop(native, None):
+                released.set()
+
     async def until_idle(self, native: _ScriptRun) -> bool:
         """Wait until a run has ended or really waits. Return whether we held it."""
         turns, was_held = 0, False
@@ -112,18 +124,17 @@ def _runs_of(script: Script) -> _Runs:
     return script._runs
 
 
-def follow(run: Run) -> None:
+def weigh_restarts(run: Run) -> None:
     """Keep a run from being restarted by a run that may be a duplicate."""
-    runs = _runs_of(run.script)
-    if run.script.script_mode == SCRIPT_MODE_RESTART:
-        runs.reasons.add(run)
+    if restarts(run):
+        _runs_of(run.script).reasons.add(run)
 
 
 def forget(run: Run) -> None:
     """Leave a run to Home Assistant."""
-    runs = _runs_of(run.script)
-    runs.reasons.discard(run)
-    set_aside(run, aside=False)
+    if isinstance(runs := run.script._runs, _Runs):
+        runs.reasons.discard(run)
+        set_aside(run, aside=False)
 
 
 def set_aside(run: Run, *, aside: bool) -> None:
@@ -140,12 +151,6 @@ def yield_to_next(run: Run) -> None:
         _runs_of(run.script).yielding.add(run.native)
 
 
-def has_yielding_run(run: Run) -> bool:
-    """Whether a new run has an earlier one to replace."""
-    runs = run.script._runs
-    return isinstance(runs, _Runs) and bool(runs.yielding)
-
-
 def let_in(script: Script) -> CALLBACK_TYPE:
     """Let new runs in whatever the mode, and return the way to stop."""
     runs, reason = _runs_of(script), object()
@@ -153,35 +158,26 @@ def let_in(script: Script) -> CALLBACK_TYPE:
     return partial(runs.reasons.discard, reason)
 
 
-def hold(step: Step) -> CALLBACK_TYPE:
-    """Note that a run and its callers wait for us, and return the way to end that."""
-    held = [(_runs_of(it.script), it.native) for it in {s.run for s in step.outwards()}]
-    for runs, native in held:
-        runs.held[native] += 1
-
-    def release(turns: int = _TURNS_TO_WAKE) -> None:
-        if turns:
-            step.run.hass.loop.call_soon(release, turns - 1)
-            return
-        for runs, native in held:
-            runs.held[native] -= 1
-            if not runs.held[native]:
-                del runs.held[native]
-                if waiting := runs.released.pop(native, None):
-                    waiting.set()
-
-    return release
+def before_waking(action: Callable[[], None], turns: int = _TURNS_TO_WAKE) -> None:
+    """Call back just before the step whose work at the gate ends now is taken."""
+    if turns:
+        asyncio.get_running_loop().call_soon(before_waking, action, turns - 1)
+    else:
+        action()
 
 
 @contextmanager
-def held(step: Step | None) -> Iterator[None]:
-    """Count the time that one of our own actions takes as time at the gate."""
-    release = hold(step) if step else None
+def held(step: Step | None, *, callers: bool = True) -> Iterator[None]:
+    """Note that a run waits where a plain run would not, and so do its callers."""
+    steps = [] if step is None else list(step.outwards()) if callers else [step]
+    waiting = [(_runs_of(run.script), run.native) for run in {it.run for it in steps}]
+    for runs, native in waiting:
+        runs.held[native] += 1
     try:
         yield
     finally:
-        if release is not None:
-            release()
+        for runs, native in waiting:
+            before_waking(partial(runs.release, native))
 
 
 def _limit(script: Script) -> int:
@@ -221,7 +217,10 @@ async def take_turn(step: Step, conditions_hold: Callable[[], bool]) -> bool:
     for earlier in runs.before(run.native)[-1:]:
         # An event that a run caused came during that run, with or without the gate.
         own = earlier._context and earlier._context.id == run.context.parent_id
-        overtook = not own and await runs.until_idle(earlier)
+        if not own and earlier in runs.held:
+            # Its callers do not count as held: the earlier run may be one of them.
+            with held(step, callers=False):
+                overtook = await runs.until_idle(earlier)
     # They were checked too early: the run that we held may have set a flag since.
     if overtook and not conditions_hold():
         stop(step, "Conditions not met")
@@ -253,12 +252,24 @@ def restarts(run: Run) -> bool:
     return run.script.script_mode == SCRIPT_MODE_RESTART
 
 
-def earlier_runs(run: Run) -> list[_ScriptRun]:
+def earlier_runs(run: Run) -> list[Native]:
     """Return the runs that a new run replaces."""
-    runs = _runs_of(run.script)
+    if not isinstance(runs := run.script._runs, _Runs):
+        return []
     return runs.before(run.native) if restarts(run) else list(runs.yielding)
 
 
-async def stop_all(runs: list[_ScriptRun]) -> None:
-    """Stop runs, and wait until they have ended."""
-    await asyncio.gather(*(it.async_stop() for it in runs))
+def replace(runs: list[Native]) -> None:
+    """Tell runs to stop, since a newer run replaces them."""
+    for native in runs:
+        if not native._stop.done():
+            # The newer run may have ended by the time that these ask why.
+            stop_signal: asyncio.Future[Any] = native._stop
+            stop_signal.set_result(How.REPLACED)
+
+
+async def ended(runs: list[Native]) -> None:
+    """Wait until runs that were told to stop have ended."""
+    for native in runs:
+        # With a task, the new run begins in the same turn as a plain one would.
+        await create_eager_task(native.async_stop())

@@ -1,14 +1,14 @@
 """Gathers the evidence about one step's call: its targets, errors and log records."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 import contextvars
 from contextvars import ContextVar
 from dataclasses import dataclass
 import logging
 from typing import Any
 
-from homeassistant.core import Context, Event, HomeAssistant, callback
+from homeassistant.core import Context, HomeAssistant
 from homeassistant.helpers.trace import (
     trace_cv,
     trace_path_stack_cv,
@@ -25,6 +25,7 @@ from .call_kinds import kind_of_step
 from .call_logs import CallLogs
 from .call_targets import describe_call
 from .errors import chain_of
+from .events import listen_at_once
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -90,9 +91,7 @@ class Observation:
             # A template entity that the event sets off inherits these lists, and its
             # actions would push onto them. So it gets copies.
             self._stacks = [it.set(list(it.get() or ())) for it in _TRACE_STACKS]
-            self._on_end.append(
-                hass.bus.async_listen(config["event"], self._on_event, _any_event)
-            )
+            self._on_end.append(listen_at_once(hass, config["event"], self._on_event))
 
     def owns(self, variables: contextvars.Context) -> bool:
         """Return whether a task works for this step.
@@ -112,20 +111,22 @@ class Observation:
         context = (variables.get(variables_cv) or {}).get("context")
         return not isinstance(context, Context) or context is self._context
 
-    def add_call(self, event: Event[dict[str, Any]], parent: Call | None) -> None:
+    def add_call(
+        self, data: Mapping[str, Any], context: Context, parent: Call | None
+    ) -> None:
         """Note a call that is beginning in this task, if it is the step's doing."""
         calls = self._evidence.calls
-        if not self._is_own(event.context, parent):
+        if not self._is_own(context, parent):
             return
         task = asyncio.current_task()
         if parent is not None and parent.targets and self._calls[parent].task is task:
             # An entity works in a task of its own, so that call has returned.
             parent = parent.parent
         parent = parent or next(iter(calls), None)
-        action = f"{event.data['domain']}.{event.data['service']}"
+        action = f"{data['domain']}.{data['service']}"
         try:
             call, integrations = describe_call(
-                self._hass, action, event.data["service_data"], parent
+                self._hass, action, data["service_data"], parent
             )
         except Exception:
             _LOGGER.exception("Could not find the targets of %s", action)
@@ -154,17 +155,16 @@ class Observation:
             and (not parent.targets or is_message(parent.action))
         )
 
-    @callback
-    def _on_event(self, event: Event[dict[str, Any]]) -> None:
-        """See the step's own event, after those who were listening have been told."""
-        if event.context is self._context and CURRENT.get() == (self, None):
+    def _on_event(self, data: Mapping[str, Any], context: Context) -> None:
+        """See the step's own event, which no other listener hears in this task now."""
+        if context is self._context and CURRENT.get() == (self, None):
             while self._stacks and asyncio.current_task() is self._task:
                 token = self._stacks.pop()
                 token.var.reset(token)
             # Data that the step has left out is only logged.
             for part in ("event_data", "event_data_template"):
                 names = self._config.get(part, ())
-                if any(isinstance(it, str) and it not in event.data for it in names):
+                if any(isinstance(it, str) and it not in data for it in names):
                     self._evidence.failure = _EVENT_WITHOUT_DATA
 
     def end(self, error: BaseException | None, *, cut_off: bool) -> CallResult:
@@ -230,12 +230,6 @@ class Observation:
         return (
             task.exception() if task and task.done() and not task.cancelled() else None
         )
-
-
-@callback
-def _any_event(_: Any) -> bool:
-    """Pass every event. Some types cannot be listened to without a filter."""
-    return True
 
 
 def _note_if_instant(call: Call, task: asyncio.Task[Any] | None) -> None:

@@ -1,8 +1,10 @@
 """The probe: a small run that tries Home Assistant's internals before any real run."""
 
 import asyncio
+from collections.abc import Mapping
 import contextvars
 import logging
+from types import FrameType
 from typing import Any
 
 from homeassistant.core import Context, HomeAssistant
@@ -12,17 +14,18 @@ from homeassistant.helpers.script import (
     RUN_ID_ANY,
     Script,
     _ScriptRun,
-    debug_continue,
 )
 from homeassistant.helpers.trace import trace_get, trace_id_get, trace_id_set
 
 from ..const import DOMAIN
 from . import finding
 from .entities import AUTOMATION, SCRIPT, all_entities, owner_of, script_of
+from .events import listen_at_once
 from .gate import Breakpoints
 from .run import defined_variables
 
 _KEY = f"{DOMAIN}.probe"
+_EVENT = f"{DOMAIN}_probe"
 _TIME_LIMIT = 30
 _STEPS = [
     {"variables": {"seen": "first"}},
@@ -37,6 +40,7 @@ async def probe(hass: HomeAssistant) -> str | None:
     try:
         async with asyncio.timeout(_TIME_LIMIT):
             await hass.loop.create_task(_run(hass), context=contextvars.Context())
+        _hear_queued_event(hass)
         _read_entities(hass)
     except Exception as err:  # noqa: BLE001
         return repr(err)
@@ -53,16 +57,15 @@ async def _run(hass: HomeAssistant) -> None:
     script = Script(hass, cv.SCRIPT_SCHEMA(_STEPS), "probe", DOMAIN, logger=_QUIET)
     seen: list[Any] = []
 
-    def at_step() -> bool:
+    def at_step(debugger: FrameType) -> bool:
         native, frame = finding.asking_step()
         _ = frame.f_locals["continue_on_error"]
         _read_run(native)
-        finding.is_dispatching(hass)
         seen.append(finding.top_variables(native))
         if len(seen) == len(_STEPS) + 1:
             native._action = native._action | {"enabled": False}
         if first := len(seen) == 1:
-            hass.loop.call_soon(debug_continue, hass, _KEY, "probe")
+            hass.loop.call_soon(finding.go_on, debugger)
         return first
 
     trace_get()
@@ -75,6 +78,25 @@ async def _run(hass: HomeAssistant) -> None:
         await script.async_unload()
     if result is None or result.variables["seen"] != "first" or len(seen) != 3:
         raise RuntimeError("a step cannot be held or skipped")
+
+
+def _hear_queued_event(hass: HomeAssistant) -> None:
+    """Raise unless an event that the bus queues is heard at once, and only once."""
+    heard: list[str] = []
+
+    def hear(data: Mapping[str, Any], _: Context) -> None:
+        heard.append(data["which"])
+        if data["which"] == "outer":
+            hass.bus.async_fire(_EVENT, {"which": "inner"})
+            heard.append("fired")
+
+    stop = listen_at_once(hass, _EVENT, hear)
+    try:
+        hass.bus.async_fire(_EVENT, {"which": "outer"})
+    finally:
+        stop()
+    if heard != ["outer", "inner", "fired"]:
+        raise RuntimeError("a call cannot be seen as it begins")
 
 
 def _read_run(native: _ScriptRun) -> None:

@@ -190,6 +190,11 @@ class Block:
         """Whether it is a branch of a `parallel`."""
         return self.name.startswith("parallel")
 
+    @property
+    def was_cancelled(self) -> bool:
+        """Whether its task has ended by a cancellation."""
+        return self.task is not None and self.task.cancelled()
+
     def outwards(self) -> Iterator[Block]:
         """Yield it and each block around it, through the scripts' callers."""
         yield self
@@ -240,10 +245,8 @@ class Run:
     open_steps: dict[Path, Step] = field(default_factory=dict)
     # It has taken a step that starting again from its top would repeat.
     has_acted: bool = False
-    # How many of its steps wait at the gate.
-    holds: int = 0
     # Values that are saved already, by their ids.
-    _saved: dict[int, tuple[Any, Saved]] = field(default_factory=dict)
+    _saved: dict[int, tuple[Any, Saved | None]] = field(default_factory=dict)
     _why_cut_off: How | None = None
 
     def __post_init__(self) -> None:
@@ -298,7 +301,9 @@ class Run:
                 self._why_cut_off = How.ENDED
             elif self.caller is not None and self.caller.run.cut_off:
                 self._why_cut_off = self.caller.run.why_cut_off()
-            elif newer and self.script.script_mode in _ONE_AT_A_TIME:
+            elif self.native._stop.result() or (
+                newer and self.script.script_mode in _ONE_AT_A_TIME
+            ):
                 self._why_cut_off = How.REPLACED
             else:
                 self._why_cut_off = How.SWITCHED_OFF
@@ -354,8 +359,7 @@ class Run:
         """Return a value as text. A large one is converted only once in a run."""
         if known := self._saved.get(id(value)):
             return known[1]
-        if (saved := snapshot.save(value)) is not None:
-            self.remember(value, saved)
+        self.remember(value, saved := snapshot.save(value))
         return saved
 
     def restore(self, saved: Saved) -> Any:
@@ -364,9 +368,9 @@ class Run:
         self.remember(value, saved)
         return value
 
-    def remember(self, value: Any, saved: Saved) -> None:
-        """Note how a value is saved."""
-        if len(saved.text) > snapshot.LARGE:
+    def remember(self, value: Any, saved: Saved | None) -> None:
+        """Note how a value is saved, or that it cannot be."""
+        if saved is None or len(saved.text) > snapshot.LARGE:
             # A loop may make a large value in each round.
             if len(self._saved) >= 16:
                 del self._saved[next(iter(self._saved))]

@@ -1,15 +1,16 @@
 """Notice the scripts and automations that a step starts, so that they are followed."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from homeassistant.const import ATTR_ENTITY_ID, EVENT_CALL_SERVICE
-from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
+from homeassistant.const import ATTR_ENTITY_ID, ENTITY_MATCH_ALL, EVENT_CALL_SERVICE
+from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.helpers.script import Script, _ScriptRun
+from homeassistant.helpers.target import TargetSelection
 
 from ..const import DOMAIN
 from ..core.messages import How
@@ -22,6 +23,7 @@ from .entities import (
     with_entity_id,
     with_item_id,
 )
+from .events import listen_at_once
 from .gate import Gate
 from .run import CALLED, Run, Step
 
@@ -60,6 +62,16 @@ def _action_of(caller: Step) -> str:
     return f"{params.get('domain')}.{params.get('service')}"
 
 
+def missing_scripts(step: Step) -> list[str]:
+    """Return the scripts that a step has named in its call, and that do not exist."""
+    params = step.result.get("params", {})
+    data = {**params.get("service_data", {}), **params.get("target", {})}
+    named = TargetSelection(data).entity_ids - {ENTITY_MATCH_ALL}
+    return sorted(
+        it for it in named if script_of(with_entity_id(step.run.hass, it)) is None
+    )
+
+
 def entity_ids_of(hass: HomeAssistant, names: Iterable[str]) -> list[str]:
     """Return the scripts that the blocks with these names are the runs of."""
     found = (
@@ -83,13 +95,6 @@ class Start:
     def is_waited_for(self) -> bool:
         """Whether its caller goes on only when it has ended."""
         return waits_for_runs(_action_of(self.caller))
-
-    @property
-    def may_be_dropped(self) -> bool:
-        """Whether its author has said that its mode drops runs on purpose."""
-        script = script_of(with_item_id(self.caller.run.hass, *self.key.split(".", 1)))
-        silent = script is not None and script._max_exceeded == "SILENT"
-        return silent and self.caller.error is None
 
     @property
     def name(self) -> str:
@@ -124,11 +129,11 @@ class Starts:
         self._callers[step] = []
         if not self._listeners:
             self._listeners = [
-                self._hass.bus.async_listen(name, self._on_event)
+                listen_at_once(self._hass, name, self._on_event)
                 for name in ("script_started", "automation_triggered")
             ]
             self._listeners.append(
-                self._hass.bus.async_listen(EVENT_CALL_SERVICE, self._on_call)
+                listen_at_once(self._hass, EVENT_CALL_SERVICE, self._on_call)
             )
 
     def stop_expecting(self, step: Step) -> list[Start]:
@@ -166,15 +171,14 @@ class Starts:
             if start.run is None:
                 self._on_refusal(start)
 
-    @callback
-    def _on_call(self, event: Event[dict[str, Any]]) -> None:
+    def _on_call(self, call: Mapping[str, Any], context: Context) -> None:
         """Note the triggered automations: one that its mode refuses fires no event."""
-        caller, data = _CALLER.get(), event.data["service_data"]
+        caller, data = _CALLER.get(), call["service_data"]
         if (
             caller is None
             or caller not in self._callers
-            or event.context is not caller.run.context
-            or f"{event.data['domain']}.{event.data['service']}" != TRIGGER
+            or context is not caller.run.context
+            or f"{call['domain']}.{call['service']}" != TRIGGER
         ):
             return
         unconditional = bool(data.get("skip_condition", True))
@@ -185,23 +189,22 @@ class Starts:
                 due = unconditional or script.is_running
                 self._triggered.setdefault(caller, []).append((key, script, due))
 
-    @callback
-    def _on_event(self, event: Event[dict[str, Any]]) -> None:
+    def _on_event(self, data: Mapping[str, Any], context: Context) -> None:
         """Both events are fired in the task of the run that is about to begin."""
         caller, asked = _CALLER.get(), _STARTING.get()
         # Once a run has begun, what it starts is its own steps' doing.
         if caller not in self._callers or (asked and asked.caller is caller):
             return
         assert caller is not None
-        entity = with_entity_id(self._hass, event.data[ATTR_ENTITY_ID])
-        script, context = script_of(entity), caller.run.context
+        entity = with_entity_id(self._hass, data[ATTR_ENTITY_ID])
+        script, own = script_of(entity), caller.run.context
         if entity is None or script is None or not script.sequence:
             return
         if script.domain == SCRIPT:
-            ours = event.context is context
+            ours = context is own
         else:
             # Others merely react to what the step does, and have a trigger.
-            ours = event.context.parent_id == context.id and "source" not in event.data
+            ours = context.parent_id == own.id and "source" not in data
         if ours and (task := asyncio.current_task()):
             start = Start(caller, trace_key(script.domain, entity.unique_id))
             _STARTING.set(start)

@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 import dataclasses
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -14,6 +15,7 @@ from typing import Any
 from uuid import UUID
 
 from multidict import CIMultiDict, CIMultiDictProxy, MultiDict, MultiDictProxy
+import orjson
 
 from homeassistant.core import Context, Event, EventOrigin, State
 from homeassistant.helpers.template import RESULT_WRAPPERS, ResultWrapper
@@ -132,8 +134,16 @@ def _decode(value: dict[str, Any]) -> Any:
     return _DECODERS[tagged[0]](*tagged[1:])
 
 
+def _nothing(_: object) -> None:
+    return None
+
+
 def save(value: Any) -> Saved | None:
     """Return a value as text; none if it is too large, or could not be restored."""
+    # Converting a large value stalls the event loop, and measuring it does not.
+    with suppress(orjson.JSONEncodeError):
+        if len(orjson.dumps(value, _nothing, orjson.OPT_NON_STR_KEYS)) > MAX_SAVED_SIZE:
+            return None
     try:
         text = json.dumps(_encode(value), separators=(",", ":"))
     except TypeError, ValueError, RecursionError:

@@ -17,8 +17,9 @@ __all__ = ["message_from_version_1"]
 _VERSION = schema.counters.c.name == "schema_version"
 
 
-# The step from each version to the next.
-MIGRATIONS: dict[int, Callable[[Transaction], None]] = {1: upgrade}
+# The step from each version to the next. Version 3 adds only fields with defaults,
+# which an older release could not read.
+MIGRATIONS: dict[int, Callable[[Transaction], None]] = {1: upgrade, 2: lambda _: None}
 
 
 def check_version(connection: Connection) -> int | None:

@@ -2,17 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
-from contextvars import Context
+from functools import partial
 
 from ..core.ledger import Instance
 from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem
 from .transaction import Changes, Transaction
+from .watchdog import TIME_LIMIT, Watchdog
 from .worker import Worker
-
-# The server's own limits are shorter; this is for a server that says nothing.
-TIME_LIMIT = 10
 
 
 class Store:
@@ -29,6 +27,8 @@ class Store:
         self._writer = Worker("run_once writer", database, instance, on_commit)
         self._reader = Worker("run_once reader", database, instance, None)
         self._scanner = Worker("run_once scanner", database, instance, None)
+        workers = self._writer, self._reader, self._scanner
+        self._watchdogs = {worker: Watchdog(worker) for worker in workers}
         self._closed = False
 
     def now(self) -> float:
@@ -40,18 +40,26 @@ class Store:
         job: Callable[[Transaction], T],
         operation_id: str | None = None,
         peek: Callable[[Transaction], T | None] | None = None,
-        linger: bool = False,
+        patient: bool = True,
     ) -> T:
         """Run a job in a transaction, and return once that is on disk.
 
-        If `peek` finds the answer without a write, that waits for no sync. Each commit
-        wears the disk, so with `linger` a job waits a moment to share the next one.
+        If `peek` finds the answer without a write, that waits for no sync. A local
+        file may take any time over a `patient` job, such as a migration.
         """
+        writing = self._submit(self._writer, job, operation_id, peek, patient=patient)
         if peek is not None and self._writer.in_hand:
-            answer = await self.read(peek, operation_id)
-            if answer is not None:
-                return answer
-        return await self._submit(self._writer, job, operation_id, peek, linger)
+            # The job keeps its place meanwhile, so claims are answered in order.
+            peeking = self._submit(self._reader, peek, operation_id)
+            peeking.add_done_callback(partial(self._answer_early, writing))
+        return await writing
+
+    def _answer_early[T](
+        self, writing: asyncio.Future[T], peeking: asyncio.Future[T | None]
+    ) -> None:
+        answer = None if peeking.exception() else peeking.result()
+        if not (answer is None or writing.done() or writing in self._writer.in_hand):
+            writing.set_result(answer)
 
     async def read[T](
         self, job: Callable[[Transaction], T], operation_id: str | None = None
@@ -69,17 +77,14 @@ class Store:
         job: Callable[[Transaction], T],
         operation_id: str | None = None,
         peek: Callable[[Transaction], T | None] | None = None,
-        linger: bool = False,
+        *,
+        patient: bool = True,
     ) -> asyncio.Future[T]:
         if self._closed:
             raise StoreError(StoreProblem.CLOSED)
-        future = worker.submit(job, operation_id, peek, linger)
-        if self.database.shared:
-            loop = future.get_loop()
-            timer = loop.call_later(
-                TIME_LIMIT, _time_out, worker, future, context=Context()
-            )
-            future.add_done_callback(lambda _: timer.cancel())
+        future = worker.submit(job, operation_id, peek)
+        if self.database.shared or not patient:
+            self._watchdogs[worker].watch(future)
         return future
 
     async def close(self) -> None:
@@ -96,10 +101,3 @@ class Store:
         except TimeoutError:
             for worker in (self._reader, self._scanner, self._writer):
                 worker.hang_up(stuck_for=0)
-
-
-def _time_out[T](worker: Worker, future: asyncio.Future[T]) -> None:
-    if not future.done():
-        detail = f"The server did not answer within {TIME_LIMIT} seconds"
-        future.set_exception(StoreError(StoreProblem.UNREACHABLE, detail))
-        worker.hang_up(stuck_for=TIME_LIMIT / 2)

@@ -28,9 +28,6 @@ from .values import MissingValueError
 # Bounds how long the last job of a batch waits for the others.
 MAX_BATCH = 256
 
-# How long a job that may linger waits for another with which to share its commit.
-LINGER = 0.5
-
 _NO_CONTEXT = Context()
 
 
@@ -66,8 +63,6 @@ class Worker:
         self._queue: SimpleQueue[list[Job] | None] = SimpleQueue()
         self._waiting: list[Job] = []
         self._handing_over = False
-        # Set while all the waiting jobs may linger.
-        self._lingering: asyncio.TimerHandle | None = None
         self._connection: Connection | None = None
         self._generation = 0
         # Since the last tidying: the count of history entries, and what has ended.
@@ -78,8 +73,9 @@ class Worker:
         self._line_lock = Lock()
         self._busy_since: float | None = None
         self._stopped: asyncio.Future[None] = self._loop.create_future()
-        # Jobs that the thread has, and has not answered.
-        self.in_hand = 0
+        # The futures of the jobs that the thread has, and has not answered.
+        self.in_hand: set[asyncio.Future[Any]] = set()
+        self.batches_answered = 0
         # The database's clock minus this machine's.
         self.clock_offset = 0.0
         # A daemon, so that a server that never answers cannot hold up a shutdown.
@@ -91,22 +87,15 @@ class Worker:
         run: Callable[[Transaction], T],
         operation_id: str | None = None,
         peek: Callable[[Transaction], T | None] | None = None,
-        linger: bool = False,
     ) -> asyncio.Future[T]:
         """Queue a job. If its future is done before its turn, it does not run."""
         future: asyncio.Future[T] = self._loop.create_future()
         self._waiting.append(Job(run, future, operation_id, peek))
-        if not linger:
-            self._hurry()
-        elif len(self._waiting) == 1:
-            self._lingering = self._loop.call_later(
-                LINGER, self._hurry, context=_NO_CONTEXT
-            )
+        self._hand_over_soon()
         return future
 
     async def stop(self) -> None:
         """Finish the queued jobs and close the connection."""
-        self._hurry()
         while self._waiting:
             self._hand_over()
         self._queue.put(None)
@@ -121,17 +110,9 @@ class Worker:
             if self._line and since and time.monotonic() - since >= stuck_for:
                 self._line.shutdown(socket.SHUT_RDWR)
 
-    def _hurry(self) -> None:
-        if self._lingering is not None:
-            self._lingering.cancel()
-            self._lingering = None
-        self._hand_over_soon()
-
     def _hand_over_soon(self) -> None:
         # After the tasks that are ready have run, so that their jobs share a batch.
-        if self._waiting and not (
-            self.in_hand or self._handing_over or self._lingering
-        ):
+        if self._waiting and not (self.in_hand or self._handing_over):
             self._handing_over = True
             self._loop.call_soon(self._hand_over, context=_NO_CONTEXT)
 
@@ -139,7 +120,7 @@ class Worker:
         self._handing_over = False
         if batch := self._waiting[:MAX_BATCH]:
             del self._waiting[:MAX_BATCH]
-            self.in_hand += len(batch)
+            self.in_hand.update(job.future for job in batch)
             self._queue.put(batch)
 
     def _serve(self) -> None:
@@ -264,8 +245,9 @@ class Worker:
             self._loop.call_soon_threadsafe(callback, *args)
 
     def _answer(self, batch: list[Job], changes: Changes | None) -> None:
-        self.in_hand -= len(batch)
+        self.batches_answered += 1
         for job in batch:
+            self.in_hand.remove(job.future)
             if job.future.done():
                 continue
             if job.error is None:

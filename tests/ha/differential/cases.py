@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from itertools import count
 import json
-from math import inf
 
 from tests.configs import claim, on_event
 
@@ -69,9 +68,8 @@ class Case:
     letters: list = field(default_factory=list)
     alone: list = field(default_factory=list)
     seen_to: bool = False
-    # When its steps began, and when the first one did that a crash must not lose.
+    # When its steps began.
     steps_at: set = field(default_factory=set)
-    stored_at: float = inf
 
     def _named(self, config):
         return json.loads(json.dumps(config).replace(COPY, self.name))

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
+from custom_components.run_once.core.store_waits import YOUNG
+
 from .programs import READ, SETTING, STOPPED_WITH_ERROR
 
 # "On, wait, off" must not become "off, on" because the first call failed in the log.
@@ -78,12 +80,14 @@ def with_fault(case, plain, least=(), is_owed=lambda _: True):
 
 
 def in_a_burst(case, plain):
-    """Expect each run that has taken a once-step to end as a run by itself does.
+    """Expect each run that was on disk to end as a run by itself does.
 
     The mode may drop or replace a run, and a restart loses those that are queued.
     """
     runs = [f"x{number}" for number in range(len(case.triggers))]
     begun = {_run_of(it) for it in case.effects if it.action not in (SETTING, READ)}
+    if case.form != "key":
+        begun &= {_run_of(it) for it in case.effects if it.at < case.down_at - YOUNG}
     owed = begun & {runs[-1]} if case.program.mode == "restart" else begun
     effects = [
         replace(it, **{name: getattr(it, name).replace("x0", run) for name in _NAMED})

@@ -266,25 +266,12 @@ class House:
             case = self._case_of(key)
             for trace in traces.all_traces() if case else ():
                 for step in chain(*trace._trace.values()):
-                    case.steps_at.add(at := step._timestamp.timestamp() - case.began)
-                    if _is_stored(step._result or {}):
-                        case.stored_at = min(case.stored_at, at)
+                    case.steps_at.add(step._timestamp.timestamp() - case.began)
         if self.hass.services.has_service(DOMAIN, "claim"):
             answer = await self.ask("list_dead_letters", limit=1000)
             for case in self.cases.values():
                 letters = answer["dead_letters"]
                 case.letters = [it for it in letters if it["scope"] == case.name]
-
-
-def _is_stored(result):
-    """Whether a step in a trace is a once-step, or a wait of a second or more."""
-    call, wait = result.get("params", {}), result.get("wait", {})
-    return (
-        "event" in result
-        or f"{call.get('domain')}.{call.get('service')}" == ONCE
-        or result.get("delay", 0) >= 1
-        or wait.get("completed")
-    )
 
 
 def _is_invalid(state):

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import cycle, pairwise
 
+from custom_components.run_once.core.store_waits import YOUNG
+
 from . import comparison
 from .cases import CLEAN, DOUBTFUL, PROTECTED, Case
 from .house import LATENCY, run, run_through_reload, run_through_restart
@@ -80,9 +82,8 @@ async def _restart(folder, clock, trials, compare=comparison.with_fault):
         f"{case}, {how}: {difference}"
         for how, cases in ends.items()
         for (plain, _), case in zip(trials, cases, strict=True)
-        # Without a key, reads, settings and short waits wait for no disk. A crash
-        # among the first of them ends the run as it ends a plain one.
-        if how != "crash" or case.form == "key" or case.down_at > plain.stored_at
+        # A crash ends a young run with no key as it ends a plain one.
+        if how != "crash" or case.form == "key" or case.down_at > YOUNG
         for difference in compare(case, plain)
     ]
 

@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
+from custom_components.run_once.engine import append_log
 from custom_components.run_once.sources.triggers import memory
 from custom_components.run_once.store import Store
 from homeassistant.helpers import device_registry as dr, entity_registry as er
@@ -350,7 +351,7 @@ async def test_a_busy_sensor_writes_nothing_while_its_reading_stays(house):
 
 
 async def test_the_file_does_not_grow_without_end(house, monkeypatch):
-    monkeypatch.setattr(memory, "SPARE_LINES", 5)
+    monkeypatch.setattr(append_log, "SPARE_LINES", 5)
     await house.protect(automation(FINISHED))
     await house.set(*map(str, range(30)))
     assert len(house.file.read_text().splitlines()) < 10

@@ -1,6 +1,7 @@
 """The debounce: one key for an event and the repeats that closely follow it."""
 
 from collections.abc import Collection
+import re
 from secrets import token_hex
 
 from homeassistant.core import HomeAssistant
@@ -9,22 +10,30 @@ from homeassistant.helpers.singleton import singleton
 
 from ...const import DOMAIN
 from ...core.debounce import Pulse
-from ...core.keys import digest
+from ...core.keys import Key, digest
 from ...engine import DATA_ENGINE, Engine
 from ...engine.debounce import Bursts
 from ...runs.trigger_config import Trigger
 from .content import DEFAULT_IGNORE, content_of, is_event, state_of
 from .watched import watched_for
 
+_BURST = re.compile(r"burst-[0-9a-f]{16}\b")
+
 
 @singleton(f"{DOMAIN}_bursts")
 def _bursts(hass: HomeAssistant) -> Bursts:
-    return Bursts(hass.data[DATA_ENGINE].access)
+    engine = hass.data[DATA_ENGINE]
+    return Bursts(engine.access, engine.outbox)
 
 
 def new_burst() -> str:
     """Return a key that no delivery has had."""
     return f"burst-{token_hex(8)}"
+
+
+def is_burst(key: Key | None) -> bool:
+    """Whether a key is the name of a burst."""
+    return isinstance(key, str) and _BURST.match(key) is not None
 
 
 async def burst_key(

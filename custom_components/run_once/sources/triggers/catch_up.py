@@ -11,6 +11,7 @@ from homeassistant.util import dt as dt_util
 from ...const import LOGGER
 from ...engine import Engine
 from ...engine.background import start_task
+from ...engine.marker import Gap
 from ...runs.trigger_config import wait_for_turn
 from .schedules import Occurrence, Schedule
 from .watch import catch_up_of
@@ -72,6 +73,11 @@ async def _report(engine: Engine, late: list[Occurrence]) -> None:
         f"It was due {times}at {due}, while Home Assistant was off. That is longer "
         f"ago than its catch_up of {catch_up_of(automation) / 60:g} minutes"
     )
+    if Gap.MISSED_TIMES in engine.marker.gaps:
+        why = (
+            f"It was due {times}at {due}. Nothing could be written to the disk before "
+            "the restart, so it may or may not have run"
+        )
     variables = latest.trigger.run_variables(latest.payload)
     await engine.claims.missed(automation, variables, why)
 
@@ -87,7 +93,9 @@ async def catch_up(
     for occurrence in (it for answer in answers for it in answer or ()):
         allowed = catch_up_of(occurrence.trigger.automation)
         in_time = (now - occurrence.at).total_seconds() <= allowed
-        (recent if in_time else late).append(occurrence)
+        # After a gap in the records, the time may have had its run.
+        known = Gap.MISSED_TIMES not in engine.marker.gaps
+        (recent if in_time and known else late).append(occurrence)
     # An automation's schedules are next to each other.
     reports = [
         _report(engine, list(times))

@@ -14,6 +14,7 @@ from homeassistant.util import dt as dt_util
 from ...const import DOMAIN
 from ...engine import Engine
 from ...engine.background import call_later, start_task
+from ...engine.marker import Gap
 from ...store.clock import local_time
 from .catch_up import catch_up, deliver
 from .memory import Memory
@@ -114,6 +115,8 @@ class Timekeeper:
         if left := await catch_up(self._engine, since, until):
             again = partial(self._catch_up, left, until)
             self._undo["again"] = call_later(self._hass, _ASK_AGAIN, again)
+        else:
+            self._engine.marker.close(Gap.MISSED_TIMES)
 
     @callback
     def _beat(self, _: datetime) -> None:
