@@ -50,6 +50,8 @@ SCHEMA = probatio.Schema(
         **POLICY_FIELDS,
     }
 )
+# With one of these settings, the store says whether or when a run acts.
+_NEED_THE_STORE = KEY_SETTINGS | {"breaker", "in_order", "min_interval"}
 
 
 def _moment(engine: Engine, step: Step | None) -> datetime:
@@ -199,22 +201,28 @@ def _response(answer: Answer, policy: Policy) -> Response:
 
 def _claim_by_label(
     engine: Engine, step: Step, settings: Settings
-) -> Coroutine[Any, Any, None] | None:
-    """Claim a run at its first step. Return the rest of that, if the run waits."""
+) -> Callable[[], object] | Coroutine[Any, Any, None]:
+    """Return a run's claim: a function if the run need not wait, else a coroutine."""
     found = None
-    if KEY_SETTINGS.isdisjoint(settings) and not engine.claims.is_redelivery(step):
+    needs_store = any(map(settings.get, _NEED_THE_STORE))
+    if not (needs_store or engine.claims.is_redelivery(step)):
         scope, moment = scope_of(step, settings), _moment(engine, step)
         # The longer way meets the same error, and makes its letter.
         with suppress(BadKeyError):
             ttl = settings.get("ttl")
             found = key_of_trigger(engine, step, scope, moment, ttl, is_new=True)
-        if found is not None and found.policy.get("own_key"):
-            policy = policy_of(engine, settings, scope, step, moment, **found.policy)
-            if engine.claims.go_ahead(
-                Ask(scope=scope, policy=policy, key=found.key), step
-            ):
-                return None
+        keyless = found is not None and "own_key" in found.policy
+        if found and keyless and engine.claims.is_unhindered(step, scope):
+            return partial(_go_ahead, engine, step, settings, found, moment)
     return _claim_with_store(engine, step, settings, found)
+
+
+def _go_ahead(
+    engine: Engine, step: Step, settings: Settings, found: Found, moment: datetime
+) -> None:
+    scope = scope_of(step, settings)
+    policy = policy_of(engine, settings, scope, step, moment, **found.policy)
+    engine.claims.go_ahead(Ask(scope=scope, policy=policy, key=found.key), step)
 
 
 async def _claim_with_store(

@@ -4,7 +4,6 @@ from enum import StrEnum
 from functools import lru_cache
 from hashlib import sha256
 import json
-from json.encoder import encode_basestring_ascii
 from typing import Any
 
 type Key = str | tuple[str, ...]
@@ -85,8 +84,4 @@ def digest(value: Any) -> str:
 @lru_cache(maxsize=16)
 def operation_id(scope: str, key: Key) -> str:
     """Return the fixed-size name under which a key is stored."""
-    if not isinstance(key, str):
-        return digest((scope, key))
-    # The same text as `digest` would hash, in a third of the time, before a first call.
-    text = f"[{encode_basestring_ascii(scope)}, {encode_basestring_ascii(key)}]"
-    return sha256(text.encode()).hexdigest()[:32]
+    return digest((scope, key))

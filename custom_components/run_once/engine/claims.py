@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from secrets import token_hex
 from typing import Any
 
 from homeassistant.core import Context
@@ -13,8 +12,6 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.ulid import ulid_now
 
 from ..core.claiming import claim, peek, take_over, turn_away
-from ..core.journal import Journal
-from ..core.keys import operation_id
 from ..core.messages import Answer, Ending, Fence, How, Outcome, Request
 from ..core.models import Delivery, Policy, Reason, Summary
 from ..core.origin import Origin
@@ -119,7 +116,7 @@ class Claims:
             self._refusals.note(request, answer, context)
             if step is not None and answer.fence is not None:
                 # The run may still end it without a token.
-                begin_attempt(self._attempts, ask, step, answer, delivery.received_at)
+                begin_attempt(self._attempts, ask, step, answer, request)
         return self.answer(step, context, answer)
 
     def answer(self, step: Step | None, context: Context, answer: Answer) -> Answer:
@@ -194,55 +191,42 @@ class Claims:
         )
         await self._ask_or_defer(self._room.fit(request_of(ask, delivery)))
 
-    def go_ahead(self, ask: Ask, step: Step) -> Answer | None:
-        """Begin a run with no key at once, unless the store must have its say first."""
+    def is_unhindered(self, step: Step, scope: str) -> bool:
+        """Whether no sender waits for a run's claim, and its scope has no breaker."""
         # A sender forgets its event once it is answered.
         expected = step.run.context.parent_id in self._expected
-        if not ask.policy.own_key or expected or _needs_admission(ask.policy):
-            return None
-        assert ask.key is not None
-        now, journal = self._access.now(), Journal(idempotency_key=ulid_now())
-        fence = Fence(operation_id(ask.scope, ask.key), token_hex(8))
-        maker = partial(request_maker, ask, step, now, self._site)
-        make: Callable[[bool], Request] | None = None
-        if step.action == CLAIM:
-            # The way to a claim step has to be noted before the run moves on.
-            make = maker()
-            journal.start = make(False).journal.start
+        return not (expected or scope in self._monitor.overview.breakers)
 
-        def make_request(whole: bool) -> Request:
-            nonlocal make
-            make = make or maker()
-            request = self._room.fit(make(whole))
-            start = replace(request.journal, idempotency_key=journal.idempotency_key)
-            return replace(request, token=fence.token, journal=start)
-
-        answer, attempt = self._begin_unstored(
-            ask, step, make_request, fence, journal, now
-        )
+    def go_ahead(self, ask: Ask, step: Step) -> Answer:
+        """Begin a run with no key at once. It is stored when it is no longer young."""
+        make = self._request_maker(ask, step)
+        answer, attempt = self._begin_unstored(ask, step, make, make(False))
         self._attempts.save_later(attempt)
         return answer
+
+    def _request_maker(self, ask: Ask, step: Step) -> Callable[[bool], Request]:
+        make = request_maker(ask, step, self.received_at(step), self._site)
+        return lambda whole: self._room.fit(make(whole))
 
     async def _claim_bound(self, ask: Ask, step: Step) -> Answer:
         run, policy = step.run, ask.policy
         ticket = self._following.ticket_of(run)
-        if ticket is None and (answer := self.go_ahead(ask, step)):
-            return answer
-        make = request_maker(ask, step, self.received_at(step), self._site)
-        if ticket is not None and _is_for(ticket, request := make(True), step):
+        make = partial(request_maker, ask, step, self.received_at(step), self._site)
+        if ticket is not None and _is_for(ticket, request := make()(True), step):
             answer = await self._take_over(ticket, request, step)
             if answer.fence is not None:
-                begin_attempt(self._attempts, ask, step, answer, 0, ticket=ticket)
+                begin_attempt(self._attempts, ask, step, answer, request, ticket=ticket)
             return answer
 
-        if run.context.parent_id in self._expected and ask.scope in self._room.full:
-            answer = await self._turn_away(request := make(False))
+        expected = run.context.parent_id in self._expected
+        if expected and ask.scope in self._room.full:
+            answer = await self._turn_away(request := make()(False))
             self._refusals.note(request, answer, run.context)
             return answer
+        if policy.own_key and not (expected or _needs_admission(policy)):
+            return self.go_ahead(ask, step)
 
-        def make_request(whole: bool) -> Request:
-            return self._room.fit(make(whole))
-
+        make_request = self._request_maker(ask, step)
         request, queue = make_request(True), None
         if policy.max_parallel is not None:
             queue = breaker_queue(policy.breaker)
@@ -259,7 +243,7 @@ class Claims:
             if answer.fence is not None:
                 attempt = self._attempts.with_fence(answer.fence)
                 attempt = attempt or begin_attempt(
-                    self._attempts, ask, step, answer, request.delivery.received_at
+                    self._attempts, ask, step, answer, request
                 )
         finally:
             if attempt is None or attempt.ended:
@@ -288,25 +272,25 @@ class Claims:
         ask: Ask,
         step: Step,
         make_request: Callable[[bool], Request],
-        fence: Fence,
-        journal: Journal,
-        received_at: float,
+        request: Request,
     ) -> tuple[Answer, Attempt]:
         """Grant a key without the store. The journal's first write stores the claim."""
         owner, began = self._access.instance.owner, self._attempts.hass.loop.time()
 
         def opening(whole: bool) -> Request:
             age = self._attempts.hass.loop.time() - began
-            return replace(make_request(whole), age=age, owner=owner)
+            return replace(
+                make_request(True) if whole else request, age=age, owner=owner
+            )
 
         answer = Answer(
             outcome=Outcome.CLAIMED,
             key=ask.key,
-            fence=fence,
-            journal=journal,
+            fence=Fence(request.operation_id, request.token),
+            journal=request.journal.copy(),
             attempt=1,
         )
-        attempt = begin_attempt(self._attempts, ask, step, answer, received_at, opening)
+        attempt = begin_attempt(self._attempts, ask, step, answer, request, opening)
         return answer, attempt
 
     async def _ask_or_go_ahead(
@@ -337,14 +321,7 @@ class Claims:
                 release = outbox.send(Ending(fence=fence, how=How.RELEASED))
                 start_task(step.run.hass, release, "record")
             return refusal
-        answer, attempt = self._begin_unstored(
-            ask,
-            step,
-            make_request,
-            Fence(request.operation_id, request.token),
-            request.journal.copy(),
-            request.delivery.received_at,
-        )
+        answer, attempt = self._begin_unstored(ask, step, make_request, request)
         self._recent_keys.note_answer(request, answer, now)
         # The claim may have been stored as waiting work, which must not run too.
         await self._attempts.save_first(attempt)

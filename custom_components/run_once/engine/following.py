@@ -9,6 +9,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.async_ import create_eager_task
 
+from ..const import DOMAIN
 from ..core.failures import Cause, Doubt, Failure
 from ..core.journal import Status
 from ..core.judge import Verdict, judge, take_not_found
@@ -37,7 +38,9 @@ from .step_errors import failure_of_condition
 from .tree import span_of, steps_around
 
 # Claims a run that has no claim step, by the settings of its label.
-type LabelClaim = Callable[[Step, Settings], Coroutine[Any, Any, None] | None]
+type LabelClaim = Callable[
+    [Step, Settings], Callable[[], object] | Coroutine[Any, Any, None]
+]
 
 # A script that was turned on may run until the clean-up turns it off.
 SCRIPT_WAIT = 10
@@ -173,11 +176,23 @@ class Following:
     ) -> Awaitable[None] | None:
         settings, state.settings = state.settings, None
         assert self.claim_by_label is not None
-        if settings is None or (claim := self.claim_by_label(step, settings)) is None:
+        if settings is None:
             return self._proceed(state, step, action, prepared=prepared)
         if not prepared:
             self._prepare(step, action)
-        return self._wait_for_claim(state, step, action, create_eager_task(claim))
+        if not callable(claim := self.claim_by_label(step, settings)):
+            return self._wait_for_claim(state, step, action, create_eager_task(claim))
+
+        def begin() -> Awaitable[None] | None:
+            claim()
+            return self._proceed(state, step, action, prepared=True)
+
+        ours = (action or "").startswith(f"{DOMAIN}.")
+        if step.observation is None or ours or state.replaces:
+            return begin()
+        # Nothing can keep this call from being made, so it goes first.
+        self.gate.once_begun(step, begin)
+        return None
 
     async def _wait_for_claim(
         self, state: _State, step: Step, action: str | None, claim: asyncio.Task[None]

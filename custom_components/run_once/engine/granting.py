@@ -20,7 +20,7 @@ def begin_attempt(
     ask: Ask,
     step: Step,
     answer: Answer,
-    received_at: float,
+    request: Request,
     opening: Callable[[bool], Request] | None = None,
     ticket: Ticket | None = None,
 ) -> Attempt:
@@ -45,7 +45,7 @@ def begin_attempt(
     if route is not None:
         route.journal, route.policy = journal, policy
     # This time is stored unchanged, so every attempt of an operation has the same.
-    received_at = work.delivery.received_at if work else received_at
+    received_at = (work or request).delivery.received_at
     acted_at = local_time()
     if only_checks:
         acted_at += (answer.began_at or 0) - attempts.access.now()

@@ -74,6 +74,7 @@ class Gate:
         # Runs by the id of their variables, which all their blocks share.
         self._runs: dict[int, Run] = {}
         self._blocks: dict[_ScriptRun, Block] = {}
+        self._put_off: dict[Step, Callable[[], object]] = {}
         self._closers: dict[Run, CALLBACK_TYPE] = {}
         # Sent when a debugging session has cleared all breakpoints.
         async_dispatcher_connect(hass, SCRIPT_DEBUG_CONTINUE_ALL, self._set_all)
@@ -124,6 +125,21 @@ class Gate:
             self._hass.async_create_background_task(
                 self._until_ended(run), f"{DOMAIN} run"
             )
+
+    def once_begun(self, step: Step, work: Callable[[], object]) -> None:
+        """Put off some work until a step has begun. It is done before the step ends."""
+        self._put_off[step] = work
+        self._hass.loop.call_soon(self._guarded, step.run, self._catch_up, step)
+
+    def _catch_up(self, step: Step) -> None:
+        if (work := self._put_off.pop(step, None)) is not None:
+            work()
+
+    def _guarded[T](self, run: Run, action: Callable[[T], None], it: T) -> None:
+        try:
+            action(it)
+        except Exception:  # noqa: BLE001
+            self._break(run)
 
     async def _until_ended(self, run: Run) -> None:
         await run.ended()
@@ -186,14 +202,12 @@ class Gate:
             trace_stack_cv.set([*stack, element])
 
     def _on_done(self, block: Block) -> None:
-        try:
-            self._end_block(block)
-        except Exception:  # noqa: BLE001
-            self._break(block.run)
+        self._guarded(block.run, self._end_block, block)
 
     def _end_step(self, block: Block) -> None:
         if (step := block.step) is None:
             return
+        self._catch_up(step)
         for inner in [it for it in step.blocks if it.run is step.run]:
             self._end_block(inner)
         for called in [it for it in step.blocks if it.task and it.task.done()]:
@@ -210,6 +224,8 @@ class Gate:
     def _end_block(self, block: Block) -> None:
         if block.ended or block.run not in self._closers:
             return
+        if block.step is not None:
+            self._catch_up(block.step)
         block.ended = True
         step = block.step
         self._end_step(block)
