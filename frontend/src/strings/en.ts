@@ -154,6 +154,7 @@ export const en = {
   "result.unavailable": "Its target was unavailable",
   "result.ignored": "Failed, and the run went on",
   "result.expired": "Too late, so it was left out",
+  "result.dropped": "Not started, because it was already running",
   "result.timed_out": "Timed out",
   "result.replaced": "A newer command took over",
   "duplicate.stopped": "A duplicate was stopped",

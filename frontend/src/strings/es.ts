@@ -155,6 +155,7 @@ export const es = translation({
   "result.unavailable": "Su objetivo no estaba disponible",
   "result.ignored": "Falló, y la ejecución siguió",
   "result.expired": "Demasiado tarde, así que se omitió",
+  "result.dropped": "No se inició porque ya estaba en marcha",
   "result.timed_out": "Se agotó la espera",
   "result.replaced": "Lo sustituyó una orden más reciente",
   "duplicate.stopped": "Se detuvo un duplicado",
