@@ -70,7 +70,7 @@ issues:
   store_unreachable:
     title: Run Once cannot reach its database
     description: |-
-      Events that have a key or an id wait on this machine until the database is back. Other events act at once, and are recorded later.
+      Events wait on this machine if their key or period is yours or comes from Run Once's webhook or file trigger. On PostgreSQL, all events with a key wait. Other events still act.
 
       Check that the server is running and can be reached, or that the disk works. If the error names a certificate or SSL, choose **Reconfigure** on the integration and submit the form: it says what to change. Run Once keeps trying.
 
@@ -78,7 +78,7 @@ issues:
   store_disk_full:
     title: Run Once's disk is full
     description: |-
-      Events that have a key or an id wait until they can be stored, and other events act at once. Those that wait are lost if Home Assistant restarts while its own disk is full.
+      Events wait for space if their key or period is yours or comes from Run Once's webhook or file trigger. On PostgreSQL, all events with a key wait. Other events still act. Those that wait are lost if Home Assistant restarts while its own disk is full.
 
       Free some space. Run Once then goes on by itself.
 
@@ -86,7 +86,7 @@ issues:
   store_read_only:
     title: Run Once cannot write to its database
     description: |-
-      Events that have a key or an id wait until they can be stored. Other events act at once.
+      Events wait for the database if their key or period is yours or comes from Run Once's webhook or file trigger. On PostgreSQL, all events with a key wait. Other events still act.
 
       Check the permissions of `.storage/run_once.db` and its disk, or those of the PostgreSQL user. Run Once then goes on by itself.
 
@@ -94,7 +94,7 @@ issues:
   store_damaged:
     title: Run Once's database is damaged
     description: |-
-      Run Once has left it untouched. Events that have a key or an id wait, and other events act at once.
+      Run Once has left it untouched. Events wait for the database if their key or period is yours or comes from Run Once's webhook or file trigger. On PostgreSQL, all events with a key wait. Other events still act.
 
       Restore the database from a backup. Or move `.storage/run_once.db` and its `-wal` and `-shm` files elsewhere and reload Run Once, which starts empty: past keys and dead letters are then unknown, so an event that is sent again acts again.
 
@@ -102,7 +102,7 @@ issues:
   store_newer:
     title: Run Once's database is from a newer release
     description: |-
-      Run Once has left it untouched. Events that have a key or an id wait, and other events act at once.
+      Run Once has left it untouched. Events wait for the database if their key or period is yours or comes from Run Once's webhook or file trigger. On PostgreSQL, all events with a key wait. Other events still act.
 
       Update Run Once, or restore the database from a backup made with this release.
 

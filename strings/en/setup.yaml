@@ -86,7 +86,7 @@ issues:
   store_moving:
     title: Run Once cannot move its records out of the old database
     description: |-
-      Events that have a key or an id wait on this machine until the move has ended. Other events act at once.
+      Events wait for the end of the move if their key or period is yours or comes from Run Once's webhook or file trigger. On PostgreSQL, all events with a key wait. Other events still act.
 
       Bring the old database back, and Run Once goes on by itself. If it is gone for good, choose **Reconfigure** on the integration and submit the form: it offers to go on without the old records.
 

@@ -70,7 +70,7 @@ issues:
   store_unreachable:
     title: Run Once no puede acceder a su base de datos
     description: |-
-      Los eventos que tienen clave o id esperan en esta máquina hasta que vuelva la base de datos. Los demás actúan de inmediato y se registran después.
+      Los eventos esperan en esta máquina si su clave o periodo es tuyo o viene del desencadenante de webhook o de archivos de Run Once. En PostgreSQL esperan todos los que tienen clave. Los demás siguen actuando.
 
       Comprueba que el servidor está en marcha y es accesible, o que el disco funciona. Si el error menciona un certificado o SSL, elige **Reconfigurar** en la integración y envía el formulario: te dirá qué cambiar. Run Once sigue intentándolo.
 
@@ -78,7 +78,7 @@ issues:
   store_disk_full:
     title: El disco de Run Once está lleno
     description: |-
-      Los eventos que tienen clave o id esperan hasta que se puedan guardar, y los demás actúan de inmediato. Los que esperan se pierden si Home Assistant se reinicia con su propio disco lleno.
+      Los eventos esperan a que haya espacio si su clave o periodo es tuyo o viene del desencadenante de webhook o de archivos de Run Once. En PostgreSQL esperan todos los que tienen clave. Los demás siguen actuando. Los que esperan se pierden si Home Assistant se reinicia con su propio disco lleno.
 
       Libera espacio. Run Once continuará por sí solo.
 
@@ -86,7 +86,7 @@ issues:
   store_read_only:
     title: Run Once no puede escribir en su base de datos
     description: |-
-      Los eventos que tienen clave o id esperan hasta que se puedan guardar. Los demás actúan de inmediato.
+      Los eventos esperan a la base de datos si su clave o periodo es tuyo o viene del desencadenante de webhook o de archivos de Run Once. En PostgreSQL esperan todos los que tienen clave. Los demás siguen actuando.
 
       Revisa los permisos de `.storage/run_once.db` y de su disco, o los del usuario de PostgreSQL. Run Once continuará por sí solo.
 
@@ -94,7 +94,7 @@ issues:
   store_damaged:
     title: La base de datos de Run Once está dañada
     description: |-
-      Run Once no la ha tocado. Los eventos que tienen clave o id esperan, y los demás actúan de inmediato.
+      Run Once no la ha tocado. Los eventos esperan a la base de datos si su clave o periodo es tuyo o viene del desencadenante de webhook o de archivos de Run Once. En PostgreSQL esperan todos los que tienen clave. Los demás siguen actuando.
 
       Restaura la base de datos desde una copia de seguridad. O mueve a otro lugar `.storage/run_once.db` y sus archivos `-wal` y `-shm` y recarga Run Once, que empezará vacío: no conocerá las claves ni las cartas muertas anteriores, así que un evento que se envíe de nuevo volverá a actuar.
 
@@ -102,7 +102,7 @@ issues:
   store_newer:
     title: La base de datos de Run Once es de una versión más reciente
     description: |-
-      Run Once no la ha tocado. Los eventos que tienen clave o id esperan, y los demás actúan de inmediato.
+      Run Once no la ha tocado. Los eventos esperan a la base de datos si su clave o periodo es tuyo o viene del desencadenante de webhook o de archivos de Run Once. En PostgreSQL esperan todos los que tienen clave. Los demás siguen actuando.
 
       Actualiza Run Once, o restaura la base de datos desde una copia de seguridad hecha con esta versión.
 

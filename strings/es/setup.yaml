@@ -86,7 +86,7 @@ issues:
   store_moving:
     title: Run Once no puede trasladar sus registros desde la base de datos anterior
     description: |-
-      Los eventos que tienen clave o id esperan en este equipo hasta que termine el traslado. Los demás actúan de inmediato.
+      Los eventos esperan a que termine el traslado si su clave o periodo es tuyo o viene del desencadenante de webhook o de archivos de Run Once. En PostgreSQL esperan todos los que tienen clave. Los demás siguen actuando.
 
       Restablece la base de datos anterior y Run Once continuará por sí solo. Si se ha perdido para siempre, elige **Reconfigurar** en la integración y envía el formulario: te ofrecerá continuar sin los registros anteriores.
 

@@ -28,7 +28,7 @@ export const en = {
   "problem.wrong_password": "PostgreSQL refuses Run Once's password.",
   "problem.newer": "Run Once's database is from a newer release.",
   "problem.replaced": "Run Once's database has lost its records.",
-  outage: "Events that have a key wait until it is back.",
+  outage: "Some events, such as those with a key of yours, wait until it is back.",
   "open.automation": "Open automation",
   "open.script": "Open script",
   "open.trace": "Open trace",

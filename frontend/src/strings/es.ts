@@ -30,7 +30,7 @@ export const es = translation({
   "problem.wrong_password": "PostgreSQL rechaza la contraseña de Run Once.",
   "problem.newer": "La base de datos de Run Once es de una versión más reciente.",
   "problem.replaced": "La base de datos de Run Once ha perdido sus registros.",
-  outage: "Los eventos que tienen clave esperan hasta que vuelva.",
+  outage: "Algunos eventos, como los que tienen una clave tuya, esperan hasta que vuelva.",
   "open.automation": "Abrir la automatización",
   "open.script": "Abrir el script",
   "open.trace": "Abrir la traza",
