@@ -27,7 +27,7 @@ def _options() -> argparse.Namespace:
     add = parser.add_argument
     add("--kills", type=_positive, default=200, help="default: 200")
     add("--operations", type=_positive, default=10_000, help="default: 10000")
-    add("--homes", type=_positive, default=4, help="that share the kills; default: 4")
+    add("--homes", type=_positive, default=6, help="that share the kills; default: 6")
     add("--at-once", type=_positive, default=2, help="homes side by side; default: 2")
     add("--setups", nargs="+", choices=SETUPS, default=SETUPS, help="default: all")
     add("--seed", type=int, default=0, help="default: 0")

@@ -1,7 +1,7 @@
 """Compare what the destination received with what Run Once has recorded."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import batched, pairwise
 from typing import Any
 
@@ -12,13 +12,16 @@ from .report import Report
 
 
 def _letters(hass: Hass) -> dict[str, str]:
-    """Return the reason of each key's open letter."""
+    """Return the reason of each event's open letter, by the event's id."""
+    keyless = {it.name for it in KINDS if it.keyless}
     reasons: dict[str, str] = {}
     page: dict[str, Any] = {"next_offset": 0}
     while page["next_offset"] is not None:
         data = {"limit": 1000, "offset": page["next_offset"]}
         page = hass.call(DOMAIN, "list_dead_letters", data, response=True)
-        reasons |= {it["key"]: it["reason"] for it in page["dead_letters"]}
+        for it in page["dead_letters"]:
+            id_ = it["payload"]["id"] if it["scope"] in keyless else it["key"]
+            reasons[id_] = it["reason"]
     return reasons
 
 
@@ -55,8 +58,16 @@ def out_of_order(destination: Destination, events: Sequence[Event]) -> Iterator[
             yield f"{name}/{call.id}"
 
 
-def audit(hass: Hass, destination: Destination, accepted: Sequence[Event]) -> Report:
-    """Check the events, oldest first, once nothing runs or waits any more."""
+def audit(
+    hass: Hass,
+    destination: Destination,
+    accepted: Sequence[Event],
+    young: Container[Event],
+) -> Report:
+    """Check the events, oldest first, once nothing runs or waits any more.
+
+    The `young` events were in their first half second at a kill.
+    """
     report = Report(
         twice=list(_twice(destination)),
         early=list(_early_steps(destination)),
@@ -67,13 +78,20 @@ def audit(hass: Hass, destination: Destination, accepted: Sequence[Event]) -> Re
     for events in batched(accepted, 500, strict=False):
         keys = ({"scope": event.kind.name, "key": event.id} for event in events)
         records = hass.call_many(DOMAIN, "lookup", keys, response=True)
-        for (kind, id_), record in zip(events, records, strict=True):
+        for event, record in zip(events, records, strict=True):
+            kind, id_ = event
+            acted = all(id_ in effects[name] for name in kind.effects)
             report.operations[kind.name] += 1
             if id_ in letters:
                 report.letters[kind.name] += 1
                 report.reasons[letters[id_]] += 1
-            if record["state"] == "done":
-                if not all(id_ in effects[name] for name in kind.effects):
+            if kind.keyless:
+                # There is no key to look up, so only the destination can tell.
+                if not acted and id_ not in letters:
+                    lost = report.lost_young if event in young else report.lost
+                    lost.append(f"{kind.name}/{id_}")
+            elif record["state"] == "done":
+                if not acted:
                     report.absent.append(f"{kind.name}/{id_}")
             elif id_ not in letters:
                 report.lost.append(f"{kind.name}/{id_} ({record['state']})")

@@ -35,11 +35,17 @@ class Kind:
     # Its steps are the rounds of a loop, in a script that it calls.
     looped: bool = False
     in_order: bool = False
+    # Each delivery is a new event.
+    keyless: bool = False
 
     @property
     def effects(self) -> list[str]:
         """The names at the destination that its steps post to, in order."""
         return [f"{self.name}_{step + 1}" for step in range(self.steps)]
+
+    def has_plain_webhook(self, without: Without) -> bool:
+        """Whether its trigger is Home Assistant's own, since ours would claim a key."""
+        return self.keyless or without == "claim"
 
     @property
     def is_setting(self) -> bool:
@@ -64,6 +70,7 @@ LOADED = (
     Kind("two_steps", verified=True, steps=2),
     Kind("labelled", steps=3, labelled=True),
     Kind("looped", steps=2, labelled=True, looped=True),
+    Kind("keyless", steps=2, labelled=True, keyless=True),
     SETTINGS,
     ORDERED,
 )
@@ -72,7 +79,11 @@ AIMED_PLAIN = Kind("aimed_plain")
 AIMED_VERIFIED = Kind("aimed_verified", verified=True)
 AIMED_TWO_STEPS = Kind("aimed_two_steps", verified=True, steps=2)
 AIMED_LABELLED = Kind("aimed_labelled", steps=2, labelled=True)
-KINDS = (*LOADED, AIMED_PLAIN, AIMED_VERIFIED, AIMED_TWO_STEPS, AIMED_LABELLED)
+AIMED_KEYLESS = Kind("aimed_keyless", steps=3, labelled=True, keyless=True)
+KINDS = (
+    *LOADED,
+    *(AIMED_PLAIN, AIMED_VERIFIED, AIMED_TWO_STEPS, AIMED_LABELLED, AIMED_KEYLESS),
+)
 
 
 class Event(NamedTuple):
@@ -103,6 +114,7 @@ def configuration(
             },
             "find": {"url": url + "/{{ id }}", "timeout": HTTP_TIMEOUT},
         },
+        "webhook": {},
         "light": [bulbs],
         "input_text": {"latest": {}},
         "script": {"rounds": {"mode": "parallel", "max": 10_000, "sequence": _ROUNDS}},
@@ -114,7 +126,7 @@ def label_settings(kind: Kind, without: Without) -> Config:
     """Return the fields of `run_once.protect` for a labelled automation."""
     return {
         "entity_id": f"automation.{kind.name}",
-        "key": _KEY,
+        **({} if kind.keyless else {"key": _KEY}),
         "give_up_after": _DEADLINE,
         "verify_timeout": _OBEY_TIMEOUT,
         "in_order": kind.in_order and without != "order",
@@ -173,7 +185,10 @@ def _verification(kind: Kind) -> Config:
 
 def _automation(kind: Kind, destination: Destination, without: Without) -> Config:
     head = {"id": kind.name, "alias": kind.name}
-    trigger = {"trigger": "run_once.webhook", "options": {"webhook_id": kind.name}}
+    options = {"webhook_id": kind.name}
+    trigger: Config = {"trigger": "run_once.webhook", "options": options}
+    if kind.has_plain_webhook(without):
+        trigger = {"trigger": "webhook", "local_only": True, **options}
     calls = [_call(kind, name, destination) for name in kind.effects]
     inputs: Config = {
         "triggers": [trigger],

@@ -9,6 +9,7 @@ from ..behaviours import Behaviour, Gate
 from ..destination import Call, Destination
 from ..waiting import until
 from .automations import (
+    AIMED_KEYLESS,
     AIMED_LABELLED,
     AIMED_PLAIN,
     AIMED_TWO_STEPS,
@@ -32,6 +33,8 @@ class Aim:
     database: Database
     backlog: Callable[[], str]
     gate: Gate = field(default_factory=Gate)
+    # Since when nothing has reached the disk, by the monotonic clock.
+    jammed_at: float | None = None
 
     def treat(self, *fates: Behaviour, look: Behaviour = do.OK) -> None:
         """Send the event, and set the fates of its last step's calls and look-ups."""
@@ -48,7 +51,7 @@ class Aim:
 
     def jam_writer(self) -> None:
         """Hold the writer in a sync, so that the next writes queue behind it."""
-        shim = self.database.shim
+        shim, self.jammed_at = self.database.shim, time.monotonic()
         shim.delay_syncs(_STRIDE)
         shim.hold_syncs()
         begun = shim.syncs_begun
@@ -106,9 +109,13 @@ def _in_look(*fates: Behaviour) -> Callable[[Aim], None]:
     return reach
 
 
-def _in_delay(aim: Aim) -> None:
+def _after_first_call(aim: Aim) -> None:
     aim.treat()
     until(lambda: aim.event.id in aim.destination.ids(aim.event.kind.effects[0]))
+
+
+def _in_delay(aim: Aim) -> None:
+    _after_first_call(aim)
     time.sleep(_STRIDE)
 
 
@@ -160,4 +167,6 @@ BOUNDARIES = (
     Boundary("record not written", _before_record),
     Boundary("record written, not synced", _record_unsynced),
     Boundary("database down", _database_down),
+    Boundary("no key, in the first half second", _after_first_call, (AIMED_KEYLESS,)),
+    Boundary("no key, in the last call", _at_gate(_never_committed), (AIMED_KEYLESS,)),
 )

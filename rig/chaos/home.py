@@ -23,7 +23,7 @@ from .weather import LOST, Weather
 AT_RANDOM = "at random"
 IN_RECOVERY = "in the recovery from a kill"
 TAKEN_OVER = "at random, and off until the other instance has taken over"
-BEFORE_UPGRADE = "on 0.1.0, before the upgrade"
+BEFORE_UPGRADE = "on a release, before the upgrade"
 IN_UPGRADE = "in the migration"
 
 _REPLAY_EVERY = 5
@@ -31,6 +31,9 @@ _PATIENCE = 120
 # Other instances take over after 15 seconds, at their next heartbeat.
 _TAKEOVER = 19
 _LONGEST_REST = 2
+# A run with no key is written after half a second. The rest is for that write itself,
+# on a busy machine.
+_YOUNG = 0.5 + 1
 
 
 class Home:
@@ -52,18 +55,19 @@ class Home:
         self._aimed_ids = (f"a{number}" for number in count())
         self._replayed_at = datetime.now(UTC)
         self._report = Report()
+        self._young: set[Event] = set()
 
-    def prepare(self, *, released: bool) -> None:
+    def prepare(self) -> None:
         """Set up each instance, and leave it stopped."""
         for hass in self._instances:
             hass.set_up()
-            if not released:
+            if hass.has_label:
                 hass.label()
             hass.stop()
             hass.watch_disk()
 
     def upgrade(self, new: list[Event], *, cut: bool) -> None:
-        """Put load on 0.1.0, then kill and update one instance after the other."""
+        """Put load on a release, then kill and update one instance after the other."""
         self._start()
         self._load(new)
         for hass in self._instances:
@@ -124,13 +128,15 @@ class Home:
         self._report.faults = len(weather.faults)
         self._report.lost_commands = weather.faults.count(LOST)
         self._report.damaged = [f for it in self._instances for f in it.damaged_files()]
-        return self._report + audit(hass, self._destination, list(senders.events))
+        accepted = [it for it in senders.events if it in senders.accepted]
+        return self._report + audit(hass, self._destination, accepted, self._young)
 
     def _start(self) -> None:
         for hass in self._instances:
             hass.start(wait=False)
         for hass in self._instances:
             hass.start()
+            until(hass.hears_webhooks, _PATIENCE)
 
     def _load(self, new: list[Event]) -> None:
         """Send events, and return while some are still under way."""
@@ -179,7 +185,7 @@ class Home:
         with suppress(TimeoutError):
             boundary.reach(aim)
             where = boundary.name
-        self._kill(hass, where, cut=cut)
+        self._kill(hass, where, cut=cut, jammed_at=aim.jammed_at)
         aim.gate.release()
 
     def _die_in_first_commit(self, hass: Instance, name: str, *, cut: bool) -> None:
@@ -193,8 +199,11 @@ class Home:
             where = name
         self._kill(hass, where, cut=cut)
 
-    def _kill(self, hass: Instance, where: str, *, cut: bool) -> None:
+    def _kill(
+        self, hass: Instance, where: str, *, cut: bool, jammed_at: float | None = None
+    ) -> None:
         report, database, senders = self._report, self._database, self._senders
+        last_write = jammed_at or time.monotonic()
         hass.kill()
         report.kills[where] += 1
         if cut:
@@ -204,6 +213,7 @@ class Home:
         database.shim.delay_syncs(0)
         database.come_back()
         until(lambda: senders.ended == senders.begun, _PATIENCE)
+        self._young |= senders.accepted_since(last_write - _YOUNG, hass.url)
         for other in self._instances:
             if other.running:
                 until(other.has_database, _PATIENCE)

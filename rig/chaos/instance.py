@@ -12,8 +12,10 @@ from ..waiting import until
 from ..warm import WarmHass
 from .automations import KINDS, Without, label_settings
 
-# The integration's folder as it was released, since a clone may have no history.
-_RELEASE = CHECKOUT / "tests" / "fixtures" / "release_0.1.0.tar.xz"
+# Each release's folder of the integration, since a clone may have no history:
+#   git archive --prefix=run_once/ COMMIT:custom_components/run_once | xz -9e
+_RELEASES = CHECKOUT / "tests" / "fixtures"
+BEFORE_THE_LABEL = "0.1.0"
 _BULBS = Path(__file__).with_name("bulbs")
 
 
@@ -27,18 +29,19 @@ class Instance(WarmHass):
         without: Without,
         *,
         entry: Message,
-        released: bool,
+        release: str | None,
     ) -> None:
-        """Prepare the folder, with release 0.1.0 or else with this checkout."""
+        """Prepare the folder, with a release or else with this checkout."""
         folder.mkdir(parents=True)
         integration = INTEGRATION
-        if released:
-            with tarfile.open(_RELEASE) as archive:
+        if release:
+            with tarfile.open(_RELEASES / f"release_{release}.tar.xz") as archive:
                 archive.extractall(folder / "release", filter="data")
             integration = folder / "release" / DOMAIN
         super().__init__(folder, config, entry=entry, integration=integration)
         shutil.copytree(_BULBS, folder / "custom_components" / _BULBS.name)
         self._without = without
+        self.has_label = release != BEFORE_THE_LABEL
         self._disk: Disk | None = None
 
     def set_up(self) -> None:
@@ -86,6 +89,11 @@ class Instance(WarmHass):
         """Return the names of the files of Run Once that were set aside as corrupt."""
         files = self.config_dir.glob(f".storage/{DOMAIN}.*.corrupt.*")
         return [file.name for file in files]
+
+    def hears_webhooks(self) -> bool:
+        """Whether plain webhooks reach their triggers. Any other gets a 200 too."""
+        heard = {it["webhook_id"] for it in self.ws({"type": "webhook/list"})}
+        return heard >= {it.name for it in KINDS if it.has_plain_webhook(self._without)}
 
     def has_database(self) -> bool:
         """Whether Run Once says that it can use its database."""

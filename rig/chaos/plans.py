@@ -14,7 +14,7 @@ from .automations import LOADED, Event, Kind, Without, configuration
 from .boundaries import BOUNDARIES, Boundary
 from .databases import PostgreSQL, SQLite
 from .home import AT_RANDOM, IN_RECOVERY, TAKEN_OVER, Home
-from .instance import Instance
+from .instance import BEFORE_THE_LABEL, Instance
 from .report import Report
 from .senders import Senders
 
@@ -26,19 +26,21 @@ class Setup(NamedTuple):
 
     # Two instances share PostgreSQL. Otherwise one uses SQLite.
     shared: bool
-    upgraded: bool
+    release: str | None = None
 
     def __str__(self) -> str:
         """Return it for the report."""
         database = "two instances on PostgreSQL" if self.shared else "SQLite"
-        return database + (", upgraded from 0.1.0" if self.upgraded else "")
+        return database + (f", upgraded from {self.release}" if self.release else "")
 
 
 SETUPS = {
-    "sqlite-upgrade": Setup(shared=False, upgraded=True),
-    "postgresql": Setup(shared=True, upgraded=False),
-    "sqlite": Setup(shared=False, upgraded=False),
-    "postgresql-upgrade": Setup(shared=True, upgraded=True),
+    "sqlite-upgrade": Setup(shared=False, release="0.1.0"),
+    "postgresql": Setup(shared=True),
+    "sqlite-0.2.0": Setup(shared=False, release="0.2.0"),
+    "postgresql-0.2.0": Setup(shared=True, release="0.2.0"),
+    "sqlite": Setup(shared=False),
+    "postgresql-upgrade": Setup(shared=True, release="0.1.0"),
 }
 
 
@@ -95,38 +97,39 @@ def plan(
 
 
 def _events(plan: Plan) -> tuple[list[Event], list[list[Event]]]:
-    """Return the new events for 0.1.0, and those before each kill."""
+    """Return the new events for a release, and those before each kill."""
     luck, ids = Random(plan.seed), (f"e{number}" for number in count())
 
     def batch(kinds: Sequence[Kind], size: int) -> list[Event]:
         return [Event(luck.choice(kinds), id_) for id_ in islice(ids, size)]
 
-    guards = [kind for kind in LOADED if not kind.labelled]
-    return batch(guards, 2 * plan.load), [batch(LOADED, plan.load) for _ in plan.kills]
+    has_label = plan.setup.release != BEFORE_THE_LABEL
+    first = [kind for kind in LOADED if has_label or not kind.labelled]
+    return batch(first, 2 * plan.load), [batch(LOADED, plan.load) for _ in plan.kills]
 
 
 def carry_out(
     plan: Plan, folder: Path, on_kill: Callable[[], object] = lambda: None
 ) -> Report:
     """Build a home in a folder, put it through its plan, and return its report."""
-    (shared, upgraded), (first, batches) = plan.setup, _events(plan)
+    (shared, release), (first, batches) = plan.setup, _events(plan)
     with ExitStack() as stack:
         destination = stack.enter_context(Destination())
-        senders = stack.enter_context(closing(Senders()))
+        senders = stack.enter_context(closing(Senders(plan.without)))
         server = stack.enter_context(Postgres(shim=True)) if shared else None
         entry = {"database_url": server.new_database()} if server else {}
-        events = (event for batch in batches for event in batch)
+        events = (event for batch in (first, *batches) for event in batch)
         config = configuration(destination, events, plan.without)
         instances = []
         for name in ("first", "second") if shared else ("only",):
             hass = Instance(
-                folder / name, config, plan.without, entry=entry, released=upgraded
+                folder / name, config, plan.without, entry=entry, release=release
             )
             instances.append(stack.enter_context(closing(hass)))
         database = PostgreSQL(server) if server else SQLite(instances[0])
         home = Home(instances, database, destination, senders, plan.seed)
-        home.prepare(released=upgraded)
-        if upgraded:
+        home.prepare()
+        if release:
             home.upgrade(first, cut=Random(plan.seed).random() < 0.5)
         for (place, cut), new in zip(plan.kills, batches, strict=True):
             # Where there is another instance, that one does the recovery.

@@ -26,6 +26,8 @@ class Report:
     operations: Counter[str] = field(default_factory=Counter)
     letters: Counter[str] = field(default_factory=Counter)
     reasons: Counter[str] = field(default_factory=Counter)
+    # No promise covers a run with no key that is killed in its first half second.
+    lost_young: list[str] = field(default_factory=list)
     twice: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
@@ -98,6 +100,7 @@ class Report:
             *parts(self.reasons),
             (self.letters.total(), "dead letters by kind"),
             *(letters_of(it.name) for it in KINDS),
+            (len(self.lost_young), "with no key, and lost in their first half second"),
             *(
                 (len(ids), " ".join([what, *ids[:_EXAMPLES]]))
                 for what, ids in self._breaches().items()

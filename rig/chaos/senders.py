@@ -1,14 +1,18 @@
-"""The senders of a chaos run, which post each event until it is accepted."""
+"""The senders of a chaos run, which post each event until it is accepted.
+
+An event with no key is posted only once, since a second delivery would be a new event.
+"""
 
 import asyncio
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+import time
 
 import aiohttp
 
 from ..loop import LoopThread
-from .automations import Event
+from .automations import Event, Without
 
 # An event, and the addresses of the instances that it is posted to at once.
 type Sending = tuple[Event, Sequence[str]]
@@ -17,20 +21,29 @@ type Sending = tuple[Event, Sequence[str]]
 class Senders:
     """They post to the webhooks, and note which events have had a 2xx."""
 
-    def __init__(self) -> None:
+    def __init__(self, without: Without) -> None:
         """Begin with no events."""
         self._thread = LoopThread("senders")
+        self._without = without
         self._turn = asyncio.Lock()
         self.events: dict[Event, None] = {}
-        self.accepted: set[Event] = set()
+        # Which instance accepted each event, and when by the monotonic clock.
+        self.accepted: dict[Event, tuple[str, float]] = {}
+        self._spent: set[Event] = set()
         self.deliveries = 0
         # Counts of sendings.
         self.begun = self.ended = 0
 
     @property
     def unaccepted(self) -> list[Event]:
-        """The events that have had no 2xx, oldest first."""
-        return [event for event in self.events if event not in self.accepted]
+        """The events that have had no 2xx and may be posted again, oldest first."""
+        over = {*self.accepted, *self._spent}
+        return [event for event in self.events if event not in over]
+
+    def accepted_since(self, moment: float, url: str) -> set[Event]:
+        """Return the events that an instance has accepted after a moment."""
+        answers = self.accepted.copy().items()
+        return {event for event, (by, at) in answers if by == url and at > moment}
 
     def send(self, sendings: Iterable[Sending]) -> Future[None]:
         """Begin to post each of the events once."""
@@ -55,8 +68,11 @@ class Senders:
             async with self._turn:
                 if self._has_its_turn(event):
                     await self._post(session, event, urls)
-        else:
+        elif not event.kind.keyless:
             await self._post(session, event, urls)
+        elif event not in self._spent:
+            self._spent.add(event)
+            await self._post(session, event, urls[:1])
         self.ended += 1
 
     def _has_its_turn(self, event: Event) -> bool:
@@ -68,12 +84,15 @@ class Senders:
     async def _post(
         self, session: aiohttp.ClientSession, event: Event, urls: Sequence[str]
     ) -> None:
+        is_plain = event.kind.has_plain_webhook(self._without)
+
         async def post(url: str) -> None:
             self.deliveries += 1
-            webhook = f"{url}/api/run_once/webhook/{event.kind.name}"
+            api = "api" if is_plain else "api/run_once"
+            webhook = f"{url}/{api}/webhook/{event.kind.name}"
             with suppress(aiohttp.ClientError):
                 async with session.post(webhook, json={"id": event.id}) as answer:
                     if 200 <= answer.status < 300:
-                        self.accepted.add(event)
+                        self.accepted[event] = url, time.monotonic()
 
         await asyncio.gather(*map(post, urls))

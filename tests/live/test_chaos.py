@@ -7,7 +7,7 @@ from urllib.request import urlopen
 import pytest
 
 from rig.chaos.audit import out_of_order
-from rig.chaos.automations import ORDERED, Event
+from rig.chaos.automations import AIMED_KEYLESS, ORDERED, Event
 from rig.chaos.boundaries import BOUNDARIES
 from rig.chaos.home import AT_RANDOM, BEFORE_UPGRADE, IN_RECOVERY, IN_UPGRADE
 from rig.chaos.plans import SETUPS, Kill, Plan, carry_out, plan
@@ -20,7 +20,8 @@ def test_a_kill_at_each_boundary_repeats_nothing_and_loses_nothing(tmp_path):
     kills += [Kill(IN_RECOVERY, cut=False), Kill(AT_RANDOM, cut=True)]
     plans = {
         "shared": Plan(SETUPS["postgresql"], kills[:5], load=16),
-        "alone": Plan(SETUPS["sqlite-upgrade"], kills[5:], load=16),
+        "from_0.1.0": Plan(SETUPS["sqlite-upgrade"], kills[5:11], load=16),
+        "from_0.2.0": Plan(SETUPS["sqlite-0.2.0"], kills[11:], load=16),
     }
     with ThreadPoolExecutor() as pool:
         homes = pool.map(lambda name: carry_out(plans[name], tmp_path / name), plans)
@@ -42,6 +43,18 @@ def test_a_promise_is_broken_without_the(without, breach, tmp_path):
     report = carry_out(only, tmp_path)
     assert getattr(report, breach)
     assert not report.passed
+
+
+def test_only_an_event_with_no_key_may_be_lost_and_only_in_its_first_half_second(
+    tmp_path,
+):
+    """Without syncs, a power cut loses a run however old it is."""
+    places = [it for it in BOUNDARIES if it.kinds == (AIMED_KEYLESS,)]
+    kills = [Kill(it, cut=True) for it in (*places, BOUNDARIES[0])]
+    report = carry_out(Plan(SETUPS["sqlite"], kills, load=0, without="sync"), tmp_path)
+    assert report.lost_young == ["aimed_keyless/a0"]
+    assert report.lost == ["aimed_keyless/a1", "aimed_verified/a2 (None)"]
+    assert Report(lost_young=report.lost_young).passed
 
 
 def test_a_call_that_follows_one_for_a_later_event_is_out_of_order(destination):
