@@ -41,6 +41,12 @@ def wait_for_writes(hass):
     ask(hass, "forget", scope="nobody", key="nothing")
 
 
+def wait_until_stored(hass, *scopes):
+    """Wait for each scope's run to be on disk, which takes a while if it has no key."""
+    until(lambda: all(ask(hass, "stats", scope=it)["running"] for it in scopes))
+    wait_for_writes(hass)
+
+
 def wait_until_idle(hass, scope, timeout=30):
     """Wait until the automation `scope` has no run, and none of its keys is open."""
 

@@ -6,7 +6,7 @@ from rig.behaviours import HANG, OK, Gate, hold_after_commit, status
 from rig.waiting import until
 from tests.configs import command, plain, post
 
-from .asking import ask, letters, wait_for_letters
+from .asking import ask, letters, wait_for_letters, wait_until_stored
 from .house import IGNORES, PUSH, build, connect, outcomes, protect, wait_for_outcomes
 
 DEVICES = [
@@ -139,6 +139,7 @@ def test_a_crash_in_a_once_step_is_a_letter_that_names_it(hass, destination):
         destination.script(f"{name}_1", hold_after_commit(gate))
         hass.fire(name)
     gate.wait(2)
+    wait_until_stored(hass, "force", "mark")
     hass.restart(kill=True)
     gate.release()
 

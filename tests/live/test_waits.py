@@ -10,7 +10,7 @@ from rig import VENVS
 from rig.waiting import until
 from tests.configs import command, plain, send
 
-from .asking import letters, wait_for_writes
+from .asking import letters, wait_for_writes, wait_until_stored
 from .house import build, protect, wait_for_outcomes, wait_until_saved
 
 LENGTH = 20
@@ -116,6 +116,7 @@ def test_the_light_goes_off_on_time_once_and_with_the_first_runs_variables(
 ):
     wait_until_saved(hass, *NAMES)
     begin(hass, "kill")
+    wait_until_stored(hass, "kill_delay", "kill_trigger")
     hass.restart(kill=True)
     begin(hass, "restart")
     for number in range(3):
