@@ -9,6 +9,7 @@ from homeassistant.helpers.device_registry import DeviceEntry
 from homeassistant.helpers.typing import ConfigType
 
 from .actions import async_setup_actions
+from .actions.claim import claim_by_label
 from .actions.protect import async_create_label
 from .blueprint_installer import async_install_blueprints
 from .const import DOMAIN
@@ -41,7 +42,7 @@ PLATFORMS = [
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up what outlives a reload of the entry."""
-    hass.data[DATA_ENGINE] = engine = await Engine.create(hass)
+    hass.data[DATA_ENGINE] = engine = await Engine.create(hass, claim_by_label)
     hass.data[DATA_FOLLOWER] = Follower(hass.data[DATA_ENGINE])
     await engine.access.clock.start()
     hass.data[DATA_TIME_ZONES] = time_zones = TimeZones(hass)

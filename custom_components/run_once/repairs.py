@@ -16,7 +16,7 @@ from homeassistant.components.repairs import (
 from homeassistant.core import HomeAssistant
 
 from .core.breaker import BreakerState
-from .core.letters import Hindrance
+from .core.events import Hindrance
 from .core.models import Resolution
 from .engine import DATA_ENGINE, Engine
 from .engine.letters import Results

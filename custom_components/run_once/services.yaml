@@ -144,6 +144,9 @@ sleep:
     duration:
       required: true
       selector: *long_duration
+    clean_up:
+      selector:
+        boolean:
 
 verify:
   fields:

@@ -144,6 +144,9 @@ services:
       duration:
         name: Duration
         description: How long to wait.
+      clean_up:
+        name: Clean-up follows
+        description: With a claim that always finishes, the steps before this one are never repeated. If one of them fails or is cut off, the steps after this one run at once.
   verify:
     name: Verify (for blueprints)
     description: Only blueprints need this. It takes the result of one check, and answers whether to check again, act or finish.

@@ -144,6 +144,9 @@ services:
       duration:
         name: Duración
         description: Cuánto esperar.
+      clean_up:
+        name: Sigue la limpieza
+        description: Con una reserva que siempre termina, los pasos anteriores a este nunca se repiten. Si uno de ellos falla o se interrumpe, los pasos posteriores se ejecutan enseguida.
   verify:
     name: Verificar (para planos)
     description: Solo la necesitan los planos. Recibe el resultado de una comprobación, y responde si hay que comprobar otra vez, actuar o terminar.

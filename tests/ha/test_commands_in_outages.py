@@ -5,7 +5,6 @@ from functools import partial
 
 import pytest
 
-from custom_components.run_once.core.lifecycle import apply as apply_message
 from custom_components.run_once.core.messages import Ending
 from custom_components.run_once.core.recovery import adopt
 from custom_components.run_once.store import StoreError, StoreProblem
@@ -32,7 +31,7 @@ async def test_news_of_a_command_does_not_overtake_the_end_of_its_run(
         await given_up.wait()
         raise DOWN
 
-    with instead_of(apply_message, fail_slowly, Ending):
+    with instead_of(Ending, fail_slowly):
         home.fire("job", "a")
         await home.until(writing.is_set)
         # Another thread of the store is the first to notice.

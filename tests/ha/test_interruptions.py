@@ -6,10 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core.claiming import take_over
-from custom_components.run_once.core.lifecycle import apply as apply_message
+from custom_components.run_once.core.events import Adopt, MoveAbandoned, Orphaned, Take
 from custom_components.run_once.core.messages import Ending
-from custom_components.run_once.core.recovery import abandon_move, adopt, strand
 from custom_components.run_once.store import Store, StoreError, StoreProblem
 from custom_components.run_once.store.agenda import SIGNED_OFF, work_of
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
@@ -20,14 +18,12 @@ from .databases import move, opened, postgres_fixture  # noqa: F401
 from .test_progress import checkpoint, counts, fall_asleep, idle_for, sleep
 
 
-async def apply(home, rule, owner=None):
+async def apply(home, event, owner=None):
     """Judge the one open operation as an instance does that finds its owner silent."""
     engine = home.entry.runtime_data
     ours = engine.instance.owner
     (operation,) = await engine.access.scan(partial(work_of, owner=ours, after=""))
-    await engine.access.write(
-        partial(rule, operation_id=operation.id, owner=owner or ours)
-    )
+    await engine.access.decide(event(operation.id, owner or ours))
 
 
 async def held(home, destination):
@@ -39,20 +35,19 @@ async def held(home, destination):
     return gate
 
 
-def instead_of(rule, effect, kind=object):
-    """Have the first write of a rule meet with an effect, and not reach the disk."""
+def instead_of(kind, effect):
+    """Have the first event of a kind meet with an effect, and not reach the disk."""
     write, effects = Store.write, [effect]
 
     async def faulty(store, job, *args):
-        message = getattr(job, "keywords", {}).get("message")
-        if effects and getattr(job, "func", None) is rule and isinstance(message, kind):
+        if effects and isinstance(getattr(job, "keywords", {}).get("event"), kind):
             await effects.pop()()
         return await write(store, job, *args)
 
     return patch.object(Store, "write", faulty)
 
 
-take = partial(adopt, ended=False)
+take = partial(Adopt, ended=False)
 
 
 @pytest.mark.parametrize("step", [checkpoint("one"), sleep(0)], ids=["mark", "sleep"])
@@ -69,13 +64,13 @@ async def test_a_replaced_run_stops_at_its_next_record(home, destination, step):
 async def test_a_run_that_is_replaced_in_its_sleep_does_not_act(home, destination):
     await home.configure(by_hand("job", sleep(30), send("two")))
     await fall_asleep(home, "job")
-    await apply(home, abandon_move)
+    await apply(home, MoveAbandoned)
     await home.advance(seconds=31)
     assert destination.calls("two") == []
     assert await home.reasons() == ["in_doubt"]
 
 
-@pytest.mark.parametrize("rule", [take, strand, abandon_move])
+@pytest.mark.parametrize("rule", [take, Orphaned, MoveAbandoned])
 async def test_work_that_changed_hands_meanwhile_is_left_alone(home, destination, rule):
     await home.configure(by_hand("job", send("one")))
     gate = await held(home, destination)
@@ -88,17 +83,17 @@ async def test_work_that_changed_hands_meanwhile_is_left_alone(home, destination
 async def test_sleeping_work_is_left_for_its_silent_instance(home, destination):
     await home.configure(by_hand("job", sleep(30), send("two")))
     await fall_asleep(home, "job")
-    await apply(home, strand)
+    await apply(home, Orphaned)
     await home.advance(seconds=31)
     assert destination.ids("two") == ["a"]
     assert await home.letters() == []
 
 
-async def test_a_stranded_clean_up_makes_one_letter_and_stays_open(home, destination):
+async def test_an_orphaned_clean_up_makes_one_letter_and_stays_open(home, destination):
     await home.configure(by_hand("job", send("one"), always_finish=True))
     gate = await held(home, destination)
     for _ in range(2):
-        await apply(home, strand)
+        await apply(home, Orphaned)
     assert await home.reasons() == ["undeliverable"]
     gate.release()
     assert await home.settled("job", "a") == "done"
@@ -126,7 +121,7 @@ async def test_a_run_that_is_stopped_while_it_records_is_still_done(home, destin
         writing.set()
         await stopped.wait()
 
-    with instead_of(apply_message, hang, Ending):
+    with instead_of(Ending, hang):
         home.fire("job", "a")
         await writing.wait()
         await home.call("automation.turn_off", entity_id="automation.job")
@@ -144,7 +139,7 @@ async def test_a_retry_that_loses_its_database_is_made_once_later(home, destinat
         failed.set()
         raise StoreError(StoreProblem.UNREACHABLE)
 
-    with instead_of(take_over, fail):
+    with instead_of(Take, fail):
         await home.deliver("job", "a")
         await home.until(failed.is_set, step=1)
     await home.until(lambda: destination.ids("job"), step=1)

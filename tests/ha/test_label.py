@@ -97,7 +97,7 @@ async def test_without_the_integration_it_is_a_plain_automation(home, destinatio
         "custom_components.run_once.engine.following.Following.wants",
         "custom_components.run_once.engine.journaling.Journaling.before",
         "custom_components.run_once.engine.journaling.Journaling.after",
-        "custom_components.run_once.engine.outbox.apply",
+        "custom_components.run_once.engine.access.decide",
     ],
 )
 async def test_a_fault_of_ours_leaves_no_run_at_the_gate(home, destination, where):

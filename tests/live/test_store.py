@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import inspect, select
 
 from custom_components.run_once.core.breaker import Breaker
-from custom_components.run_once.core.claiming import claim
+from custom_components.run_once.core.decisions import decide
 from custom_components.run_once.core.ending import end
 from custom_components.run_once.core.failures import Cause, Failure
 from custom_components.run_once.core.journal import Journal
@@ -77,7 +77,7 @@ async def take(store, key, scope="s", payload=None, saved="{}", **policy):
             payload=payload,
         ),
     )
-    return await store.write(partial(claim, request=request), request.operation_id)
+    return await store.write(partial(decide, event=request), request.operation_id)
 
 
 async def complete(store, answer, result=None):

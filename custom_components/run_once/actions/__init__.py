@@ -42,4 +42,3 @@ def async_setup_actions(hass: HomeAssistant) -> None:
     for action in ACTIONS:
         register(hass, action)
     alerts.async_setup_alerts(hass)
-    claim.async_setup_label(hass)

@@ -10,7 +10,7 @@ from homeassistant.core import Event, HomeAssistant, SupportsResponse, callback
 from homeassistant.helpers import config_validation as cv
 
 from ..const import LOGGER
-from ..core.letters import Hindrance
+from ..core.events import Hindrance
 from ..core.models import Resolution
 from ..engine import DATA_ENGINE
 from ..engine.background import start_task

@@ -8,7 +8,7 @@ from typing import Any
 
 import probatio
 
-from homeassistant.core import Context, HomeAssistant, SupportsResponse, callback
+from homeassistant.core import Context, SupportsResponse
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
@@ -18,13 +18,12 @@ from ..core.messages import Answer, Ending, How, Outcome
 from ..core.models import Policy, Reason, Verification
 from ..core.periods import ZONE_SPREAD
 from ..core.redaction import redact
-from ..engine import DATA_ENGINE, Engine
+from ..engine import Engine
 from ..engine.backlog import BacklogFullError
-from ..engine.protection import Settings
 from ..engine.requests import Ask
 from ..engine.views import plain_key
 from ..runs.finding import is_a_try
-from ..runs.label import KEY_SETTINGS
+from ..runs.label import KEY_SETTINGS, Settings
 from ..runs.probe import is_within_run
 from ..runs.run import Step
 from ..runs.steering import TEMPLATE_FAILED
@@ -199,13 +198,17 @@ def _response(answer: Answer, policy: Policy) -> Response:
     }
 
 
-def _claim_by_label(
+def claim_by_label(
     engine: Engine, step: Step, settings: Settings
 ) -> Callable[[], object] | Coroutine[Any, Any, None]:
     """Return a run's claim: a function if the run need not wait, else a coroutine."""
-    found = None
+    found, resume = None, engine.following.resume_of(step)
+    if resume is not None and resume.key is not None:
+        policy = policy_of(engine, settings, resume.scope, step, _moment(engine, step))
+        begin = partial(engine.attempts.begin, policy=policy, resume=resume)
+        return partial(begin, step, resume.answer)
     needs_store = any(map(settings.get, _NEED_THE_STORE))
-    if not (needs_store or engine.claims.is_redelivery(step)):
+    if not (needs_store or resume):
         scope, moment = scope_of(step, settings), _moment(engine, step)
         # The longer way meets the same error, and makes its letter.
         with suppress(BadKeyError):
@@ -244,13 +247,6 @@ async def _claim_with_store(
         )
     except BacklogFullError:
         engine.claims.answer(step, step.run.context, Answer(outcome=Outcome.DEFERRED))
-
-
-@callback
-def async_setup_label(hass: HomeAssistant) -> None:
-    """Tell the engine how a labelled run is claimed."""
-    engine = hass.data[DATA_ENGINE]
-    engine.following.claim_by_label = partial(_claim_by_label, engine)
 
 
 ACTIONS = (

@@ -110,17 +110,15 @@ async def find_key(
         return replace(found, names_period=True)
     if step is None:
         return _own_key(engine, None) if key is None else Found(key)
-    run, ticket = step.run, engine.following.ticket_of(step.run)
-    if ticket is not None and key is None and ticket.operation.key is not None:
-        policy = ticket.operation.open_parts()[0].policy
-        kept = {name: getattr(policy, name) for name in ("ttl", "series", "extend_ttl")}
-        return Found(ticket.operation.key, policy=kept)
+    run, resume = step.run, engine.following.resume_of(step)
+    if resume is not None and resume.key is not None and key is None:
+        return Found(resume.key)
     trigger, window, ttl = trigger_of(run.first), data.get("window"), data.get("ttl")
     if key is None and not window:
         return key_of_trigger(
-            engine, step, scope, received_at, ttl, is_new=ticket is None
+            engine, step, scope, received_at, ttl, is_new=resume is None
         )
-    if not ticket and is_repeat(run, trigger, keyed=key is not None, ttl=ttl):
+    if not resume and is_repeat(run, trigger, keyed=key is not None, ttl=ttl):
         return Found(None, repeat=True)
     if key is None and window:
         key = await burst_key(engine, scope, trigger, window, automation=run.entity)

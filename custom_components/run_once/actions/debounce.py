@@ -38,8 +38,8 @@ async def _debounce(call: Call) -> Response:
     data = call.fields()
     if call.step is None:
         raise fields.refusal("debounce_without_trigger")
-    # A redelivered run takes over its operation, whatever its key. It is not a repeat.
-    if call.engine.claims.is_redelivery(call.step):
+    # A resumed run has its operation, whatever its key. It is not a repeat.
+    if call.engine.following.resume_of(call.step):
         return {"key": new_burst()}
     key = await burst_key(
         call.engine,

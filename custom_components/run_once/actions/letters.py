@@ -10,7 +10,7 @@ import probatio
 from homeassistant.core import SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
-from ..core.letters import Hindrance
+from ..core.events import Hindrance
 from ..core.models import Reason, Resolution
 from ..engine.letters import Results
 from ..store.reports import LetterFilter

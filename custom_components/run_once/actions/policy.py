@@ -111,6 +111,8 @@ def policy_of(
         return policy
     run = step.run
     policy.steers_itself = policy.always_finish and run.plan.reads_resumed
+    if policy.always_finish and run.plan.clean_up is not None:
+        _, policy.clean_up = run.plan.clean_up
     waits_for_turn = policy.in_order or policy.breaker
     if policy.own_key and not waits_for_turn and (place := place_in_log(run.first)):
         # A failure to forward a line is logged, and starts the next run. Only the

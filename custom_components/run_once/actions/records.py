@@ -1,6 +1,5 @@
 """The actions that end a claim, renew it, or record its progress."""
 
-from functools import partial
 from typing import Any
 
 import probatio
@@ -9,12 +8,13 @@ from homeassistant.core import SupportsResponse
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
 
-from ..core.ending import extend_lease
+from ..core.events import ExtendLease
 from ..core.messages import Ending, Fence, How
 from ..core.models import FOREVER
+from ..core.progress import declared_failure
 from ..core.redaction import redact
 from ..engine import progress
-from ..engine.attempt import Attempt
+from ..engine.live_run import LiveAttempt
 from ..engine.views import iso
 from ..runs.run import Step
 from . import fields
@@ -23,7 +23,7 @@ from .registry import Action, Allowed, Call, Response
 _TOKEN = {probatio.Optional("token"): fields.token}
 
 
-def _claim_of(call: Call, data: dict[str, Any]) -> Attempt | Fence:
+def _claim_of(call: Call, data: dict[str, Any]) -> LiveAttempt | Fence:
     """Return the claim that a call is about: its live attempt, or else its token."""
     attempts = call.engine.attempts
     fence: Fence | None = data.get("token")
@@ -36,7 +36,7 @@ def _claim_of(call: Call, data: dict[str, Any]) -> Attempt | Fence:
     return attempt
 
 
-def open_attempt(call: Call) -> tuple[Attempt, Step]:
+def open_attempt(call: Call) -> tuple[LiveAttempt, Step]:
     """Return the open claim of the calling run, and the calling step."""
     attempt = call.engine.attempts.of(call.step) if call.step else None
     if call.step is None or attempt is None or attempt.ended:
@@ -65,14 +65,15 @@ async def _complete(call: Call) -> Response:
 async def _fail(call: Call) -> Response:
     attempts, data = call.engine.attempts, call.fields()
     claim = _claim_of(call, data)
-    if "error" in data:
-        data["error"] = redact(data["error"])
+    said = {name: it for name, it in data.items() if name != "token"}
+    if "error" in said:
+        said["error"] = redact(said["error"])
     if isinstance(claim, Fence):
-        failure = progress.declared_failure(None, data)
+        failure = declared_failure(**said)
         return _recorded(await attempts.record(Ending(fence=claim, failure=failure)))
     if claim.ended:
         return _recorded(claim.how is How.ENDED)
-    return _recorded(await progress.fail(attempts, claim, call.step, data))
+    return _recorded(await progress.fail(attempts, claim, call.step, **said))
 
 
 async def _release(call: Call) -> Response:
@@ -87,11 +88,11 @@ async def _release(call: Call) -> Response:
 async def _extend(call: Call) -> Response:
     data = call.fields()
     claim = _claim_of(call, data)
-    if isinstance(claim, Attempt) and claim.opening is not None:
+    if isinstance(claim, LiveAttempt) and claim.opening is not None:
         await call.engine.attempts.save(claim)
     fence = claim if isinstance(claim, Fence) else claim.fence
-    job = partial(extend_lease, fence=fence, lease=data.get("lease"))
-    if (ends := await call.engine.access.write(job, fence.operation_id)) is None:
+    ends = await call.engine.access.decide(ExtendLease(fence, data.get("lease")))
+    if ends is None:
         raise fields.refusal("stale_token")
     return {"lease_ends": iso(ends)}
 
@@ -155,6 +156,7 @@ ACTIONS = (
         {
             probatio.Required("name"): fields.name,
             probatio.Required("duration"): fields.seconds,
+            probatio.Optional("clean_up"): cv.boolean,
         },
     ),
 )

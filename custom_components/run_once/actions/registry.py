@@ -12,6 +12,7 @@ from homeassistant.exceptions import HomeAssistantError, Unauthorized, UnknownUs
 
 from ..const import DOMAIN
 from ..core.failures import Cause, Failure
+from ..core.progress import HaltError
 from ..engine import DATA_ENGINE, Engine
 from ..engine.backlog import BacklogFullError
 from ..engine.protection import is_set_up
@@ -93,6 +94,8 @@ def register(hass: HomeAssistant, action: Action) -> None:
         try:
             with held(None if action.waits else step):
                 return await action.handler(Call(engine, call, action.schema, step))
+        except HaltError as err:
+            raise FailureError(err.failure) from None
         except StoreError as err:
             error = f"Run Once cannot use its database ({err.problem})"
             raise FailureError(Failure(error, Cause.POSTPONED)) from err

@@ -60,39 +60,16 @@ actions:
   - alias: Go on only if claimed
     condition: template
     value_template: "{{ operation.claimed }}"
-  - alias: Start, unless it may have begun
-    if: "{{ not operation.resumed }}"
-    then:
-      # Not `sequence`: an `if` after one leaves the trace's timeline blank.
-      - alias: Start
-        if: []
-        then: !input start
-      - alias: Record the start
-        action: run_once.checkpoint
-        data: { name: started }
-  - alias: Wait, unless the start did not go well
-    if: "{{ not operation.resumed or 'running' in operation.sleeps }}"
-    then:
-      - alias: Wait
-        action: run_once.sleep
-        data:
-          name: running
-          duration: !input duration
+  # Not `sequence`: an `if` after one leaves the trace's timeline blank.
+  - alias: Start
+    if: []
+    then: !input start
+  - alias: Wait
+    action: run_once.sleep
+    data:
+      name: running
+      duration: !input duration
+      clean_up: true
   - alias: Stop
     if: []
     then: !input stop
-  - alias: Report a start that did not go well
-    if: "{{ operation.resumed and 'running' not in operation.sleeps }}"
-    then:
-      # This raises if the stop has failed too, so that the stop is tried again.
-      - alias: Record the stop
-        action: run_once.checkpoint
-        data: { name: stopped }
-      - alias: Leave a dead letter
-        action: run_once.fail
-        data:
-          error: >-
-            The start failed or was cut off, or the duration is not valid, so the
-            stop ran at once. The trace of the first run shows why
-          in_doubt: true
-          retry: false

@@ -64,6 +64,15 @@ def admit(ledger: Ledger, operation: Operation) -> Answer:
     return answer
 
 
+def admit_resend(ledger: Ledger, operation: Operation) -> bool:
+    """Whether a command may be sent again. As for a run that goes on, no queue counts.
+
+    The command has a deadline of its own, which its review has checked.
+    """
+    work = operation.work
+    return work is None or work.finishing or not newer_command(ledger, operation)
+
+
 def _begin_attempt(ledger: Ledger, operation: Operation) -> None:
     work, _ = operation.open_parts()
     operation.attempt += 1

@@ -28,6 +28,10 @@ class Target:
     optional: bool = False
     # When its state had last changed, before the call.
     changed_at: float | None = None
+    # After the call, its state has neither reached the goal nor changed at all.
+    is_behind: bool = False
+    # The call was made for its response.
+    answers: bool = False
 
 
 @dataclass(slots=True)

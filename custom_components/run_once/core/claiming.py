@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from .admission import admit, cannot_wait, newer_command, too_late
 from .breaker import MAX_BREAKERS
-from .ending import end_lapsed_lease
+from .ending import after_attempt, end_lapsed_lease, running
+from .events import TurnAway
 from .folding import MAX_REFUSED_LETTERS, fold_for_room, fold_refused
-from .journal import Check
 from .judge import doubt_permits_repeat
 from .keys import digest, operation_id
 from .ledger import Ledger, LetterChange
-from .letters import try_again
 from .messages import Answer, Fence, Outcome, Request
 from .models import (
     NOBODY,
@@ -22,9 +21,9 @@ from .models import (
     Verification,
     Work,
 )
-from .phases import Done, Queued, Running, Waiting
-from .queues import take_seat
-from .subjects import end_replaced, is_replaced, take_series, take_subject
+from .opening import open_operation
+from .phases import Done, Queued, Waiting
+from .subjects import end_replaced, is_replaced
 from .transitions import (
     breaker_of,
     close_letter,
@@ -32,7 +31,6 @@ from .transitions import (
     give_up,
     letter_entry,
     move,
-    open_letter,
     use_breaker,
 )
 
@@ -85,6 +83,7 @@ def peek(ledger: Ledger, request: Request) -> Answer | None:
     operation = ledger.operation(request.operation_id)
     if (
         operation is None
+        or request.replaces is not None
         or request.policy.extend_ttl
         or ledger.now >= operation.expires_at
         or operation.owner == NOBODY
@@ -96,7 +95,25 @@ def peek(ledger: Ledger, request: Request) -> Answer | None:
     return _refuse(outcome, operation)
 
 
-def claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> Answer:
+def take_request(ledger: Ledger, request: Request) -> Answer:
+    """Answer a claim, which may come a second time from the backlog."""
+    if request.replaces is not None:
+        if (stand_in := running(ledger, request.replaces)) is None:
+            return Answer(outcome=Outcome.EXPIRED, key=request.key)
+        ledger.delete_operation(stand_in.id)
+        return _claim(ledger, request, stand_in.work)
+    operation = ledger.operation(request.operation_id)
+    if operation is None or operation.token != request.token:
+        return _claim(ledger, request)
+    # The claim was committed, but its answer was lost, so its run did not act.
+    if running(ledger, Fence(operation.id, request.token)):
+        work, _ = operation.open_parts()
+        work.finishing, operation.attempt = False, operation.attempt - 1
+        after_attempt(ledger, operation)
+    return Answer(outcome=Outcome.IN_PROGRESS, key=request.key)
+
+
+def _claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> Answer:
     """Give a delivery its key, or say why not.
 
     `replayed` is the work of a letter that had no key of its own until now.
@@ -138,48 +155,13 @@ def claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> Ans
     return Answer(outcome=Outcome.QUEUED, key=request.key, waiting=True)
 
 
-def turn_away(ledger: Ledger, request: Request) -> Answer:
-    """Answer a delivery to a full scope whose source can bring it again."""
+def turn_away(ledger: Ledger, event: TurnAway) -> Answer:
+    """Count a delivery that a full scope cannot take, unless it is a duplicate."""
+    request = event.request
     if answer := peek(ledger, request):
         return answer
     fold_for_room(ledger, request.scope, request.delivery, _TURNED_AWAY)
     return Answer(outcome=Outcome.FULL, key=request.key)
-
-
-def take_over(ledger: Ledger, ticket: Fence, request: Request) -> Answer:
-    """Give a redelivered run the waiting operation that it was started for."""
-    operation = ledger.operation(ticket.operation_id)
-    if (
-        operation is None
-        or operation.state is not State.WAITING
-        or operation.token != ticket.token
-    ):
-        # It was replaced, discarded or adopted while the run was on its way.
-        return Answer(outcome=Outcome.EXPIRED, key=request.key)
-    work, _ = operation.open_parts()
-    if operation.key is None:
-        ledger.delete_operation(operation.id)
-        return claim(ledger, replace(request, age=0, queue=False), work)
-    changed = request.key_is_content and request.key != operation.key
-    invalid = request.key is None and request.reason is not Reason.BAD_KEY
-    if (changed or invalid) and not work.finishing:
-        why = request.error or "The file has changed since it was claimed"
-        give_up(ledger, operation, Reason.UNDELIVERABLE, why)
-        return Answer(outcome=Outcome.FAILED, key=operation.key, error=why)
-
-    # The automation may have been corrected, so take its new settings. The key's
-    # lifetime and the subject stay as they were.
-    work.policy = replace(
-        request.policy,
-        period_end=work.policy.period_end,
-        subject=work.policy.subject,
-        ttl=request.policy.ttl if request.key == operation.key else work.policy.ttl,
-        own_key=work.policy.own_key,
-        found_key=work.policy.found_key,
-    )
-    work.delivery = replace(work.delivery, origin=request.delivery.origin)
-    operation.token = request.token
-    return admit(ledger, operation)
 
 
 def _current(ledger: Ledger, id_: str) -> Operation | None:
@@ -210,70 +192,6 @@ def _under_former_key(ledger: Ledger, request: Request) -> Operation | None:
         return None
     same = request.former_fingerprint in (None, former.fingerprint)
     return former if same else None
-
-
-def open_operation(
-    ledger: Ledger,
-    request: Request,
-    before: Operation | None = None,
-    replayed: Work | None = None,
-) -> Operation:
-    """Begin a new operation, or go on with one that did not end done."""
-    policy, delivery = request.policy, request.delivery
-    arrived_at = replayed.arrived_at if replayed else ledger.now - request.age
-    operation = before or Operation(
-        id=request.operation_id,
-        scope=request.scope,
-        key=request.key,
-        phase=Running(),
-        token=request.token,
-        began_at=ledger.now,
-        expires_at=expiry(policy, ledger.now),
-        journal=request.journal.copy(),
-    )
-    operation.token = request.token
-    operation.fingerprint = request.fingerprint or operation.fingerprint
-    operation.summary = delivery.summary
-    operation.work = work = Work(
-        policy=policy,
-        delivery=delivery,
-        owner=NOBODY if policy.lease else request.owner or ledger.instance.owner,
-        arrived_at=arrived_at,
-        since=ledger.now if replayed else arrived_at,
-        replay=replayed is not None,
-    )
-    if before is not None:
-        _go_on_from(ledger, operation, request)
-    if replayed is not None:
-        # An operation has only one letter, so the replayed one replaces the other.
-        close_letter(ledger, operation.letter_id, Resolution.DISCARDED)
-        operation.letter_id = replayed.delivery.id
-        if letter := open_letter(ledger, operation.letter_id):
-            # Or a second replay would not see that this one is under way.
-            letter.key, letter.operation_id = operation.key, operation.id
-            ledger.save_letter(letter)
-    take_subject(ledger, operation)
-    take_series(ledger, operation)
-    if work.policy.lease is None:
-        take_seat(ledger, operation)
-    return operation
-
-
-def _go_on_from(ledger: Ledger, operation: Operation, request: Request) -> None:
-    """Let a new delivery of a key take up what the earlier one left."""
-    work, journal = operation.open_parts()
-    try_again(ledger, operation, force=False)
-    if journal.doubt and (letter := ledger.letter(operation.letter_id or "")):
-        work.error = letter.error
-        work.lands_by = letter.updated_at + work.policy.verify_timeout
-    if not journal.must_resume:
-        journal.restart(journal.failure if journal.doubt else None)
-        journal.start, journal.check = request.journal.start, Check.OPEN
-    elif (letter := open_letter(ledger, operation.letter_id)) and (
-        letter.delivery.redeliverable
-    ):
-        # The journal belongs to that run, which may be another automation's.
-        work.delivery = letter.delivery
 
 
 def _refused(

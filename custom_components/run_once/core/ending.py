@@ -4,14 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from .commands import End, unavailable
-from .deadlines import deadline
+from .events import ExtendLease, Misjudged
 from .failures import Cause, Doubt, Failure
 from .journal import Check, Journal
-from .judge import Verdict, final_failures, judge, may_repeat
+from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
 from .ledger import Ledger
-from .messages import CommandChange, Ending, Fence, How, Progress
+from .messages import Ending, Fence, How, Progress, is_first
 from .models import FOREVER, Operation, Reason, Resolution, State, Verification, Work
-from .phases import Confirming, Done, GivenUp, Leased, Running, Waiting
+from .opening import open_late
+from .phases import Confirming, Done, Leased, Waiting
 from .queues import in_outage
 from .retries import (
     SHORT_DELAY,
@@ -37,6 +38,12 @@ from .transitions import (
 
 _UNWANTED = (How.REPLACED, How.SWITCHED_OFF, How.TIMED_OUT)
 _CUT_OFF = Failure("The run was cut off", Cause.POSTPONED)
+_BROKE_OFF = Failure(
+    "The start failed or was cut off, or the duration is not valid, so the stop ran at "
+    "once. The trace of the first run shows why",
+    Cause.DECLARED,
+    Doubt.PARTIAL,
+)
 _UNSAVED = "Its trigger could not be saved, so it cannot be replayed"
 
 
@@ -51,12 +58,14 @@ def running(ledger: Ledger, fence: Fence) -> Operation | None:
 
 def note_progress(ledger: Ledger, progress: Progress) -> bool:
     """Store how far a run has got. Return false if its attempt has been replaced."""
+    open_late(ledger, progress.opening)
     if (operation := running(ledger, progress.fence)) is None:
         return False
     work, stored = operation.open_parts()
     if progress.journal.serial <= stored.serial:
         return True
     operation.journal = journal = progress.journal.copy()
+    _note_run(work, progress)
     # A person must not have to wait for the end of a long run to hear of these.
     lost = final_failures(journal, work.policy) if journal.asleep else []
     lost += [it.failure for it in journal.lost_commands() if it.failure]
@@ -69,6 +78,12 @@ def note_progress(ledger: Ledger, progress: Progress) -> bool:
     return True
 
 
+def _note_run(work: Work, report: Progress | Ending) -> None:
+    work.policy = report.policy or work.policy
+    if report.origin is not None:
+        work.delivery = replace(work.delivery, origin=report.origin)
+
+
 def _close_own_letter(ledger: Ledger, operation: Operation) -> None:
     if letter := own_letter(ledger, operation):
         close_letter(ledger, letter.id, Resolution.DONE)
@@ -77,11 +92,15 @@ def _close_own_letter(ledger: Ledger, operation: Operation) -> None:
 
 def end(ledger: Ledger, ending: Ending) -> bool:
     """Record how an attempt ended. Return false if it has been replaced."""
+    only_message = is_first(ending) and ledger.operation(ending.operation_id) is None
+    open_late(ledger, ending.opening)
     if (operation := running(ledger, ending.fence)) is None:
         return _end_late(ledger, ending)
     work, journal = operation.open_parts()
+    _note_run(work, ending)
     if ending.journal is not None:
         operation.journal = journal = ending.journal.copy()
+        journal.crashes = 0
     elif ending.failure is not None:
         doubt = max(journal.doubt, ending.failure.doubt)
         journal.restart(replace(ending.failure, doubt=doubt))
@@ -94,6 +113,10 @@ def end(ledger: Ledger, ending: Ending) -> bool:
         finish(ledger, operation, ending.result)
     else:
         after_attempt(ledger, operation, ending.how, ending.result)
+    # A run that is done in its only message leaves only its history. Any other row
+    # has to stay, so that a late message is known for what it is.
+    if only_message and ending.how is How.ENDED and operation.state is State.DONE:
+        ledger.delete_operation(operation.id)
     return True
 
 
@@ -132,7 +155,7 @@ def after_attempt(
             queue = ledger.queue(work.seat.queue)
             queue.failures = 0
             ledger.save_queue(queue)
-    decide(ledger, operation, how, result)
+    plan_next(ledger, operation, how, result)
 
 
 def _starts_again_at_claim(journal: Journal, work: Work) -> bool:
@@ -142,14 +165,17 @@ def _starts_again_at_claim(journal: Journal, work: Work) -> bool:
     unfinished = journal.run is not None and (
         not journal.run.ended or bool(journal.failures())
     )
-    return work.policy.steers_itself and unfinished
+    return unfinished and restarts_at_claim(journal, work.policy)
 
 
-def decide(
+def plan_next(
     ledger: Ledger, operation: Operation, how: How = How.ENDED, result: Any = None
 ) -> None:
     """Move an operation that no run is carrying out to the phase that it needs."""
     work, journal = operation.open_parts()
+    if journal.broke_off and judge(journal, work.policy) is Verdict.FINISHED:
+        journal.broke_off, work.error = False, _BROKE_OFF.error
+        journal.restart(_BROKE_OFF)
     verdict = judge(journal, work.policy)
     if lost := [it.failure for it in journal.lost_commands() if it.failure]:
         work.error = work.error if journal.failures() else lost[0].error
@@ -265,64 +291,23 @@ def _resume(ledger: Ledger, operation: Operation) -> None:
         retry(ledger, operation, max(tried, key=lambda it: it.retry_after))
 
 
-def change_command(ledger: Ledger, change: CommandChange) -> bool:
-    """Store a change of a command. Return false if its operation no longer has it."""
-    operation = ledger.operation(change.operation_id)
-    journal = operation.journal if operation else None
-    if not operation or not journal or change.command_id not in journal.commands:
-        return False
-    journal.change_command(
-        change.command_id, change.news, operation.attempt, ledger.now
-    )
-    if isinstance(operation.phase, GivenUp):
-        _reopen_or_update(ledger, operation, journal)
-    elif isinstance(operation.phase, Running):
-        ledger.save_operation(operation)
-    else:
-        # A run that was started with the old journal must not go on.
-        operation.token = ledger.new_token()
-        if isinstance(operation.phase, Confirming) or not journal.failures():
-            decide(ledger, operation)
-        else:
-            ledger.save_operation(operation)
-    return True
-
-
-def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) -> None:
-    """Go on with an operation that was given up, if its entities have obeyed."""
-    if (letter := own_letter(ledger, operation)) is None:
-        ledger.save_operation(operation)
-        return
-    letter.journal = journal
-    ledger.save_letter(letter)
-    if journal.failures() or journal.commands:
-        ledger.save_operation(operation)
-        return
-    at = letter.delivery.received_at
-    operation.work = Work(
-        policy=letter.policy,
-        delivery=letter.delivery,
-        owner=ledger.instance.owner,
-        arrived_at=at,
-        since=at,
-    )
-    current = [it for _, it in journal.entries() if not (it.passed or it.branches)]
-    only_record = all(it.is_last for it in current)
-    if only_record and ledger.now > deadline(operation):
-        finish(ledger, operation)
-    else:
-        decide(ledger, operation)
-
-
-def extend_lease(ledger: Ledger, fence: Fence, lease: float | None) -> float | None:
+def extend_lease(ledger: Ledger, event: ExtendLease) -> float | None:
     """Renew a detached claim and return its new end; none if it is over."""
-    if (operation := running(ledger, fence)) is None:
+    if (operation := running(ledger, event.fence)) is None:
         return None
     if (usual := operation.open_parts()[0].policy.lease) is None:
         # A claim with no lease lasts as long as its run.
         return FOREVER
-    move(ledger, operation, Leased(until := ledger.now + (lease or usual)))
+    move(ledger, operation, Leased(until := ledger.now + (event.lease or usual)))
     return until
+
+
+def put_in_doubt(ledger: Ledger, event: Misjudged) -> None:
+    """End an attempt whose outcome could not be judged."""
+    if (operation := running(ledger, event.fence)) is not None:
+        why = "Run Once could not judge how it ended. The log shows why"
+        operation.open_parts()[1].restart(Failure(why, Cause.MISTAKE, Doubt.PARTIAL))
+        give_up(ledger, operation, Reason.IN_DOUBT, why)
 
 
 def end_lapsed_lease(ledger: Ledger, operation: Operation) -> None:

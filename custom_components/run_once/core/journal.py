@@ -6,7 +6,7 @@ resume skips all that has no entry, repeats the failed calls, and goes on from e
 current step. So a journal stays small, however long its run is.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 import re
@@ -118,6 +118,12 @@ class Branch:
         """The step at which it stands."""
         return next((it for it in self.entries.values() if not it.passed), None)
 
+    def pass_current(self) -> None:
+        """Note that the run has gone on from the step at which the branch stood."""
+        if (entry := self.current) is not None:
+            entry.passed = True
+            self.prune()
+
     def prune(self) -> None:
         """Drop the passed steps of which nothing is left."""
         for index, entry in list(self.entries.items()):
@@ -209,6 +215,11 @@ class Journal:
     went_off: bool = False
     # The run may have gone further than this says, since it acted without a record.
     has_gap: bool = False
+    # The steps before the clean-up did not go well, so the end is a letter.
+    broke_off: bool = False
+    # Crashes since a step last finished, and restarts that the run itself asked for.
+    crashes: int = 0
+    restarts: int = 0
     # When the latest wait ended, or will end. The deadline counts from then.
     woke_at: float = 0
     # Failed attempts since the delivery or the replay, and the number of the latest.
@@ -294,17 +305,23 @@ class Journal:
             if entry.status is Status.BEGUN and entry.kind is Kind.ONCE:
                 entry.fail(Failure(error, Cause.INTERRUPTED, doubt))
 
+    def only_sleeps(self, now: float, types: Container[str] | None = None) -> bool:
+        """Whether every branch stands in a wait, of these types, that has not ended."""
+        current = [it for _, it in self.entries() if not (it.passed or it.branches)]
+        return bool(current) and all(
+            entry.is_asleep
+            and (types is None or entry.type in types)
+            and (entry.ends_at is None or entry.ends_at > now)
+            for entry in current
+        )
+
     def note_gap(self, failure: Failure, now: float) -> None:
         """Note that the run may have gone on unrecorded, unless it still sleeps."""
-        entries = [entry for _, entry in self.entries()]
-        current = [it for it in entries if not (it.passed or it.branches)]
-        delays = [it for it in current if it.is_asleep and it.type == "delay"]
-        if current and all(it in delays and (it.ends_at or 0) > now for it in current):
-            return
-        self.has_gap = True
-        for entry in entries:
-            if entry.failure is not None:
-                entry.fail(failure)
+        if not self.only_sleeps(now, ("delay",)):
+            self.has_gap = True
+            for _, entry in self.entries():
+                if entry.failure is not None:
+                    entry.fail(failure)
 
     def leave_to_plain(self) -> None:
         """End the run for the record, since it goes on without Run Once."""

@@ -47,6 +47,12 @@ def judge(journal: Journal, policy: Policy) -> Verdict:
     return Verdict.LETTER if journal.lost_commands() else Verdict.FINISHED
 
 
+def restarts_at_claim(journal: Journal, policy: Policy) -> bool:
+    """Whether no step that a run has begun is taken up again where it stopped."""
+    reached = policy.clean_up in journal.sleeps or journal.broke_off
+    return policy.steers_itself or (policy.clean_up is not None and not reached)
+
+
 def _needs_check(journal: Journal, policy: Policy, failures: list[Failure]) -> bool:
     if policy.verification is not Verification.GUIDED or journal.check is Check.MADE:
         return False

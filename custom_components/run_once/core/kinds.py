@@ -163,6 +163,12 @@ _READ_VERBS = frozenset({"browse", "get", "list", "query", "search"})
 # A name with one of these has a second verb, as `search_and_play` has.
 _CONJUNCTIONS = frozenset({"and", "or", "then"})
 # These ask for no change. Many devices act on them all the same, so they are not reads.
+_STOPS = (
+    "hassio.host_reboot",
+    "hassio.host_shutdown",
+    "homeassistant.restart",
+    "homeassistant.stop",
+)
 READ_METHODS = ("GET", "HEAD")
 
 
@@ -241,6 +247,11 @@ def sets_state(action: str) -> bool:
 def is_logging(action: str) -> bool:
     """Return whether an action only writes a line to a log."""
     return _TABLE.get(action, _UNKNOWN).logs
+
+
+def stops_home_assistant(action: str) -> bool:
+    """Return whether an action ends the process in which its run lives."""
+    return action in _STOPS
 
 
 def is_message(action: str) -> bool:

@@ -1,11 +1,11 @@
 """What a person can do with a dead letter, or with a key."""
 
 from dataclasses import replace
-from enum import StrEnum
 
 from .breaker import BreakerState
 from .commands import renewed
 from .deadlines import time_limit
+from .events import CloseLetter, Forget, Hindrance, Purge, Replay
 from .failures import Cause, Doubt, Failure
 from .journal import Check, Journal
 from .judge import Verdict, judge, take_found
@@ -31,20 +31,6 @@ from .transitions import (
 MIN_REPLAY_TIME = 120
 
 
-class Hindrance(StrEnum):
-    """Why a letter was left as it was."""
-
-    UNKNOWN = "unknown"
-    CLOSED = "closed"
-    IN_PROGRESS = "in_progress"
-    NOT_REPLAYABLE = "not_replayable"
-    BREAKER = "breaker"
-    # `force` overrides these three.
-    IN_DOUBT = "in_doubt"
-    REPLACED = "replaced"
-    DONE_SINCE = "done_since"
-
-
 def _operation_id(letter: Letter) -> str:
     """Return the id of the letter's operation, or one derived from the letter."""
     return letter.operation_id or digest(letter.id)
@@ -56,20 +42,14 @@ def _find(ledger: Ledger, letter_id: str) -> Letter | Hindrance:
     return Hindrance.CLOSED if ledger.letter(letter_id) else Hindrance.UNKNOWN
 
 
-def replay(
-    ledger: Ledger,
-    letter_id: str,
-    *,
-    force: bool,
-    verifies: bool,
-    resumable: bool = True,
-) -> Hindrance | None:
+def replay(ledger: Ledger, event: Replay) -> Hindrance | None:
     """Queue a letter's work again.
 
-    `verifies` and `resumable` are of the automation as it is now. If its finished steps
-    have been edited, it can only start again at the claim, which repeats them.
+    If its finished steps have been edited, the work can only start again at the claim,
+    which repeats those steps.
     """
-    if isinstance(letter := _find(ledger, letter_id), Hindrance):
+    force, verifies, resumable = event.force, event.verifies, event.resumable
+    if isinstance(letter := _find(ledger, event.letter_id), Hindrance):
         return letter
     if not letter.delivery.redeliverable:
         return Hindrance.NOT_REPLAYABLE
@@ -182,6 +162,7 @@ def try_again(ledger: Ledger, operation: Operation, *, force: bool) -> None:
     }
     journal.tries, journal.check = 0, Check.OPEN
     journal.has_gap &= not force
+    journal.crashes = journal.restarts = 0
     if journal.commands:
         ledger.watch_commands(operation)
 
@@ -223,17 +204,13 @@ def has_rest(letter: Letter) -> bool:
     return not (nothing_left or journal.obstacle)
 
 
-def close(
-    ledger: Ledger, letter_id: str, how: Resolution, *, resume: bool = False
-) -> Hindrance | None:
-    """Close a letter: resolved if it did happen, discarded if it is not wanted.
-
-    With `resume`, only the step in doubt has happened, and the rest goes on.
-    """
-    if isinstance(letter := _find(ledger, letter_id), Hindrance):
+def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
+    """Close a letter as resolved or discarded, or go on with the rest of its work."""
+    how = event.how
+    if isinstance(letter := _find(ledger, event.letter_id), Hindrance):
         return letter
     operation = ledger.operation(_operation_id(letter))
-    if resume and has_rest(letter) and letter.delivery.redeliverable:
+    if event.resume and has_rest(letter) and letter.delivery.redeliverable:
         if operation and operation.work is not None:
             return Hindrance.IN_PROGRESS
         journal = letter.journal.copy()
@@ -258,9 +235,9 @@ def close(
     return None
 
 
-def forget(ledger: Ledger, operation_id: str) -> bool | Hindrance:
+def forget(ledger: Ledger, event: Forget) -> bool | Hindrance:
     """Free a key, and return whether it was live. Its letter stays."""
-    if (operation := ledger.operation(operation_id)) is None:
+    if (operation := ledger.operation(event.operation_id)) is None:
         return False
     if operation.work is not None:
         return Hindrance.IN_PROGRESS
@@ -268,11 +245,11 @@ def forget(ledger: Ledger, operation_id: str) -> bool | Hindrance:
     return operation.live(ledger.now)
 
 
-def purge(ledger: Ledger, operation_ids: list[str]) -> int:
+def purge(ledger: Ledger, event: Purge) -> int:
     """Remove those of the keys that are still expired, and count them."""
     expired = [
         it
-        for it in map(ledger.operation, operation_ids)
+        for it in map(ledger.operation, event.operation_ids)
         if it and not it.live(ledger.now) and not _may_yet_arrive(ledger, it)
     ]
     for operation in expired:

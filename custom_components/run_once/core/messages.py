@@ -13,6 +13,7 @@ from .failures import Failure
 from .journal import Journal
 from .keys import Key, operation_id
 from .models import Delivery, Policy, Reason, Summary
+from .origin import Origin
 
 
 class Outcome(StrEnum):
@@ -51,8 +52,31 @@ class Fence:
         return f"{self.operation_id}.{self.token}"
 
 
+class Event[R]:
+    """Something that has happened, to which `decide` gives an answer of type R."""
+
+    __slots__ = ()
+
+    @property
+    def subject(self) -> str | None:
+        """The id of the operation that the event is about, if the event names one."""
+        return getattr(self, "operation_id", None)
+
+
+class Fenced[R](Event[R]):
+    """An event that counts only while its operation still has the fence's token."""
+
+    __slots__ = ()
+    fence: Fence
+
+    @property
+    def operation_id(self) -> str:
+        """The operation that the fence names."""
+        return self.fence.operation_id
+
+
 @dataclass(slots=True, kw_only=True)
-class Request:
+class Request(Event["Answer"]):
     """A delivery that asks for its key."""
 
     scope: str
@@ -80,6 +104,8 @@ class Request:
     age: float = 0
     # The process whose run went ahead, which may have ended by the time this is read.
     owner: str | None = None
+    # The letter's stand-in, if this is the first claim of a letter that had no key.
+    replaces: Fence | None = None
     # Derived from the scope and the key.
     operation_id: str = field(init=False, default="")
 
@@ -132,13 +158,16 @@ class Answer:
 
 
 @dataclass(slots=True, kw_only=True)
-class Progress:
+class Progress(Fenced[bool]):
     """How far a run has got, for the case that it is cut off."""
 
     fence: Fence
     journal: Journal
     # The claim, if the run did not wait for it to be stored.
     opening: Request | None = None
+    # From a resume: the settings that the automation has now, and the new run.
+    policy: Policy | None = None
+    origin: Origin | None = None
 
 
 class How(StrEnum):
@@ -156,7 +185,7 @@ class How(StrEnum):
 
 
 @dataclass(slots=True, kw_only=True)
-class Ending:
+class Ending(Fenced[bool]):
     """The end of an attempt."""
 
     fence: Fence
@@ -169,11 +198,25 @@ class Ending:
     called_at: float = 0
     # Seconds since the attempt ended.
     age: float = 0
+    # As for `Progress`.
     opening: Request | None = None
+    policy: Policy | None = None
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class CommandChange:
+class NotStarted(Fenced[bool]):
+    """A resume's run could not be started, or has ended before it reached its claim."""
+
+    fence: Fence
+    why: str
+    # The operation's attempt, and whether it was finishing, before it was taken.
+    attempt: int = 0
+    finishing: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CommandChange(Event[bool]):
     """A change of a command whose run has ended."""
 
     operation_id: str
@@ -181,6 +224,8 @@ class CommandChange:
     # The command as it is now, or else why it is over.
     command: Command | None = None
     end: End | None = None
+    # The command is about to be sent again, if it is admitted.
+    is_resend: bool = False
 
     @property
     def news(self) -> Command | End:
@@ -188,12 +233,27 @@ class CommandChange:
         return self.command or self.end or End.FORGOTTEN
 
 
-type Message = Request | Progress | Ending | CommandChange
+type Report = Progress | Ending | NotStarted | CommandChange
+type Message = Request | Progress | Ending | NotStarted | CommandChange
+
+
+def is_first(message: Message) -> bool:
+    """Whether a message is the first that a run with no key has sent."""
+    if not isinstance(message, Progress | Ending) or message.journal is None:
+        return False
+    keyless = message.opening is not None and message.opening.policy.own_key
+    return keyless and message.journal.serial == 1
+
+
+def is_only_history(message: Message) -> bool:
+    """Whether a message tells of a run that has ended and left nothing to do."""
+    journal = message.journal if isinstance(message, Ending) else None
+    return journal is not None and journal.is_finished
 
 
 def after_waiting(message: Message, seconds: float) -> Message:
     """Return a message as it is after waiting for the store, with no run behind it."""
-    if isinstance(message, CommandChange):
+    if isinstance(message, CommandChange | NotStarted):
         return message
     if isinstance(message, Request):
         return replace(message, queue=True, age=message.age + seconds)

@@ -1,6 +1,6 @@
 """The stored records. Changing a field or its default changes the schema."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -57,6 +57,12 @@ class Verification(StrEnum):
     GUIDED = "guided"
 
 
+_OF_THE_KEY = (
+    *("ttl", "extend_ttl", "period_end", "series", "subject"),
+    *("own_key", "found_key"),
+)
+
+
 @dataclass(slots=True, kw_only=True)
 class Policy:
     """A claim's settings. Durations are in seconds; none means use the default."""
@@ -82,6 +88,8 @@ class Policy:
     always_finish: bool = False
     # The run reads `resumed` and skips steps itself, so it resumes at its claim.
     steers_itself: bool = False
+    # The name of the sleep after which the clean-up begins, if there is one.
+    clean_up: str | None = None
     subject: str | None = None
     # Of the keys that name one series, only the latest is kept for good.
     series: str | None = None
@@ -89,6 +97,10 @@ class Policy:
     own_key: bool = False
     # Run Once took the key from the trigger or a window. Nobody gave it.
     found_key: bool = False
+
+    def with_settings_of(self, other: Policy) -> Policy:
+        """Return another policy, but for all that belongs to the key."""
+        return replace(other, **{name: getattr(self, name) for name in _OF_THE_KEY})
 
     @property
     def has_given_key(self) -> bool:

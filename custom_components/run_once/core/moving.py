@@ -6,7 +6,8 @@ from typing import Any
 from .breaker import Breaker
 from .commands import Command
 from .deadlines import time_limit
-from .ending import decide
+from .ending import plan_next
+from .events import MovedAway, MovedHere, Reassign
 from .failures import Cause, Doubt, Failure
 from .history import CountedEntry, DayCounts, HistoryEntry, StepRecord
 from .journal import Entry, Journal
@@ -61,8 +62,17 @@ def as_seen_from_afar(operation: Operation) -> Operation:
     )
 
 
-def let_go(ledger: Ledger, operation: Operation) -> None:
+def reassign(ledger: Ledger, event: Reassign) -> None:
+    """Give open work another owner, and change nothing else."""
+    if (operation := ledger.operation(event.operation_id)) and operation.work:
+        operation.work.owner = event.owner
+        ledger.save_operation(operation)
+
+
+def end_here(ledger: Ledger, event: MovedAway) -> None:
     """End work that runs elsewhere from now on, and keep its key taken."""
+    operation = ledger.operation(event.operation_id)
+    assert operation is not None
     remains = as_seen_from_afar(operation)
     # This frees the probe slot.
     shelve(ledger, operation, "moved")
@@ -70,8 +80,9 @@ def let_go(ledger: Ledger, operation: Operation) -> None:
         ledger.save_operation(remains)
 
 
-def receive_operation(ledger: Ledger, new: Operation) -> None:
+def receive_operation(ledger: Ledger, event: MovedHere) -> None:
     """Store a key, so that whatever either database knew still prevents a repeat."""
+    new = event.operation
     old = ledger.operation(new.id)
     if old and move_of(old.owner) and _lineage(old) != _lineage(new):
         # A move left it here, and it runs elsewhere if at all.
@@ -97,7 +108,7 @@ def receive_operation(ledger: Ledger, new: Operation) -> None:
         if new.journal is not None and old.doubt > new.doubt:
             new.journal.failure = Failure(_ELSEWHERE, Cause.INTERRUPTED, old.doubt)
             if new.state is State.WAITING:
-                decide(ledger, new)
+                plan_next(ledger, new)
 
 
 def _lineage(operation: Operation) -> str | None:

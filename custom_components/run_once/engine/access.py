@@ -4,12 +4,17 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextvars import Context
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
 from ..const import CONF_DATABASE_URL, DOMAIN, LOGGER
+from ..core.claiming import peek
+from ..core.decisions import decide
 from ..core.ledger import Instance
+from ..core.messages import Event, Request
 from ..store import Changes, Store, StoreError, StoreProblem, Transaction
 from ..store.clock import local_time
 from ..store.databases import Database
@@ -105,6 +110,13 @@ class Access:
         """Run a job in a transaction, and return once that is on disk."""
         patient = False
         return await self._guard(self.store.write(job, operation_id, peek, patient))
+
+    async def decide[T](self, event: Event[T]) -> T:
+        """Have the rules apply an event, and return once that is on disk."""
+        early: Any = (
+            partial(peek, request=event) if isinstance(event, Request) else None
+        )
+        return await self.write(partial(decide, event=event), event.subject, early)
 
     async def read[T](
         self, job: Callable[[Transaction], T], operation_id: str | None = None

@@ -1,50 +1,63 @@
 """Keeps the live attempts, and tells the store how far each has got and how it ends."""
 
 import asyncio
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
 from contextvars import Context
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from homeassistant.core import HomeAssistant
 
 from ..const import LOGGER
+from ..core.attempt import attempt_fields
+from ..core.block_ends import end_run
 from ..core.clock_step import ClockStep
 from ..core.commands import Command, End, Stage
+from ..core.events import Misjudged
 from ..core.journal import Status
-from ..core.messages import CommandChange, Ending, Fence, How, Progress
-from ..core.recovery import put_in_doubt
+from ..core.messages import Answer, CommandChange, Ending, Fence, Request
+from ..core.models import Policy
+from ..core.step_commands import take_news
 from ..core.store_waits import YOUNG, needs_store
+from ..runs import snapshot
 from ..runs.calls import CallWatcher
+from ..runs.config import CLAIM
+from ..runs.facts import block_end_of
 from ..runs.run import Block, Run, Step
 from ..store import StoreError
+from ..store.clock import local_time
 from .access import Access
-from .attempt import Attempt
 from .background import start_task
-from .confirmations import Confirmations, Sender
+from .confirmations import Confirmations, Obstacle, Sender
+from .live_run import Checks, LiveAttempt, LiveResume
 from .outbox import Outbox, Receipt
 
 # At shutdown the runs have been stopped, so their records are moments away.
 _SHUTDOWN_WAIT = 5
+# A script that was turned on may run until the clean-up turns it off.
+SCRIPT_WAIT = 10
+NOT_STORED = "Run Once could not store its progress, so the run goes on later"
 
 
 class Attempts:
     """Tracks the live attempts, and records the end of each, however its run ends."""
 
-    def __init__(self, hass: HomeAssistant, access: Access, outbox: Outbox) -> None:
+    def __init__(
+        self, hass: HomeAssistant, access: Access, outbox: Outbox, obstacle: Obstacle
+    ) -> None:
         """Begin with no attempts."""
         self.hass = hass
         self.access = access
         self.outbox = outbox
         self.calls = CallWatcher(hass)
-        self.confirmations = Confirmations(hass, self.calls, access.now, self._report)
+        self.confirmations = Confirmations(
+            hass, self.calls, access.now, self._report, obstacle
+        )
         access.listen(self.confirmations.review_all)
         access.clock.on_step.append(self._follow_clock)
         # By the block with which they end, the latest last.
-        self._by_span: dict[Block, list[Attempt]] = {}
-        self._by_operation: dict[str, Attempt] = {}
+        self._by_span: dict[Block, list[LiveAttempt]] = {}
+        self._by_operation: dict[str, LiveAttempt] = {}
         self._recording: set[asyncio.Task[Any]] = set()
 
     @property
@@ -56,30 +69,71 @@ class Attempts:
         """Return the operations that have a live attempt, or commands under watch."""
         return self._by_operation.keys() | self.confirmations.operations
 
-    def add(self, attempt: Attempt) -> None:
-        """Track the attempt of a claim that was granted."""
+    def begin(
+        self,
+        step: Step,
+        answer: Answer,
+        request: Request | None = None,
+        *,
+        policy: Policy,
+        resume: LiveResume | None = None,
+        opening: Callable[[bool], Request] | None = None,
+    ) -> LiveAttempt:
+        """Begin the attempt of a claim that was granted, or of a resume."""
+        run, now = step.run, self.hass.loop.time()
+        fields = attempt_fields(answer, policy, run.root, resume)
+        if request is not None:
+            fields |= {
+                "scope": request.scope,
+                "arrived_at": request.delivery.received_at,
+            }
+        attempt = LiveAttempt(
+            **fields,
+            span=step.span,
+            save=snapshot.save,
+            opening=opening,
+            acted_at=local_time(),
+            checks=Checks(now),
+        )
+        if resume is not None:
+            resume.claim, resume.attempt = step, attempt
+            attempt.on_end = resume.release
+            attempt.origin = run.origin(step.path if step.action == CLAIM else ())
+        if attempt.only_checks:
+            attempt.acted_at += (answer.began_at or 0) - self.access.now()
+            attempt.checks.until = now + answer.lands_within
+        attempt.begin(step, run.version)
+        if step.action == CLAIM and attempt.route is None:
+            alone = not self.around(step.block)
+            attempt.mark_claim(step, finishes_loops=alone and step.is_in_known_loops)
+        # A later claim's run must not start at the top, where this one would refuse it.
+        run.has_acted = True
         self._by_span.setdefault(attempt.span, []).append(attempt)
         self._by_operation[attempt.fence.operation_id] = attempt
+        if attempt.span.ended:
+            # The run was stopped while it waited at the gate.
+            self.end(attempt)
+        return attempt
 
-    def with_fence(self, fence: Fence) -> Attempt | None:
+    def with_fence(self, fence: Fence) -> LiveAttempt | None:
         """Return the live attempt that a token names."""
         attempt = self._by_operation.get(fence.operation_id)
         return attempt if attempt and attempt.fence == fence else None
 
-    def _all_around(self, block: Block) -> Iterator[Attempt]:
+    def _all_around(self, block: Block) -> Iterator[LiveAttempt]:
         for outer in block.outwards() if self._by_span else ():
             yield from reversed(self._by_span.get(outer, ()))
 
-    def around(self, block: Block) -> list[Attempt]:
+    def around(self, block: Block) -> list[LiveAttempt]:
         """Return the open attempts that a block is in, the innermost first."""
         return [it for it in self._all_around(block) if not it.ended]
 
-    def of_run(self, run: Run) -> list[Attempt]:
+    def of_run(self, run: Run) -> list[LiveAttempt]:
         """Return the open attempts that a run has made or is a part of."""
         own = [it for it in self._by_operation.values() if it.run is run]
         return list(dict.fromkeys(own + self.around(run.root)))
 
-    def of(self, step: Step) -> Attempt | None:
+    def of(self, step: Step) -> LiveAttempt | None:
         """Return the claim that a step is about: the latest, open if any is."""
         found = list(self._all_around(step.block))
         # A script with a claim of its own must not end its caller's.
@@ -91,23 +145,17 @@ class Attempts:
         if span.ended and all(it.ended for it in self._by_span.get(span, ())):
             self._by_span.pop(span, None)
 
-    async def save(self, attempt: Attempt) -> Receipt:
+    async def save(self, attempt: LiveAttempt) -> Receipt:
         """Store an attempt's journal, however long that takes."""
         if attempt.policy.lease is not None or attempt.ended or attempt.is_left_alone:
             return Receipt.STORED
-        attempt.has_written = True
         if attempt.confirmed is None:
             attempt.stop_timer()
-        progress = Progress(
-            fence=attempt.fence,
-            journal=attempt.snapshot(final=False),
-            opening=attempt.opening(True) if attempt.opening else None,
-        )
-        if (receipt := await self.outbox.send(progress)) is Receipt.STORED:
+        if (receipt := await self.outbox.send(attempt.progress())) is Receipt.STORED:
             attempt.opening = None
         return receipt
 
-    async def save_first(self, attempt: Attempt) -> bool:
+    async def save_first(self, attempt: LiveAttempt) -> bool:
         """Store a journal before its run acts. Return whether the run may go on."""
         policy, shared = attempt.policy, self.access.shared
         if policy.always_finish and (attempt.resumed or attempt.journal.woke_at):
@@ -121,12 +169,12 @@ class Attempts:
         # Only another instance can have taken the run's place.
         return receipt is not Receipt.STALE or not shared
 
-    def save_soon(self, attempt: Attempt) -> None:
+    def save_soon(self, attempt: LiveAttempt) -> None:
         """Store an attempt's journal in the background, unless its next step does."""
         if attempt.unsaved and not attempt.is_young:
             self.hass.loop.call_soon(self._save_changes, attempt)
 
-    def save_later(self, attempt: Attempt) -> None:
+    def save_later(self, attempt: LiveAttempt) -> None:
         """Store an attempt's journal within half a second, to share a commit."""
         attempt.unsaved = True
         if attempt.save_timer is None:
@@ -134,58 +182,50 @@ class Attempts:
                 YOUNG, self._on_timer, attempt, context=Context()
             )
 
-    def _on_timer(self, attempt: Attempt) -> None:
+    def _on_timer(self, attempt: LiveAttempt) -> None:
         attempt.save_timer = None
         if attempt.confirmed is not None:
             attempt.confirmed.set()
         else:
             self._save_changes(attempt)
 
-    def _save_changes(self, attempt: Attempt) -> None:
+    def _save_changes(self, attempt: LiveAttempt) -> None:
         if attempt.unsaved and not attempt.ended:
             start_task(self.hass, self.save(attempt), "progress")
 
-    def end_soon(self, attempt: Attempt) -> None:
+    def conclude(self, attempt: LiveAttempt) -> None:
         """Record the end of a run, in one commit with its entities' first reports."""
+        if attempt.ended or attempt.confirmed is not None:
+            return
+        if attempt.policy.lease is not None and not attempt.halted:
+            # A detached claim outlives its run.
+            self.forget(attempt)
+            return
+        end_run(attempt, block_end_of(attempt.span), is_shutdown=self.hass.is_stopping)
         self.watch_commands(attempt)
         if not attempt.only_awaits_entities:
             self.end(attempt)
-        elif attempt.confirmed is None:
+        else:
             attempt.confirmed = asyncio.Event()
             self.save_later(attempt)
             self._track(self._end_when_set(attempt, attempt.confirmed))
 
-    async def _end_when_set(self, attempt: Attempt, confirmed: asyncio.Event) -> None:
+    async def _end_when_set(
+        self, attempt: LiveAttempt, confirmed: asyncio.Event
+    ) -> None:
         await confirmed.wait()
         if not attempt.ended:
             self.end(attempt)
 
-    def end(
-        self, attempt: Attempt, how: How | None = None, result: Any = None
-    ) -> asyncio.Task[bool]:
+    def end(self, attempt: LiveAttempt, result: Any = None) -> asyncio.Task[bool]:
         """Record the end of an attempt. The task says false if it had been replaced."""
-        attempt.how = how or attempt.how
         self.watch_commands(attempt)
-        ending = self._ending(attempt, result)
-        self.let_go(attempt)
+        ending = attempt.ending(result)
+        self.forget(attempt)
         task = self._track(self.record(None if attempt.is_left_alone else ending))
         # The next in its queue must not start before this ending is stored.
         task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
         return task
-
-    @staticmethod
-    def _ending(attempt: Attempt, result: Any = None) -> Ending:
-        journal = attempt.snapshot(final=True)
-        # With nothing left to do, no resume will need the trigger.
-        opening = attempt.opening and attempt.opening(not journal.is_finished)
-        return Ending(
-            fence=attempt.fence,
-            how=attempt.how,
-            journal=journal,
-            result=result,
-            called_at=attempt.called_at,
-            opening=opening,
-        )
 
     def _track[T](self, recording: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = start_task(self.hass, recording, "record")
@@ -202,8 +242,7 @@ class Attempts:
         except Exception:  # noqa: BLE001
             LOGGER.exception("The end of a run could not be judged, so it is in doubt")
         with suppress(StoreError):
-            job = partial(put_in_doubt, fence=ending.fence)
-            await self.access.write(job, ending.fence.operation_id)
+            await self.access.decide(Misjudged(ending.fence))
         return False
 
     async def leave_runs_alone(self) -> None:
@@ -212,14 +251,11 @@ class Attempts:
         endings = []
         for attempt in self._by_operation.values():
             if attempt.policy.lease is None and not attempt.is_left_alone:
-                ending = self._ending(attempt)
-                assert ending.journal is not None
-                ending.journal.leave_to_plain()
                 attempt.is_left_alone = True
-                endings.append(replace(ending, how=How.SWITCHED_OFF))
+                endings.append(attempt.ending_as_plain())
         await asyncio.gather(*map(self.record, endings))
 
-    def let_go(self, attempt: Attempt) -> None:
+    def forget(self, attempt: LiveAttempt) -> None:
         """Note that an attempt is over, and that later steps are not its own."""
         attempt.ended = True
         attempt.stop_timer()
@@ -229,7 +265,7 @@ class Attempts:
             del self._by_operation[attempt.fence.operation_id]
         self.leave(attempt.span)
 
-    def watch_commands(self, attempt: Attempt) -> None:
+    def watch_commands(self, attempt: LiveAttempt) -> None:
         """Have the commands watched that an attempt's journal has now."""
         journal, operation_id = attempt.journal, attempt.fence.operation_id
         watched = journal.commands or self.confirmations.is_watching(operation_id)
@@ -254,18 +290,21 @@ class Attempts:
             if id_ in moved or (step.corrects and attempt.opening is not None):
                 moved.add(id_)
                 attempt.shift(step.by)
+                attempt.acted_at += step.by
         self.confirmations.shift(moved, step.by)
 
     def _report(
-        self, operation_id: str, command_id: str, news: Command | End
+        self, operation_id: str, command_id: str, news: Command | End, resend: bool
     ) -> asyncio.Future[bool]:
         """Pass a change of a command to its live attempt, or else to the store."""
         return start_task(
-            self.hass, self._store_news(operation_id, command_id, news), "command"
+            self.hass,
+            self._store_news(operation_id, command_id, news, resend),
+            "command",
         )
 
     async def _store_news(
-        self, operation_id: str, command_id: str, news: Command | End
+        self, operation_id: str, command_id: str, news: Command | End, resend: bool
     ) -> bool:
         if (attempt := self._by_operation.get(operation_id)) is None:
             command, end = (news, None) if isinstance(news, Command) else (None, news)
@@ -274,11 +313,10 @@ class Attempts:
                 command_id=command_id,
                 command=command,
                 end=end,
+                is_resend=resend,
             )
             return await self.outbox.send(change) is not Receipt.STALE
-        known = command_id in attempt.journal.commands
-        now = self.access.now()
-        attempt.journal.change_command(command_id, news, attempt.number, now)
+        known = take_news(attempt, command_id, news, self.access.now())
         if attempt.confirmed is not None and not attempt.journal.commands:
             attempt.confirmed.set()
         elif news is End.OBEYED or (isinstance(news, End) and attempt.is_young):

@@ -5,21 +5,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import batched
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.storage import Store as File
 
 from ..const import DOMAIN, LOGGER
-from ..core.lifecycle import apply, is_first, is_only_history, operation_of
+from ..core.decisions import decide
 from ..core.messages import (
     Answer,
     CommandChange,
+    Event,
     Message,
     Progress,
     Request,
     after_waiting,
+    is_first,
+    is_only_history,
 )
 from ..store import Store, StoreError, codec
 from ..store.clock import local_time
@@ -102,12 +105,16 @@ class Backlog:
         self._keyless = _Share()
         self._overflowed = False
         self._draining = asyncio.Lock()
-        self.on_drained: Callable[[], None] = lambda: None
+        self._listeners: list[Callable[[], None]] = []
         access.listen(self._on_access)
 
     def __len__(self) -> int:
         """Return how many deliveries and outcomes wait."""
         return len(self._log.values)
+
+    def listen(self, listener: Callable[[], None]) -> None:
+        """Call back each time that the store has taken what was waiting."""
+        self._listeners.append(listener)
 
     async def load(self) -> None:
         """Read what an earlier process left."""
@@ -197,15 +204,15 @@ class Backlog:
                         self._deliveries.remove(name)
             self._overflowed = False
             await self._log.written()
-            self.on_drained()
+            for listener in self._listeners:
+                listener()
 
     async def _apply(self, store: Store, entry: _Entry) -> bool:
         """Give the store an entry. Return false if no store could ever take it."""
         try:
             message = _read(entry)
-            answer = await store.write(
-                partial(apply, message=message), operation_of(message)
-            )
+            event: Event[Any] = message
+            answer = await store.write(partial(decide, event=event), event.subject)
         except StoreError:
             raise
         except Exception as err:  # noqa: BLE001

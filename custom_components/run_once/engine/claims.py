@@ -11,29 +11,26 @@ from homeassistant.core import Context
 from homeassistant.helpers.entity import Entity
 from homeassistant.util.ulid import ulid_now
 
-from ..core.claiming import claim, peek, take_over, turn_away
+from ..core.events import TurnAway
 from ..core.messages import Answer, Ending, Fence, How, Outcome, Request
 from ..core.models import Delivery, Policy, Reason, Summary
 from ..core.origin import Origin
 from ..core.queues import breaker_queue
 from ..core.store_waits import RecentKeys, needs_store
 from ..runs import snapshot
-from ..runs.config import CLAIM, action_of, step_at
 from ..runs.run import Run, Step
 from ..runs.triggers import trigger_of
 from ..store import StoreError
-from .attempt import Attempt
 from .attempts import Attempts
 from .background import start_task
 from .backlog import Backlog
 from .following import Following
-from .granting import begin_attempt
+from .live_run import LiveAttempt, LiveResume
 from .monitor import Monitor
 from .refusals import Refusals
 from .requests import Ask, request_maker, request_of, scope_of_entity, summary_of
 from .room import Room
-from .scheduler import Scheduler, Ticket
-from .tree import span_of
+from .scheduler import Scheduler
 
 
 class Claims:
@@ -86,14 +83,10 @@ class Claims:
         if expected is not None and not expected.done():
             expected.set_result(answer)
 
-    def is_redelivery(self, step: Step | None) -> bool:
-        """Whether a step's run was started by the scheduler, and has not claimed."""
-        return step is not None and self._following.ticket_of(step.run) is not None
-
     def received_at(self, step: Step | None) -> float:
         """Return when the event behind a claim first arrived."""
-        if step and (ticket := self._following.ticket_of(step.run)):
-            return ticket.operation.open_parts()[0].delivery.received_at
+        if resume := self._following.resume_of(step):
+            return resume.work.delivery.received_at
         return self._access.now()
 
     async def claim(self, ask: Ask, step: Step | None, context: Context) -> Answer:
@@ -112,11 +105,11 @@ class Claims:
                 summary=summary_of(ask, self._site, context, run),
             )
             request = self._room.fit(request_of(ask, delivery))
-            answer = await self._ask_store(request)
+            answer = await self._access.decide(request)
             self._refusals.note(request, answer, context)
             if step is not None and answer.fence is not None:
                 # The run may still end it without a token.
-                begin_attempt(self._attempts, ask, step, answer, request)
+                self._attempts.begin(step, answer, request, policy=ask.policy)
         return self.answer(step, context, answer)
 
     def answer(self, step: Step | None, context: Context, answer: Answer) -> Answer:
@@ -210,17 +203,14 @@ class Claims:
 
     async def _claim_bound(self, ask: Ask, step: Step) -> Answer:
         run, policy = step.run, ask.policy
-        ticket = self._following.ticket_of(run)
-        make = partial(request_maker, ask, step, self.received_at(step), self._site)
-        if ticket is not None and _is_for(ticket, request := make()(True), step):
-            answer = await self._take_over(ticket, request, step)
-            if answer.fence is not None:
-                begin_attempt(self._attempts, ask, step, answer, request, ticket=ticket)
-            return answer
+        if (resume := self._following.resume_of(step)) and resume.is_at(step, ask.key):
+            return await self._reach(resume, ask, step)
 
         expected = run.context.parent_id in self._expected
         if expected and ask.scope in self._room.full:
-            answer = await self._turn_away(request := make()(False))
+            answer = await self._turn_away(
+                request := self._request_maker(ask, step)(False)
+            )
             self._refusals.note(request, answer, run.context)
             return answer
         if policy.own_key and not (expected or _needs_admission(policy)):
@@ -242,8 +232,8 @@ class Claims:
             self._refusals.note(request, answer, run.context)
             if answer.fence is not None:
                 attempt = self._attempts.with_fence(answer.fence)
-                attempt = attempt or begin_attempt(
-                    self._attempts, ask, step, answer, request
+                attempt = attempt or self._attempts.begin(
+                    step, answer, request, policy=policy
                 )
         finally:
             if attempt is None or attempt.ended:
@@ -252,7 +242,7 @@ class Claims:
                 attempt.on_end = partial(self._after_attempt, attempt, release)
         return answer
 
-    def _after_attempt(self, attempt: Attempt, release: Callable[[], None]) -> None:
+    def _after_attempt(self, attempt: LiveAttempt, release: Callable[[], None]) -> None:
         release()
         if not (attempt.journal.called or attempt.journal.failures()):
             self._recent_keys.forget(attempt.fence.operation_id)
@@ -273,7 +263,7 @@ class Claims:
         step: Step,
         make_request: Callable[[bool], Request],
         request: Request,
-    ) -> tuple[Answer, Attempt]:
+    ) -> tuple[Answer, LiveAttempt]:
         """Grant a key without the store. The journal's first write stores the claim."""
         owner, began = self._access.instance.owner, self._attempts.hass.loop.time()
 
@@ -290,7 +280,9 @@ class Claims:
             journal=request.journal.copy(),
             attempt=1,
         )
-        attempt = begin_attempt(self._attempts, ask, step, answer, request, opening)
+        attempt = self._attempts.begin(
+            step, answer, request, policy=ask.policy, opening=opening
+        )
         return answer, attempt
 
     async def _ask_or_go_ahead(
@@ -305,7 +297,7 @@ class Claims:
         was_asked = self._access.problem is None
         try:
             with suppress(StoreError):
-                asking = self._ask_store(request)
+                asking = self._access.decide(request)
                 # A sender can be kept waiting, and forgets its event once answered.
                 patient = step.run.context.parent_id in self._expected
                 answer = await (asking if patient else outbox.briefly(asking))
@@ -327,23 +319,15 @@ class Claims:
         await self._attempts.save_first(attempt)
         return answer
 
-    async def _ask_store(self, request: Request) -> Answer:
-        return await self._access.write(
-            partial(claim, request=request),
-            request.operation_id,
-            partial(peek, request=request),
-        )
-
     async def _turn_away(self, request: Request) -> Answer:
-        job = partial(turn_away, request=request)
         try:
-            return await self._access.write(job, request.operation_id)
+            return await self._access.decide(TurnAway(request))
         except StoreError:
             return Answer(outcome=Outcome.FULL, key=request.key)
 
     async def _ask_or_defer(self, request: Request) -> Answer:
         try:
-            return await self._ask_store(request)
+            return await self._access.decide(request)
         except StoreError:
             await asyncio.shield(self._backlog.keep(request))
             return Answer(
@@ -357,22 +341,36 @@ class Claims:
             self._backlog.keep(request)
             raise
 
-    async def _take_over(self, ticket: Ticket, request: Request, step: Step) -> Answer:
-        ticket.asked, ticket.claim = True, step
-        operation = ticket.operation
+    async def _reach(self, resume: LiveResume, ask: Ask, step: Step) -> Answer:
+        """Answer the claim at which a resumed run reaches its operation."""
+        resume.claim, outbox = step, self._attempts.outbox
+        changed = ask.key_is_content and ask.key != resume.key
+        invalid = ask.key is None and ask.reason is not Reason.BAD_KEY
+        if resume.key is None:
+            if (answer := await self._claim_first(resume, ask, step)).fence is None:
+                return answer
+            resume.take_first_claim(ask.scope, ask.policy, answer)
+        elif (changed or invalid) and not resume.work.finishing:
+            why = ask.error or "The file has changed since it was claimed"
+            await outbox.send(resume.not_started(why))
+            return Answer(outcome=Outcome.FAILED, key=resume.key, error=why)
+        self._attempts.begin(step, resume.answer, policy=ask.policy, resume=resume)
+        return resume.answer
+
+    async def _claim_first(self, resume: LiveResume, ask: Ask, step: Step) -> Answer:
+        """Claim a key for the replay of a letter that never had a key."""
+        make = request_maker(ask, step, resume.work.delivery.received_at, self._site)
+        request = replace(make(True), replaces=resume.answer.fence)
         try:
-            job = partial(take_over, ticket=ticket.fence, request=request)
-            answer = await self._access.write(job, operation.id)
+            return await self._access.decide(request)
         except (StoreError, asyncio.CancelledError) as err:
-            # If it was committed after all, it must go back to waiting.
-            taken = request.operation_id if operation.key is None else operation.id
-            self._backlog.keep(Ending(fence=Fence(taken, request.token)))
+            # Whether or not the claim was committed, its operation must wait again.
+            for fence in (request.replaces, Fence(request.operation_id, request.token)):
+                assert fence is not None
+                self._backlog.keep(Ending(fence=fence))
             if isinstance(err, asyncio.CancelledError):
                 raise
-            answer = Answer(outcome=Outcome.DEFERRED, key=operation.key)
-            self._scheduler.kick()
-        ticket.answered, ticket.granted = True, answer.fence is not None
-        return answer
+            return Answer(outcome=Outcome.DEFERRED)
 
 
 def _needs_admission(policy: Policy) -> bool:
@@ -380,20 +378,3 @@ def _needs_admission(policy: Policy) -> bool:
     return bool(
         policy.breaker or policy.in_order or policy.subject or policy.always_finish
     )
-
-
-def _is_for(ticket: Ticket, request: Request, step: Step) -> bool:
-    """Whether a claim is the one for which its run was redelivered."""
-    if (
-        ticket.route
-        or step.action != CLAIM
-        or request.operation_id == ticket.operation.id
-    ):
-        return True
-    # The key may render differently by now. In a loop, that means another item.
-    if ticket.operation.key is not None and span_of(step).repeat is not None:
-        return False
-    # An edit may have moved the claim. If it is still there, no other will do.
-    path = tuple(ticket.origin.path.split("/"))
-    there = step_at(step.run.script.sequence, path)
-    return path == step.path or there is None or action_of(there) != CLAIM

@@ -20,6 +20,7 @@ from homeassistant.core import (
 )
 from homeassistant.helpers.event import async_track_state_change_event
 
+from ..const import LOGGER
 from ..core import commands as rules
 from ..core.calls import Target
 from ..core.commands import Command, End, EntityState, Send, Stage
@@ -34,8 +35,10 @@ from ..runs.entities import entity_of
 from ..runs.events import listen_at_once
 from .background import call_later, start_task
 
-# Stores news of a command. The task says whether its operation still has it.
-type Report = Callable[[str, str, Command | End], asyncio.Future[bool]]
+# Stores news of a command, or asks to send it again. False means that it is over.
+type Report = Callable[[str, str, Command | End, bool], asyncio.Future[bool]]
+# Says why stored work cannot act now, as `Protection.obstacle` does.
+type Obstacle = Callable[..., redelivery.Blocked | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +76,14 @@ class Confirmations:
         calls: CallWatcher,
         now: Callable[[], float],
         report: Report,
+        obstacle: Obstacle,
     ) -> None:
         """Take what makes a call, the clock, and where news of a command goes."""
         self._hass = hass
         self._calls = calls
         self._now = now
         self._report = report
+        self._obstacle = obstacle
         self._by_entity: dict[str, list[_Watch]] = {}
         self._by_operation: defaultdict[str, dict[str, _Watch]] = defaultdict(dict)
         self._stop_tracking: dict[str, CALLBACK_TYPE] = {}
@@ -240,9 +245,9 @@ class Confirmations:
         report = partial(self._report, watch.sender.operation_id, watch.command.id)
         if isinstance(news, End):
             self._drop(watch)
-            report(news)
+            report(news, False)
             return
-        report(news)
+        report(news, False)
         watch.command = news
         if news.failure is not None and news.kind is Kind.SETTING:
             self._drop_older(watch)
@@ -269,18 +274,19 @@ class Confirmations:
 
     async def _try_to_send(self, watch: _Watch) -> Command | End | None:
         command, sender = watch.command, watch.sender
-        if (blocked := await self._obstacle(watch)) is not None:
+        if (blocked := await self._why_not(watch)) is not None:
             why = Failure(f"{command.name} was not sent. {blocked}", Cause.MISTAKE)
             return None if self._hass.is_stopping else rules.lost(command, why)
         once = command.kind is Kind.ONCE
         staged = replace(command, stage=Stage.SENDING) if once else command
         if self._is_watched(watch) and watch.command is command:
             watch.command = staged
-            if not await self._report(sender.operation_id, command.id, staged):
+            if not await self._report(sender.operation_id, command.id, staged, True):
                 self._drop(watch)
         # A newer command may have come meanwhile.
         if not self._is_watched(watch) or watch.command is not staged:
             return None
+        LOGGER.debug("%s: %s is sent again", sender.operation_id, command.name)
         context = Context(user_id=sender.origin.user_id)
         data = snapshot.restore(command.data) | {"entity_id": command.entity_id}
         before = self._state(watch)
@@ -293,14 +299,15 @@ class Confirmations:
         failure = result.failure or (rules.unavailable(command) if missed else None)
         return rules.after_send(command, failure, before, self._now())
 
-    async def _obstacle(self, watch: _Watch) -> str | None:
+    async def _why_not(self, watch: _Watch) -> str | None:
         """Return why a command's automation no longer wants it sent."""
         sender, endless = watch.sender, watch.command.endless
         if endless:
             return None
-        blocked = await redelivery.obstacle(
-            self._hass, sender.origin, even_if_off=sender.went_off
-        )
+        obstacle = partial(self._obstacle, sender.origin, even_if_off=sender.went_off)
+        if obstacle():
+            await redelivery.wait_for_reload()
+        blocked = obstacle()
         if blocked is None and sender.trigger is not None:
             entity = entity_of(self._hass, sender.origin)
             if not redelivery.conditions_hold(entity, sender.trigger):

@@ -1,5 +1,7 @@
 """The parts of the engine, put together."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
 import uuid
@@ -14,14 +16,15 @@ from homeassistant.util.hass_dict import HassKey
 from ..const import CONF_DATABASE_URL, DOMAIN
 from ..core.keys import digest
 from ..core.ledger import Instance
+from ..runs.label import Settings
+from ..runs.run import Step
 from ..store import Changes, Store
 from .access import Access
-from .attempts import Attempts
 from .backlog import Backlog
 from .breakers import Breakers
 from .claims import Claims
 from .connecting import database_for
-from .following import Following
+from .following import Following, LabelClaim
 from .keys import Keys
 from .letters import Letters
 from .marker import Marker
@@ -30,6 +33,7 @@ from .moving import Mover
 from .outbox import Outbox
 from .peers import Peers
 from .refusals import Refusals
+from .resumes import Resumes
 from .room import Room
 from .scheduler import Scheduler
 from .stored_commands import StoredCommands
@@ -37,6 +41,8 @@ from .unreadable import UnreadableRows
 from .unused_breakers import UnusedBreakers
 from .whereabouts import LOCAL
 
+# Finding a key needs the triggers, which are in a layer above the engine.
+type ClaimByLabel = Callable[[Engine, Step, Settings], LabelClaim]
 type RunOnceConfigEntry = ConfigEntry[Engine]
 
 DATA_ENGINE: HassKey[Engine] = HassKey(DOMAIN)
@@ -55,7 +61,9 @@ class Engine:
     It lives as long as Home Assistant, because runs outlive a reload of the entry.
     """
 
-    def __init__(self, hass: HomeAssistant, instance: Instance) -> None:
+    def __init__(
+        self, hass: HomeAssistant, instance: Instance, claim_by_label: ClaimByLabel
+    ) -> None:
         """Make the parts. Nothing touches the store until `start`."""
         self.hass = hass
         self.instance = instance
@@ -65,12 +73,13 @@ class Engine:
         self.refusals = Refusals(hass, self.access, self.monitor)
         self.room = Room(hass, self.access, self.monitor)
         self.backlog = Backlog(hass, self.access, self.refusals)
-        self.scheduler = Scheduler(hass, self.access)
         self.marker = Marker(hass)
         self.outbox = Outbox(hass, self.access, self.backlog, self.marker)
-        self.attempts = Attempts(hass, self.access, self.outbox)
-        self.following = Following(hass, self.attempts, self.scheduler)
-        self.scheduler.open_gate = self.following.gate.open
+        claim = partial(claim_by_label, self)
+        self.following = Following(hass, self.access, self.outbox, claim)
+        self.attempts = self.following.attempts
+        resumes = Resumes(self.attempts, self.following)
+        self.scheduler = Scheduler(hass, self.access, resumes)
         self.claims = Claims(
             self.attempts,
             self.following,
@@ -91,12 +100,12 @@ class Engine:
         self._running: list[CALLBACK_TYPE] = []
 
     @classmethod
-    async def create(cls, hass: HomeAssistant) -> Engine:
+    async def create(cls, hass: HomeAssistant, claim_by_label: ClaimByLabel) -> Engine:
         """Return the engine, able to keep deliveries even before it starts."""
         home_assistant_id = await instance_id.async_get(hass)
         site = await hass.async_add_executor_job(_site, hass, home_assistant_id)
         name = f"{hass.config.location_name} ({site})"
-        engine = cls(hass, Instance(site, token_hex(4), name))
+        engine = cls(hass, Instance(site, token_hex(4), name), claim_by_label)
         await engine.marker.load()
         await engine.backlog.load()
         engine.claims.remember_backlog()

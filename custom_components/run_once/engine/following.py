@@ -2,261 +2,241 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.entity import Entity
 from homeassistant.util.async_ import create_eager_task
 
 from ..const import DOMAIN
-from ..core.failures import Cause, Doubt, Failure
-from ..core.journal import Status
-from ..core.judge import Verdict, judge, take_not_found
-from ..core.messages import Answer, How, Outcome
-from ..core.models import Verification
-from ..runs import modes, steering
+from ..core import block_ends, step_ends, step_starts
+from ..core.messages import Answer, Outcome
+from ..runs import facts, modes, steering
 from ..runs.branch_order import BranchOrder
 from ..runs.config import CLAIM, SLEEP
-from ..runs.errors import describe
+from ..runs.entities import entity_of
 from ..runs.gate import Gate
-from ..runs.label import KEY_SETTINGS
+from ..runs.label import KEY_SETTINGS, Settings
+from ..runs.orders import carry_out
 from ..runs.redelivery import conditions_hold
 from ..runs.run import Block, Run, Step
 from ..runs.scripts import Start, Starts, starts_runs
 from ..runs.triggers import trigger_of
+from .access import Access
 from .arrivals import Arrivals
-from .attempt import Attempt
-from .attempts import Attempts
+from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
 from .background import call_later
-from .block_ends import note_block_end
-from .journaling import Journaling, take_back
-from .protection import Protection, Settings
-from .route import Route
-from .scheduler import Scheduler, Ticket
-from .step_errors import failure_of_condition
-from .tree import span_of, steps_around
+from .journaling import Journaling
+from .live_run import RESUME, LiveAttempt, LiveResume, LiveRun
+from .outbox import Outbox
+from .protection import Protection
+from .requests import scope_of_entity
 
-# Claims a run that has no claim step, by the settings of its label.
-type LabelClaim = Callable[
-    [Step, Settings], Callable[[], object] | Coroutine[Any, Any, None]
-]
-
-# A script that was turned on may run until the clean-up turns it off.
-SCRIPT_WAIT = 10
-NOT_STORED = "Run Once could not store its progress, so the run goes on later"
-UNVERIFIED = Failure(
-    "The run ended before its verification", Cause.INTERRUPTED, Doubt.PARTIAL
-)
-_STOPPED = Failure(
-    "The run stopped before its clean-up", Cause.INTERRUPTED, Doubt.PARTIAL
-)
-_LOST = Failure("Run Once lost track of the run", Cause.MISTAKE, Doubt.PARTIAL)
-_NO_WAY = "It cannot go on where it stopped, because the new run did not get there"
-
-
-@dataclass(slots=True)
-class _State:
-    """What is known of a followed run, apart from its attempts."""
-
-    began_at: float = 0
-    ticket: Ticket | None = None
-    route: Route | None = None
-    # The settings of its label, until it has been claimed by them.
-    settings: Settings | None = None
-    # Its mode has no room for it.
-    crowded: bool = False
-    # The earlier runs that it stops, once it is known to be no duplicate.
-    replaces: list[modes.Native] = field(default_factory=list)
-    # Why it takes no further step.
-    stopped: str | None = None
-    # The blocks whose claim was refused, and which do not look at the answer.
-    refused: set[Block] = field(default_factory=set)
+# A labelled run's claim: a function if the run need not wait, and else a coroutine.
+type LabelClaim = Callable[[], object] | Coroutine[Any, Any, None]
 
 
 class Following:
     """Listens at the gate: claims labelled runs, steers resumes, and journals steps."""
 
     def __init__(
-        self, hass: HomeAssistant, attempts: Attempts, scheduler: Scheduler
+        self,
+        hass: HomeAssistant,
+        access: Access,
+        outbox: Outbox,
+        claim: Callable[[Step, Settings], LabelClaim],
     ) -> None:
         """Follow no run yet."""
         self._hass = hass
-        self._attempts = attempts
-        self._scheduler = scheduler
-        self._journaling = Journaling(attempts.calls, attempts.access)
-        self._arrivals = Arrivals()
-        self._branch_order = BranchOrder()
-        self._states: dict[Run, _State] = {}
+        self._claim_by_label = claim
         self.gate = Gate(hass, self)
         self.protection = Protection(hass, self.gate)
+        self.attempts = Attempts(hass, access, outbox, self.protection.obstacle)
+        self._journaling = Journaling(access)
         self._starts = Starts(hass, self.gate, self._on_start, self._on_refusal)
-        self.claim_by_label: LabelClaim | None = None
+        self._arrivals = Arrivals()
+        self._branch_order = BranchOrder()
+        self._live: dict[Run, LiveRun] = {}
+        # By scope: when the latest new run that acted began.
+        self._acted: dict[str, float] = {}
 
     def follow(self, step: Step) -> None:
-        """Follow the run of a claim, if the gate has not seen it begin."""
-        if step.run not in self._states:
-            self._states[step.run] = _State()
+        """Follow the run of a claim, if the gate has not seen the run begin."""
+        if step.run not in self._live:
+            self._live[step.run] = LiveRun()
             self.gate.follow(step)
             modes.weigh_restarts(step.run)
 
-    def ticket_of(self, run: Run) -> Ticket | None:
-        """Return the ticket of a redelivered run that has not yet made its claim."""
-        ticket = state.ticket if (state := self._states.get(run)) else None
-        return ticket if ticket and not ticket.asked else None
+    def resume_of(self, step: Step | None) -> LiveResume | None:
+        """Return the resume of a step's run, until the run reaches its operation."""
+        live = self._live.get(step.run) if step else None
+        return live.resume if live and live.resume and not live.resume.claim else None
+
+    def last_acted(self, entity: Entity) -> float:
+        """Return when the latest new run of an entity began that acted or waited."""
+        return self._acted.get(scope_of_entity(entity), 0)
 
     def note_refusal(self, step: Step, answer: Answer) -> None:
         """Keep a run whose claim was refused from acting, or replacing another."""
-        if (state := self._states.get(step.run)) is None:
+        if (live := self._live.get(step.run)) is None:
             return
         if answer.winner is not None or answer.outcome is Outcome.IGNORED:
-            state.replaces = []
-        if step.action != CLAIM or (state.ticket and state.ticket.is_steered(step)):
-            state.stopped = f"Run Once: {answer.outcome}"
+            live.replaces = []
+        steered = live.resume and live.route and live.resume.claim is step
+        if step.action != CLAIM or steered:
+            live.stopped = f"Run Once: {answer.outcome}"
         elif not step.run.plan.tests_answer(step.path):
-            state.refused.add(span_of(step))
+            live.refused.add(step.span)
+
+    def is_steering(self) -> bool:
+        """Say whether the calling run is a resume, or has been called by one."""
+        return RESUME.get() is not None
 
     def wants(self, run: Run) -> bool:
         """Say whether to follow a run that is about to take its first step."""
-        state = _State(self._attempts.access.now(), self._scheduler.take_ticket(run))
-        called = self._starts.adopt(run)
-        around = self._attempts.around(run.root)
+        live, called = LiveRun(self.attempts.access.now()), self._starts.adopt(run)
+        around = self.attempts.around(run.root)
         settings = None if run.plan.claims else self.protection.settings_of(run.entity)
         has_key = not KEY_SETTINGS.isdisjoint(settings or ())
-        if state.ticket is not None:
-            state.route = state.ticket.route
-            if not run.plan.claims or (state.route and not state.ticket.origin.path):
-                state.settings = settings or {}
-            waits = state.ticket.operation.open_parts()[1].asleep is not None
-            modes.set_aside(run, aside=not waits)
+        if (resume := self._resume_for(run, called=called)) is not None:
+            live.resume, live.route = resume, resume.route
+            origin = resume.work.delivery.origin
+            if not run.plan.claims or (live.route and origin and not origin.path):
+                live.settings = settings or {}
+            journal = resume.answer.journal
+            modes.set_aside(run, aside=not (journal and journal.asleep))
         else:
-            state.crowded = modes.was_let_in(run)
-            state.replaces = modes.earlier_runs(run) if not state.crowded else []
-            state.route = next((it.route for it in around if it.route), None)
+            live.crowded = modes.was_let_in(run)
+            live.replaces = [] if live.crowded else modes.earlier_runs(run)
+            live.route = next((it.route for it in around if it.route), None)
             if not around or has_key:
-                state.settings = settings
-        labelled = state.settings is not None
-        if wanted := bool(called or labelled or state.crowded or run.plan.claims):
-            self._states[run] = state
+                live.settings = settings
+        if not (called or live.settings is not None or live.crowded or run.plan.claims):
+            return False
+        self._live[run] = live
         # A script with no key has no duplicates, so its mode is left to do its work.
         by_trigger = run.is_automation and settings is not None
-        if wanted and (by_trigger or has_key or run.plan.claims or state.ticket):
+        if by_trigger or has_key or run.plan.claims or resume:
             modes.weigh_restarts(run)
-        return wanted
+        return True
+
+    def _resume_for(self, run: Run, *, called: bool) -> LiveResume | None:
+        """Tie a run to the resume that has started it, if any has."""
+        if (resume := RESUME.get()) is None:
+            return None
+        delivery = resume.work.delivery
+        assert delivery.origin is not None
+        assert delivery.saved is not None
+        if resume.run or run.entity is not entity_of(self._hass, delivery.origin):
+            if not called:
+                # The run only reacts to a step of the resume.
+                RESUME.set(None)
+            return None
+        resume.run, run.first = run, resume.first
+        run.remember(run.first, delivery.saved)
+        return resume
 
     def before(self, step: Step) -> Awaitable[None] | None:
-        """See a step that is about to begin. It waits for what this returns."""
-        state = self._states[step.run]
-        action = steering.action_called(step)
-        if state.crowded:
-            self._prepare(step, action)
-            return self._take_turn(state, step, action)
-        return self._claim_and_proceed(state, step, action, prepared=False)
+        """See a step that is about to begin. The step waits for what this returns."""
+        live, step.called = self._live[step.run], steering.action_called(step)
+        if live.crowded:
+            self._observe(step)
+            return self._take_turn(live, step)
+        return self._claim_and_proceed(live, step)
 
-    def _prepare(self, step: Step, action: str | None) -> None:
-        """Start to observe a step. This must happen in the run's own task."""
-        if starts_runs(action):
+    def _observe(self, step: Step) -> None:
+        """Start to gather evidence about a step. This needs the run's own task."""
+        if starts_runs(step.called):
             self._starts.expect(step)
-        else:
-            self._journaling.observe(step)
+        elif step.observation is None and step.is_effect:
+            step.observation = self.attempts.calls.begin(step.config, step.run.context)
 
-    async def _take_turn(self, state: _State, step: Step, action: str | None) -> None:
-        state.crowded = False
+    async def _take_turn(self, live: LiveRun, step: Step) -> None:
+        live.crowded = False
         if not await modes.take_turn(step, partial(_conditions_hold, step.run)):
             self._starts.turn_away(step.run)
             return
-        state.replaces = modes.earlier_runs(step.run)
-        if not step.block.ended and (
-            work := self._claim_and_proceed(state, step, action, prepared=True)
-        ):
+        live.replaces = modes.earlier_runs(step.run)
+        if not step.block.ended and (work := self._claim_and_proceed(live, step)):
             await work
 
-    def _claim_and_proceed(
-        self, state: _State, step: Step, action: str | None, *, prepared: bool
-    ) -> Awaitable[None] | None:
-        settings, state.settings = state.settings, None
-        assert self.claim_by_label is not None
+    def _claim_and_proceed(self, live: LiveRun, step: Step) -> Awaitable[None] | None:
+        settings, live.settings = live.settings, None
         if settings is None:
-            return self._proceed(state, step, action, prepared=prepared)
-        if not prepared:
-            self._prepare(step, action)
-        if not callable(claim := self.claim_by_label(step, settings)):
-            return self._wait_for_claim(state, step, action, create_eager_task(claim))
+            return self._proceed(live, step)
+        self._observe(step)
+        if not callable(claim := self._claim_by_label(step, settings)):
+            return self._wait_for_claim(live, step, create_eager_task(claim))
 
         def begin() -> Awaitable[None] | None:
             claim()
-            return self._proceed(state, step, action, prepared=True)
+            return self._proceed(live, step)
 
-        ours = (action or "").startswith(f"{DOMAIN}.")
-        if step.observation is None or ours or state.replaces:
+        ours = (step.called or "").startswith(f"{DOMAIN}.")
+        if step.observation is None or ours or live.replaces or live.resume:
             return begin()
         # Nothing can keep this call from being made, so it goes first.
+        steering.fix_enabled(step)
         self.gate.once_begun(step, begin)
         return None
 
     async def _wait_for_claim(
-        self, state: _State, step: Step, action: str | None, claim: asyncio.Task[None]
+        self, live: LiveRun, step: Step, claim: asyncio.Task[None]
     ) -> None:
         if not claim.done():
             with modes.held(step):
                 await self._arrivals.wait(step.run, claim)
         claim.result()
-        if not step.block.ended and (
-            work := self._proceed(state, step, action, prepared=True)
-        ):
+        if not step.block.ended and (work := self._proceed(live, step)):
             await work
 
-    def _proceed(
-        self, state: _State, step: Step, action: str | None, *, prepared: bool
-    ) -> Awaitable[None] | None:
-        around = self._attempts.around(step.block)
-        if not self._is_taken(state, step, around):
+    def _proceed(self, live: LiveRun, step: Step) -> Awaitable[None] | None:
+        around = self.attempts.around(step.block)
+        if not self._is_taken(live, step, around):
             return None
-        if action in (CLAIM, SLEEP):
+        steering.fix_enabled(step)
+        if step.called in (CLAIM, SLEEP):
             steering.tolerate_templates(step)
         elif step.type == "repeat" and step.planned_rounds is None:
             steering.fix_loop(step)
         acts = step.is_effect or step.is_wait
         step.run.has_acted |= acts
-        if step.is_wait and state.ticket is not None:
+        if step.is_wait and live.resume is not None:
             _resume_wait(step, around)
-        elif acts and state.ticket is None:
-            self._scheduler.newest_run[step.run.key] = state.began_at
+        elif acts and live.resume is None:
+            self._acted[scope_of_entity(step.run.entity)] = live.began_at
         to_save = None
-        if around:
-            if not prepared:
-                self._prepare(step, action)
-            if self._journaling.before(attempt := around[0], step, action):
+        for attempt in around[:1]:
+            self._observe(step)
+            if self._journaling.before(attempt, step):
                 to_save = attempt
             elif acts:
-                self._attempts.save_soon(attempt)
-            self._attempts.watch_commands(attempt)
+                self.attempts.save_soon(attempt)
+            self.attempts.watch_commands(attempt)
+        earlier: list[modes.Native] = []
         # A run with a claim step may yet turn out to be a duplicate.
-        earlier = []
         if acts or not step.run.plan.claims:
-            earlier, state.replaces = state.replaces, []
+            earlier, live.replaces = live.replaces, []
         if to_save or earlier or self._branch_order.is_behind(step):
             return self._wait(step, earlier, to_save, acts=acts)
         if acts:
             self._arrivals.leave(step.run)
         return None
 
-    def _is_taken(self, state: _State, step: Step, around: list[Attempt]) -> bool:
+    def _is_taken(self, live: LiveRun, step: Step, around: list[LiveAttempt]) -> bool:
         """Return whether the run may take a step. If not, stop or skip the step."""
         halted = next((it for it in around if it.halted), None)
-        if why := state.stopped or (halted and halted.halted):
+        if why := live.stopped or (halted and halted.halted):
             steering.stop(step, why)
-            if halted and not _skips(state, step.block):
-                current = halted.tree.branch(step.block).current
-                if current is None or current.status in (Status.DONE, Status.FAILED):
-                    halted.tree.entry(step)
+            if halted and not (live.route and live.route.skips(step.block)):
+                step_starts.stop_before(halted, step)
             return False
-        if state.route is not None:
-            if state.ticket and step.block.is_run and not step.index:
-                state.route.begin(step)
-            if not state.route.steer(step):
+        if live.route is not None:
+            is_first = live.resume is not None and step.path == ("0",)
+            if not carry_out(step, live.route.steer(step, is_first=is_first)):
                 return False
-        refused = state.refused and not state.refused.isdisjoint(step.block.outwards())
+        refused = live.refused and not live.refused.isdisjoint(step.block.outwards())
         # A look-up with no condition to test its answer is skipped.
         untested = step.run.plan.verifications.get(step.path) is False
         if (refused and step.is_effect) or untested:
@@ -268,7 +248,7 @@ class Following:
         self,
         step: Step,
         earlier: list[modes.Native],
-        attempt: Attempt | None,
+        attempt: LiveAttempt | None,
         *,
         acts: bool,
     ) -> None:
@@ -276,9 +256,8 @@ class Following:
         await modes.ended(earlier)
         if attempt or self._branch_order.is_behind(step):
             async with self._branch_order.in_turn(step):
-                if attempt and not await self._attempts.save_first(attempt):
-                    attempt.halted = NOT_STORED
-                    take_back(attempt, step)
+                if attempt and not await self.attempts.save_first(attempt):
+                    step_ends.hold_back(attempt, step, NOT_STORED)
                     steering.stop(step, NOT_STORED)
         if acts:
             self._arrivals.leave(step.run)
@@ -288,106 +267,82 @@ class Following:
         for start in self._starts.stop_expecting(step):
             if start.run is None and start.is_waited_for:
                 self._starts.settle(start)
-        around = self._attempts.around(step.block)
-        if step.action == CLAIM and around and around[0].span is span_of(step):
-            # The claims outside it stay at this step, which a resume may repeat.
+        around = self.attempts.around(step.block)
+        if step.action == CLAIM and around and around[0].span is step.span:
+            # The claims outside stay at this step, which a resume may repeat.
             around = around[:1]
-        skipped = _skips(self._states[step.run], step.block)
         for attempt in around:
-            self._journaling.after(attempt, step, skipped=skipped)
-            self._attempts.watch_commands(attempt)
+            self._journaling.after(attempt, step)
+            self.attempts.watch_commands(attempt)
 
     def _on_start(self, start: Start) -> None:
-        for attempt in self._attempts.around(start.caller.block)[:1]:
+        for attempt in self.attempts.around(start.caller.block)[:1]:
             self._journaling.script_asked(attempt, start)
 
     def _on_refusal(self, start: Start) -> None:
-        for attempt in self._attempts.around(start.caller.block):
+        for attempt in self.attempts.around(start.caller.block):
             if start in attempt.starts:
-                self._journaling.script_refused(attempt, start)
+                self._journaling.script_missed(attempt, start)
                 self._script_ended(attempt, start)
 
-    def _script_ended(self, attempt: Attempt, start: Start) -> None:
+    def _script_ended(self, attempt: LiveAttempt, start: Start) -> None:
         attempt.starts.discard(start)
         attempt.script_ended.set()
         if attempt.span.ended and not attempt.starts:
-            self._conclude(attempt)
+            self.attempts.conclude(attempt)
 
     def block_ended(self, block: Block) -> None:
         """See a list of steps that has ended, after its last step."""
-        state = self._states[block.run]
-        state.refused.discard(block)
-        skipped = _skips(state, block)
-        if state.route is not None:
-            state.route.forget(block)
-        inner: Attempt | None = None
-        for attempt in self._attempts.around(block):
-            note_block_end(attempt, block, skipped=skipped, inner=inner)
+        live, inner = self._live[block.run], None
+        live.refused.discard(block)
+        for attempt in self.attempts.around(block):
+            block_ends.end_block(attempt, block, facts.block_end_of(block), inner)
             if attempt.span is block:
                 inner = inner or attempt
                 self._span_ended(attempt)
             elif (block.is_run or block.is_parallel) and not attempt.run.cut_off:
-                self._attempts.save_soon(attempt)
+                self.attempts.save_soon(attempt)
             for start in [it for it in attempt.starts if it.run is block.run]:
                 if block.is_run:
                     self._script_ended(attempt, start)
-        self._attempts.leave(block)
+        if live.route is not None:
+            live.route.forget(block)
+        self.attempts.leave(block)
         if block.is_run:
-            del self._states[block.run]
+            del self._live[block.run]
             self._arrivals.leave(block.run)
-            modes.replace(state.replaces)
+            modes.replace(live.replaces)
 
-    def _span_ended(self, attempt: Attempt) -> None:
-        if not (attempt.span.broken or attempt.halted):
-            leave_the_rest(attempt)
+    def _span_ended(self, attempt: LiveAttempt) -> None:
         if not attempt.starts:
-            self._conclude(attempt)
+            self.attempts.conclude(attempt)
             return
-        self._attempts.save_soon(attempt)
-        if attempt.policy.always_finish and (
-            attempt.span.broken or attempt.span.stopped
-        ):
-            call_later(
-                self._hass, SCRIPT_WAIT, callback(lambda _: self._conclude(attempt))
-            )
-
-    def _conclude(self, attempt: Attempt) -> None:
-        """End an attempt whose run has left it without a record."""
-        if attempt.ended or attempt.confirmed is not None:
-            return
-        if attempt.policy.lease is not None and not attempt.halted:
-            # A detached claim outlives its run.
-            self._attempts.let_go(attempt)
-            return
-        if attempt.only_checks and not (attempt.interrupted or attempt.halted):
-            # Its verification has a fault, which it would only meet again.
-            take_not_found(attempt.journal, attempt.policy, "It did not end")
-        elif not (attempt.interrupted or attempt.halted):
-            if attempt.was_cancelled and not self._hass.is_stopping:
-                attempt.tree.root.end_unless_failed()
-            _judge_ending(attempt)
-        self._attempts.end_soon(attempt)
+        self.attempts.save_soon(attempt)
+        span = attempt.span
+        if attempt.policy.always_finish and (span.broken or span.stopped):
+            conclude = callback(lambda _: self.attempts.conclude(attempt))
+            call_later(self._hass, SCRIPT_WAIT, conclude)
 
     def broke(self, run: Run) -> None:
-        """Put a run's attempts in doubt, since it can no longer be followed."""
-        self._states.pop(run, None)
+        """Put a run's attempts in doubt, since the run can no longer be followed."""
+        self._live.pop(run, None)
         self._arrivals.leave(run)
         for step in run.open_steps.values():
             self._starts.stop_expecting(step)
-        for attempt in self._attempts.of_run(run):
-            attempt.journal.restart(_LOST)
+        for attempt in self.attempts.of_run(run):
+            block_ends.lose_track(attempt)
             attempt.span.ended = True
-            self._attempts.end(attempt, How.ENDED)
+            self.attempts.end(attempt)
 
 
 def _conditions_hold(run: Run) -> bool:
-    # A run that was started by hand has skipped them.
+    # A run that was started by hand has skipped its conditions.
     triggered = trigger_of(run.first).get("platform") is not None
     return not triggered or conditions_hold(run.entity, run.first)
 
 
-def _resume_wait(step: Step, around: list[Attempt]) -> None:
-    """Let a redelivered run wait. What it waited for may have come meanwhile."""
+def _resume_wait(step: Step, around: list[LiveAttempt]) -> None:
+    """Let a resumed run wait. What it waited for may have come meanwhile."""
     entry = around[0].tree.find(step) if around else None
     modes.set_aside(step.run, aside=False)
     if (
@@ -396,46 +351,3 @@ def _resume_wait(step: Step, around: list[Attempt]) -> None:
         and (step.type == "wait_for_trigger" or steering.wait_for_values(step))
     ):
         modes.yield_to_next(step.run)
-
-
-def _skips(state: _State, block: Block) -> bool:
-    return state.route is not None and state.route.skips(block)
-
-
-def leave_the_rest(attempt: Attempt) -> None:
-    """Keep a resume from taking the steps after the claim's round or branch."""
-    if depth := len(steps_around(attempt.span)):
-        journal = attempt.journal
-        journal.start = journal.start and journal.start.without_the_rest(depth)
-        attempt.tree.root.leave_the_rest(depth)
-
-
-def _judge_ending(attempt: Attempt) -> None:
-    """Add what only the end of the run shows to its journal."""
-    journal, policy, span = attempt.journal, attempt.policy, attempt.span
-    if journal.run is None or journal.failures() or attempt.how is not How.ENDED:
-        return
-    if span.error in attempt.step_errors:
-        # The step's entities have obeyed after all, so a resume takes the next step.
-        return
-    if judge(journal, policy) is Verdict.RESUME:
-        # An error that belongs to no single step, such as a loop that never ends.
-        failure = Failure(describe(span.error), Cause.MISTAKE) if span.error else None
-        current = [it for _, it in journal.entries() if not it.passed]
-        if current and (failure := attempt.inner_failure or failure):
-            current[-1].fail(failure)
-        else:
-            journal.obstacle = _NO_WAY
-            journal.restart(replace(_LOST, error=_NO_WAY))
-    elif failure := failure_of_condition(attempt):
-        journal.restart(failure)
-    elif not journal.called or journal.commands:
-        return
-    elif policy.verification is Verification.GUIDED and not attempt.checks.found:
-        journal.restart(UNVERIFIED)
-    elif (
-        policy.steers_itself
-        and span.stopped
-        and not (attempt.resumed or journal.sleeps)
-    ):
-        journal.restart(_STOPPED)

@@ -10,8 +10,9 @@ from typing import Any
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers.event import async_track_time_interval
 
+from ..core.decisions import decide
+from ..core.events import Forget, Hindrance, Purge
 from ..core.keys import Key, operation_id
-from ..core.letters import Hindrance, forget, purge
 from ..store import StoreError, Transaction
 from ..store.agenda import CHUNK
 from ..store.history import remove_old
@@ -106,14 +107,14 @@ class Keys:
     async def forget(self, scope: str, key: Key) -> bool | Hindrance:
         """Free a key, and return whether it was live."""
         id_ = operation_id(scope, key)
-        return await self._access.write(partial(forget, operation_id=id_), id_)
+        return await self._access.decide(Forget(id_))
 
     async def purge(self, scope: str | None, grace: float = 0) -> int:
         """Remove expired keys a few at a time, so that claims pass in between."""
 
         def remove(tx: Transaction, ids: list[str]) -> int:
             tx.preload(ids)
-            return purge(tx, ids)
+            return decide(tx, Purge(ids))
 
         grace += self._access.clock.doubtful_lead()
         cleaned = 0

@@ -1,7 +1,7 @@
 """The dead-letter stream: announce, list, replay and close."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import batched
 import logging
@@ -10,9 +10,8 @@ from typing import Any
 from homeassistant.core import HomeAssistant
 
 from ..const import EVENT_DEAD_LETTER, LOGGER
-from ..core import letters as rules
+from ..core.events import CloseLetter, Hindrance, Replay
 from ..core.ledger import LetterChange
-from ..core.letters import Hindrance
 from ..core.models import Letter, Reason, Resolution
 from ..runs.edits import fits
 from ..runs.redelivery import verifies
@@ -98,19 +97,15 @@ class Letters:
         def read(tx: Transaction, chunk: Sequence[str]) -> list[Letter | None]:
             return list(map(tx.letter, chunk))
 
-        def rule(letter: Letter | None) -> Callable[..., Hindrance | None]:
+        def event(id_: str, letter: Letter | None) -> Replay:
             origin = letter.delivery.origin if letter else None
-            return partial(
-                rules.replay,
-                force=force,
-                verifies=verifies(self._hass, origin),
-                resumable=letter is None or fits(self._hass, origin, letter.journal),
-            )
+            resumable = letter is None or fits(self._hass, origin, letter.journal)
+            return Replay(id_, force, verifies(self._hass, origin), resumable)
 
         results: Results = {}
         for chunk in batched(ids, CHUNK, strict=False):
             found = await self._access.scan(partial(read, chunk=chunk))
-            results |= await self._each(dict(zip(chunk, map(rule, found), strict=True)))
+            results |= await self._each(list(map(event, chunk, found, strict=True)))
         return results
 
     async def close(
@@ -119,12 +114,12 @@ class Letters:
         """Close the letters as resolved or discarded, or go on with their rest."""
         results: Results = {}
         for chunk in batched(ids, CHUNK, strict=False):
-            rule = partial(rules.close, how=how, resume=resume)
-            results |= await self._each(dict.fromkeys(chunk, rule))
+            results |= await self._each(
+                [CloseLetter(id_, how, resume) for id_ in chunk]
+            )
         return results
 
-    async def _each(self, jobs: dict[str, Callable[..., Hindrance | None]]) -> Results:
-        answers = await asyncio.gather(
-            *(self._access.write(partial(j, letter_id=id_)) for id_, j in jobs.items())
-        )
-        return dict(zip(jobs, answers, strict=True))
+    async def _each(self, events: Sequence[Replay | CloseLetter]) -> Results:
+        unique = {event.letter_id: event for event in events}
+        answers = await asyncio.gather(*map(self._access.decide, unique.values()))
+        return dict(zip(unique, answers, strict=True))

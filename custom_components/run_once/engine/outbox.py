@@ -4,13 +4,11 @@ import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
 from enum import Enum, auto
-from functools import partial
 from typing import Any
 
 from homeassistant.core import HomeAssistant, callback
 
-from ..core.lifecycle import apply, operation_of
-from ..core.messages import Message
+from ..core.messages import Report
 from ..store import StoreError
 from .access import Access
 from .background import start_task
@@ -51,18 +49,18 @@ class Outbox:
         self._last_sent: dict[str, asyncio.Event] = {}
         # The writes that a run has stopped waiting for.
         self._overdue: set[asyncio.Task[Any]] = set()
-        backlog.on_drained = self._close_gap
+        backlog.listen(self._close_gap)
 
-    async def send(self, message: Message) -> Receipt:
+    async def send(self, message: Report) -> Receipt:
         """Give the store a message, or else keep the message in the backlog."""
-        id_ = operation_of(message)
+        id_ = message.operation_id
         earlier = self._last_sent.get(id_)
         self._last_sent[id_] = sent = asyncio.Event()
         # A write that fails may have been committed all the same.
         offered = self._access.problem is None
         try:
             with suppress(StoreError):
-                taken = await self._access.write(partial(apply, message=message), id_)
+                taken = await self._access.decide(message)
                 return Receipt.STORED if taken else Receipt.STALE
             # An earlier write may take longer to fail, and must be kept first.
             if earlier is not None:

@@ -4,12 +4,14 @@ from ..core.calls import CallResult
 from ..core.journal import without_rounds
 from ..core.kinds import Kind, is_message, sets_state
 from ..core.newest import Actor, Newest
+from ..core.step_starts import give_way
+from ..core.steps import StepStart
 from ..runs import modes, steering
 from ..runs.call_targets import members_of, planned_call
 from ..runs.run import Step
 from ..runs.triggers import to_text, trigger_of
 from .access import Access
-from .attempt import Attempt
+from .live_run import LiveAttempt
 
 _OVERTAKEN = (
     "It is not retried, because it could undo what a newer event has done. Replay it "
@@ -27,13 +29,14 @@ class Overtaking:
         self._newest = Newest()
         access.clock.on_step.append(lambda *_: self._newest.forget())
 
-    def before(self, attempt: Attempt, step: Step, action: str, kind: Kind) -> bool:
+    def before(self, attempt: LiveAttempt, step: Step, start: StepStart) -> bool:
         """See a call that is about to begin. Return false if it is no longer needed.
 
         A newer command to an entity replaces an older one. Whether any other call is
         still wanted only a person can tell, so its step is made to fail.
         """
-        if kind is Kind.READ or is_message(action):
+        action = start.action
+        if start.kind is Kind.READ or is_message(action):
             return True
         is_retry = attempt.number > 1 and not attempt.policy.always_finish
         if sets_state(action):
@@ -43,14 +46,14 @@ class Overtaking:
             thing = f"{source} {action.partition('.')[0]}"
             actor = self._actor(attempt)._replace(cause=cause)
             place = without_rounds(attempt.tree.place(step))
-            attempt.tree.entry(step).gives_way = True
+            give_way(attempt, step)
             if is_retry and self._newest.has_newer(thing, actor, place):
                 steering.fail(step, _OUT_OF_ORDER)
             else:
                 self._begin(step, thing, place, actor)
         return True
 
-    def after(self, attempt: Attempt, step: Step, result: CallResult) -> None:
+    def after(self, attempt: LiveAttempt, step: Step, result: CallResult) -> None:
         """See a call that has ended."""
         if result.kind is Kind.READ:
             return
@@ -66,7 +69,7 @@ class Overtaking:
             step, acted=result.may_have_acted
         )
 
-    def _actor(self, attempt: Attempt) -> Actor:
+    def _actor(self, attempt: LiveAttempt) -> Actor:
         journal = attempt.journal
         # A wait in another branch may not have ended yet.
         due = min(max(attempt.arrived_at, journal.woke_at), self._now())
@@ -74,7 +77,7 @@ class Overtaking:
         cause = attempt.scope if attempt.policy.in_order else journal.idempotency_key
         return Actor(due, cause)
 
-    def _leave_out_newer(self, attempt: Attempt, step: Step) -> bool:
+    def _leave_out_newer(self, attempt: LiveAttempt, step: Step) -> bool:
         action, data, entity_ids = planned_call(
             step.run.hass, steering.as_steered(step), step.variables
         )
@@ -91,7 +94,7 @@ class Overtaking:
         return bool(rest)
 
 
-def _source_of(attempt: Attempt) -> tuple[str, str] | None:
+def _source_of(attempt: LiveAttempt) -> tuple[str, str] | None:
     """Name the events of which only the latest may count, and what this one says."""
     run = attempt.run
     if attempt.policy.in_order:

@@ -10,9 +10,11 @@ from homeassistant.core import CALLBACK_TYPE, CoreState, HomeAssistant
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..const import DOMAIN
+from ..core.decisions import decide
+from ..core.events import Adopt, MoveAbandoned, Orphaned
+from ..core.messages import Event
 from ..core.models import Operation
 from ..core.moving import move_of
-from ..core.recovery import abandon_move, adopt, strand
 from ..runs.redelivery import exists
 from ..store import Store, StoreError, Transaction
 from ..store.agenda import (
@@ -86,25 +88,26 @@ class Peers:
             for owner in await store.scan(other_owners):
                 more = await store.write(partial(inherit_waiting, owner=owner))
                 recover = partial(self._recover, owner)
-                await self._see_to(store, owner, recover, queued=not more)
+                await self._decide_for_work_of(store, owner, recover, queued=not more)
                 if more:
                     self._hass.async_create_background_task(
                         self._inherit_the_rest(store, owner), f"{DOMAIN} inheriting"
                     )
             self._marker.close(Gap.EARLIER_RUNS)
 
-    def _recover(self, owner: str, operation: Operation) -> _Rule:
+    def _adoption(self, owner: str, operation: Operation) -> Adopt:
         gap = Gap.EARLIER_RUNS in self._marker.gaps
-        return partial(
-            adopt, operation_id=operation.id, owner=owner, ended=True, gap=gap
-        )
+        return Adopt(operation.id, owner, ended=True, gap=gap)
+
+    def _recover(self, owner: str, operation: Operation) -> _Rule:
+        return partial(decide, event=self._adoption(owner, operation))
 
     async def _inherit_the_rest(self, store: Store, owner: str) -> None:
         """Take up a long queue between new claims, which must not wait for it."""
         try:
             while await store.write(partial(inherit_waiting, owner=owner)):
                 pass
-            await self._see_to(store, owner, partial(self._recover, owner))
+            await self._decide_for_work_of(store, owner, partial(self._recover, owner))
         except StoreError as err:
             # The next opening goes on with it.
             self._access.went_down(err)
@@ -167,9 +170,13 @@ class Peers:
         for owner, seen_at in owners.items():
             if owner in self._parked_since:
                 if self._silence(self._parked_since[owner]) > MOVE_PATIENCE:
-                    await self._see_to(store, owner, partial(_abandon, owner))
+                    await self._decide_for_work_of(
+                        store, owner, partial(_abandon, owner)
+                    )
             elif seen_at is None or self._silence(seen_at) > LEASE:
-                await self._see_to(store, owner, partial(self._rule, owner, seen_at))
+                await self._decide_for_work_of(
+                    store, owner, partial(self._rule, owner, seen_at)
+                )
 
     def _rule(
         self, owner: str, seen_at: float | None, operation: Operation
@@ -181,24 +188,24 @@ class Peers:
         ended = self._access.instance.started_here(owner) and (
             seen_at is None or seen_at < began_at + HEARTBEAT
         )
-        rule: _Rule
+        event: Event[None]
         if ended:
-            rule = self._recover(owner, operation)
+            event = self._adoption(owner, operation)
         elif exists(self._hass, origin):
-            rule = partial(adopt, operation_id=operation.id, owner=owner, ended=False)
+            event = Adopt(operation.id, owner, ended=False)
         elif self._silence(seen_at) > LEASE + 2 * HEARTBEAT:
             # An instance that has the automation had the first chance.
-            rule = partial(strand, operation_id=operation.id, owner=owner)
+            event = Orphaned(operation.id, owner)
         else:
             return None
 
         def if_still_silent(tx: Transaction) -> None:
             if last_seen(tx, owner) == seen_at:
-                rule(tx)
+                decide(tx, event)
 
         return if_still_silent
 
-    async def _see_to(
+    async def _decide_for_work_of(
         self,
         store: Store,
         owner: str,
@@ -218,4 +225,4 @@ class Peers:
 
 
 def _abandon(owner: str, operation: Operation) -> _Rule:
-    return partial(abandon_move, operation_id=operation.id, owner=owner)
+    return partial(decide, event=MoveAbandoned(operation.id, owner))

@@ -13,11 +13,13 @@ from homeassistant.helpers import entity_registry as er, issue_registry as ir
 from homeassistant.helpers.entity import Entity
 
 from ..const import DOMAIN, LABEL
+from ..core.origin import Origin
 from ..runs.entities import AUTOMATION, SCRIPT, script_of, trace_key, with_entity_id
 from ..runs.gate import Gate
 from ..runs.label import Settings, has_protecting_trigger, label_settings
 from ..runs.plan import plan_of
 from ..runs.probe import probe
+from ..runs.redelivery import Blocked, obstacle
 
 __all__ = ["Protection", "Settings", "is_set_up"]
 
@@ -73,6 +75,12 @@ class Protection:
             translation_key=_ISSUE,
             translation_placeholders={"error": problem},
         )
+
+    def obstacle(self, origin: Origin, *, even_if_off: bool) -> Blocked | None:
+        """Return why stored work of an automation or script cannot act now."""
+        if not self.works:
+            return Blocked.UNKNOWN_INTERNALS
+        return obstacle(self._hass, origin, even_if_off=even_if_off)
 
     def settings_of(self, entity: Entity) -> Settings | None:
         """Return the settings of an automation or script; none if it has no label.

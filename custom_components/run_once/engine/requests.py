@@ -10,17 +10,17 @@ from homeassistant.core import Context
 from homeassistant.helpers.entity import Entity
 from homeassistant.util.ulid import ulid_now
 
-from ..core.journal import Journal
+from ..core.journal import Branch, Journal
 from ..core.keys import Key, digest
 from ..core.messages import Request
 from ..core.models import Delivery, Policy, Reason, Summary
 from ..core.saved import Saved
+from ..core.tree import way_to
 from ..runs import snapshot
 from ..runs.config import CLAIM
 from ..runs.entities import AUTOMATION
 from ..runs.run import Run, Step
 from ..runs.triggers import event_data, to_text, trigger_of
-from .tree import span_of, steps_around, way_to
 
 
 @dataclass(slots=True, kw_only=True)
@@ -60,10 +60,8 @@ def request_maker(
 ) -> Callable[[bool], Request]:
     """Return what makes a claim's request, with or without what a resume needs."""
     run, by_label = step.run, step.action != CLAIM
-    start = None
-    needs_way = not by_label and (run.has_acted or span_of(step) is not run.root)
-    if needs_way and (start := way_to(step)) is not None:
-        start.leave_the_rest(len(steps_around(span_of(step))))
+    needs_way = not by_label and (run.has_acted or step.span is not run.root)
+    start = way_to(step, run.root, step.span) if needs_way else None
     delivery = Delivery(
         id=ulid_now(),
         received_at=received_at,
@@ -71,8 +69,7 @@ def request_maker(
         payload=ask.payload,
         summary=summary_of(ask, site, run.context, run),
     )
-    request = request_of(ask, delivery)
-    request.journal.start, request.journal.version = start, run.version
+    request = request_of(ask, delivery, start, run.version)
 
     def make(whole: bool) -> Request:
         if not whole:
@@ -113,7 +110,9 @@ def summary_of(
     )
 
 
-def request_of(ask: Ask, delivery: Delivery) -> Request:
+def request_of(
+    ask: Ask, delivery: Delivery, start: Branch | None = None, version: str = ""
+) -> Request:
     """Return the request for a new operation."""
     return Request(
         scope=ask.scope,
@@ -123,7 +122,7 @@ def request_of(ask: Ask, delivery: Delivery) -> Request:
         token=token_hex(8),
         policy=ask.policy,
         delivery=delivery,
-        journal=Journal(idempotency_key=ulid_now()),
+        journal=Journal(idempotency_key=ulid_now(), start=start, version=version),
         fingerprint=None if ask.payload is None else digest(ask.payload),
         former_key=ask.former_key,
         former_fingerprint=ask.former_payload and digest(ask.former_payload),

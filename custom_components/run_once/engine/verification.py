@@ -8,14 +8,11 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ..core.failures import Cause, Doubt, Failure
-from ..core.journal import Check
-from ..core.judge import NOT_FOUND, take_found, take_ignored, take_not_found
+from ..core import progress as rules
 from ..runs.checks import flaw_in_test
-from ..runs.errors import FailureError
 from ..runs.run import Step
-from .attempt import Attempt, Checks
-from .progress import halt, require_success
+from .live_run import Checks, LiveAttempt
+from .progress import scripts_ended
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 2
@@ -25,8 +22,6 @@ _MOST_CHECKS = 100
 _MOVING = ("closing", "opening", "locking", "unlocking", "arming")
 _TRAVEL_TIME = 120
 
-_GOES_ON = Failure("The effect was found, so the other steps follow", Cause.POSTPONED)
-
 
 class Next(StrEnum):
     """What a run does after a check."""
@@ -35,7 +30,7 @@ class Next(StrEnum):
     RECORD = "record"
 
 
-async def report_check(attempt: Attempt, step: Step, *, found: bool) -> Next:
+async def report_check(attempt: LiveAttempt, step: Step, *, found: bool) -> Next:
     """Take the result of a check. Raise if the attempt is over and not done."""
     checks, loop = attempt.checks, step.run.hass.loop
     look_up_failed = checks.flaw is not None
@@ -59,14 +54,16 @@ async def report_check(attempt: Attempt, step: Step, *, found: bool) -> Next:
         await asyncio.sleep(wakes_at - loop.time())
         checks.count, checks.began = checks.count + 1, wakes_at
         return Next.LOOK
-    raise _not_found(attempt, step, flaw and f"The verification proves nothing. {flaw}")
+    raise rules.note_not_found(
+        attempt, step, flaw and f"The verification proves nothing. {flaw}"
+    )
 
 
 async def await_state(
-    attempt: Attempt, step: Step, entity_id: str, states: list[str]
+    attempt: LiveAttempt, step: Step, entity_id: str, states: list[str]
 ) -> Next:
     """Verify by an entity's state, which may be right for only a moment."""
-    hass, journal = step.run.hass, attempt.journal
+    hass = step.run.hass
     if attempt.checks.until is not None:
         timeout = attempt.checks.until - hass.loop.time()
     elif await _has_effect(attempt, step):
@@ -83,39 +80,20 @@ async def await_state(
         flaw = f"{entity_id} is unavailable, so its state proves nothing"
     elif state.last_changed_timestamp >= attempt.acted_at:
         flaw = f"{entity_id} has changed since the command, and is now {state.state}"
-    elif attempt.only_checks or journal.doubt:
-        raise _not_found(attempt, step, None)
     else:
-        take_ignored(journal, entity_id)
-        raise halt(attempt, step, journal.failures()[0])
-    if journal.check is Check.DUE or not journal.doubt:
-        journal.restart(Failure(flaw, Cause.MISTAKE, Doubt.UNCERTAIN))
-    raise _not_found(attempt, step, flaw)
+        flaw = None
+    raise rules.note_state_missed(attempt, step, entity_id, flaw)
 
 
-async def _has_effect(attempt: Attempt, step: Step) -> bool:
-    """Whether there can be an effect to wait for. Raise after a clean failure."""
-    await require_success(attempt, step, doubt_passes=True)
-    journal = attempt.journal
-    return bool(journal.called or journal.doubt or journal.checkpoints)
+async def _has_effect(attempt: LiveAttempt, step: Step) -> bool:
+    await scripts_ended(attempt, step)
+    return rules.may_have_effect(attempt, step)
 
 
-def _found(attempt: Attempt, step: Step) -> Next:
-    journal = attempt.journal
-    nothing_left = take_found(journal, replay=attempt.is_replay)
-    attempt.earlier_doubt = None
-    if attempt.only_checks:
-        if not nothing_left or journal.failures():
-            raise halt(attempt, step, _GOES_ON)
-        journal.run, attempt.only_checks = attempt.tree.root, False
-    attempt.checks = Checks(found=True)
+def _found(attempt: LiveAttempt, step: Step) -> Next:
+    rules.note_found(attempt, step)
+    attempt.checks = Checks()
     return Next.RECORD
-
-
-def _not_found(attempt: Attempt, step: Step, flaw: str | None) -> FailureError:
-    journal = attempt.journal
-    take_not_found(journal, attempt.policy, flaw, replay=attempt.is_replay)
-    return halt(attempt, step, Failure(flaw or NOT_FOUND, Cause.MISTAKE, journal.doubt))
 
 
 async def _reaches(

@@ -10,8 +10,6 @@ from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.helpers.typing import ConfigType
 
 from ..core.calls import CallResult
-from ..core.kinds import Kind
-from .call_kinds import kind_of_step
 from .call_logs import CallLogs
 from .events import listen_at_once
 from .observation import CURRENT, Observation, call_of
@@ -28,10 +26,6 @@ class CallWatcher:
         self._logs = CallLogs(hass, call_of)
         self._open = 0
         self._stop_listening: CALLBACK_TYPE | None = None
-
-    def kind_before(self, config: ConfigType) -> Kind:
-        """Return the kind of a validated step that has not yet run."""
-        return kind_of_step(self._hass, config)
 
     def begin(self, config: ConfigType, context: Context) -> Observation:
         """Start to observe the step that this task is about to take."""

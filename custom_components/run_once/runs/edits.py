@@ -4,12 +4,11 @@ from homeassistant.core import HomeAssistant
 
 from ..core.journal import Branch, Journal, Status, without_rounds
 from ..core.origin import Origin
+from ..core.route import Layout
 from .config import CLAIM, Path, action_of, config_at, step_at, type_of
 from .entities import entity_of, script_of, with_item_id
 from .plan import Plan, plan_of
-from .run import CALLED
-
-EDITED = "It cannot go on where it stopped, because steps before that have been edited"
+from .run import CALLED, defined_variables, version_of
 
 
 def _resolve(hass: HomeAssistant, plan: Plan, place: str) -> tuple[Plan | None, Path]:
@@ -36,6 +35,25 @@ def fits(hass: HomeAssistant, origin: Origin | None, journal: Journal) -> bool:
         if plan is None or (plan.shape(path) != shape and place not in failed):
             return False
     return _tree_fits(hass, top, tree)
+
+
+def layout_of(hass: HomeAssistant, origin: Origin, journal: Journal) -> Layout:
+    """Return how an automation or script that exists stands to a journal now."""
+    entity = entity_of(hass, origin)
+    script = script_of(entity)
+    assert entity is not None
+    assert script is not None
+    plan = plan_of(script)
+    clean_up, name = plan.clean_up or (None, None)
+    own = defined_variables(entity).keys() - plan.assigned
+    return Layout(
+        fits=fits(hass, origin, journal),
+        edited=None if journal.version == version_of(entity, plan) else own,
+        claim=plan.way_to(next(iter(plan.claims), None)),
+        verification=plan.way_to(plan.verification),
+        clean_up=plan.way_to(clean_up) if plan.claims else (),
+        clean_up_name=name,
+    )
 
 
 def _tree_fits(hass: HomeAssistant, top: Plan, tree: Branch) -> bool:

@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any, Protocol, override
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, ServiceCall, callback
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.script import (
     DATA_SCRIPT_BREAKPOINTS,
@@ -27,6 +28,12 @@ from homeassistant.helpers.trace import trace_stack_cv
 from ..const import DOMAIN, LOGGER
 from . import finding, modes
 from .run import Block, Run, Step
+
+_LOST = "Run Once has lost track of this run, which could repeat its finished steps"
+
+
+class _LostError(HomeAssistantError):
+    """Ends a resumed run at the gate."""
 
 
 class Listener(Protocol):
@@ -44,8 +51,11 @@ class Listener(Protocol):
     def block_ended(self, block: Block) -> None:
         """See a list of steps that has ended, after its last step."""
 
+    def is_steering(self) -> bool:
+        """Say whether the calling run is a resume, or has been called by one."""
+
     def broke(self, run: Run) -> None:
-        """Hear that a run goes on, but can no longer be followed."""
+        """Hear that a run can no longer be followed."""
 
 
 class Breakpoints(set[str]):
@@ -74,6 +84,8 @@ class Gate:
         # Runs by the id of their variables, which all their blocks share.
         self._runs: dict[int, Run] = {}
         self._blocks: dict[_ScriptRun, Block] = {}
+        # The resumes that can no longer be steered, by the id of their variables.
+        self._stopped: dict[int, Run] = {}
         self._put_off: dict[Step, Callable[[], object]] = {}
         self._closers: dict[Run, CALLBACK_TYPE] = {}
         # Sent when a debugging session has cleared all breakpoints.
@@ -156,10 +168,16 @@ class Gate:
             close()
 
     def _at_step(self, debugger: FrameType) -> bool:
-        """Tell the listener of the step that asks. Whatever fails, the step goes on."""
+        """Tell the listener of the step that asks. Return whether the step waits.
+
+        If that fails, a first run goes on as it is written. A resume would then repeat
+        its finished steps, so it ends with an error.
+        """
         run = None
         try:
             native, frame = finding.asking_step()
+            if self._stopped and id(finding.top_variables(native)) in self._stopped:
+                raise _LostError(_LOST)  # noqa: TRY301
             if (block := self._blocks.get(native) or self._enter(native)) is None:
                 return False
             run = block.run
@@ -168,10 +186,16 @@ class Gate:
             self._end_step(block)
             block.step = step = finding.current_step(block, native)
             step.frame, run.open_steps[step.path] = frame, step
-            return self._hold(run, self._listener.before(step), debugger)
+            waits = self._hold(run, self._listener.before(step), debugger)
+        except _LostError:
+            raise
         except Exception:  # noqa: BLE001
-            self._break(run)
+            if self._break(run):
+                raise _LostError(_LOST) from None
             return False
+        if id(run.variables) in self._stopped:
+            raise _LostError(_LOST)
+        return waits
 
     def _enter(self, native: _ScriptRun) -> Block | None:
         """Return the block of a list of steps that has not been seen before."""
@@ -241,10 +265,16 @@ class Gate:
         if block.is_run:
             self._forget(block.run)
 
-    def _break(self, run: Run | None) -> None:
-        LOGGER.exception("A run cannot be followed, and goes on as it is written")
+    def _break(self, run: Run | None) -> bool:
+        """Stop following a run after an error. Return whether the run has to end."""
+        stops = self._listener.is_steering()
+        outcome = "ends" if stops else "goes on as it is written"
+        LOGGER.exception("A run cannot be followed, and %s", outcome)
         if run is None:
-            return
+            return stops
+        if stops:
+            for each in {it.run for it in run.root.outwards()}:
+                self._stop(each)
         self._forget(run)
         for native in [it for it, block in self._blocks.items() if block.run is run]:
             del self._blocks[native]
@@ -255,6 +285,19 @@ class Gate:
             self._listener.broke(run)
         except Exception:  # noqa: BLE001
             LOGGER.exception("The end of that run cannot be recorded either")
+        return stops
+
+    def _stop(self, run: Run) -> None:
+        """Refuse every further step of a run, also one that waits at the gate."""
+        self._stopped[id(run.variables)], close = run, self.open(run.key)
+        run.stop()
+
+        async def until_ended() -> None:
+            await run.ended()
+            self._stopped.pop(id(run.variables), None)
+            close()
+
+        self._hass.async_create_background_task(until_ended(), f"{DOMAIN} run")
 
     def _hold(self, run: Run, work: Awaitable[Any] | None, debugger: FrameType) -> bool:
         """Keep a step waiting until some work is done. Return whether it must wait."""

@@ -184,10 +184,10 @@ def _limit(script: Script) -> int:
     return script.max_runs if script.script_mode == SCRIPT_MODE_PARALLEL else 1
 
 
-def is_full(script: Script) -> bool:
+def is_full(script: Script, starting: int = 0) -> bool:
     """Whether a script's mode has no room for another run."""
     one_at_a_time = script.script_mode in (SCRIPT_MODE_SINGLE, SCRIPT_MODE_RESTART)
-    return script.runs >= (1 if one_at_a_time else script.max_runs)
+    return script.runs + starting >= (1 if one_at_a_time else script.max_runs)
 
 
 def counted(script: Script) -> int:

@@ -13,10 +13,12 @@ from homeassistant.helpers.typing import ConfigType
 
 from ..const import DOMAIN
 from ..core.keys import digest
+from ..core.route import Turn
 from .config import (
     CLAIM,
     COMPLETE,
     REQUEST,
+    SLEEP,
     VERIFY,
     VERIFY_STATE,
     Path,
@@ -80,6 +82,27 @@ class Plan:
         """The verification that follows the actions."""
         tested = [path for path, tests in self.verifications.items() if tests]
         return tested[-1] if tested else None
+
+    @cached_property
+    def clean_up(self) -> tuple[Path, str] | None:
+        """The sleep after which the clean-up begins, and that sleep's name."""
+        for path, step in self._steps.items():
+            data = step.get("data") if action_of(step) == SLEEP else None
+            if isinstance(data, dict) and data.get("clean_up") is True:
+                name = data.get("name")
+                return path, str(getattr(name, "template", name)).strip()
+        return None
+
+    def way_to(self, path: Path | None) -> list[Turn]:
+        """Return the steps that lead to a step, and then that step itself."""
+        way = []
+        within: Path | None = None
+        while path:
+            block = "/".join(within) if within else None
+            way.append(Turn(path[-1], type_of(self._steps[path]), block))
+            outer = config_at(self.sequence, path[:-1])
+            path, within = self.block_paths.get(id(outer), ((), None))
+        return way[::-1]
 
     def is_check(self, path: Path) -> bool:
         """Whether a step belongs to a verification."""

@@ -1,7 +1,8 @@
 """Start an automation or script again with the variables that it had."""
 
 import asyncio
-from collections.abc import Mapping
+from asyncio import FIRST_COMPLETED
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 import contextvars
 from enum import StrEnum
@@ -11,6 +12,7 @@ from homeassistant.core import Context, HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.script import Script
 from homeassistant.helpers.trace import script_execution_cv, trace_cv
+from homeassistant.util.async_ import create_eager_task
 
 from ..core.origin import Origin
 from . import modes
@@ -24,6 +26,7 @@ class Blocked(StrEnum):
     """Why a run did not reach its claim. The value is a letter's error."""
 
     MISSING = "Its automation or script no longer exists, or is not valid"
+    UNKNOWN_INTERNALS = "Run Once cannot steer the runs of this Home Assistant version"
     OFF = "Its automation is switched off"
     CONDITIONS = "The conditions of its automation no longer hold"
     MODE = "Its automation or script was already running, and its mode allows no more"
@@ -62,20 +65,18 @@ def why_no_claim(variables: contextvars.Context) -> Blocked:
     return Blocked.ERROR
 
 
-def _obstacle(hass: HomeAssistant, origin: Origin, even_if_off: bool) -> Blocked | None:
+def obstacle(
+    hass: HomeAssistant, origin: Origin, *, even_if_off: bool
+) -> Blocked | None:
+    """Return why an automation or script cannot act, apart from its mode."""
     if not exists(hass, origin) or hass.is_stopping:
         return Blocked.MISSING
     return Blocked.OFF if is_off(entity_of(hass, origin)) and not even_if_off else None
 
 
-async def obstacle(
-    hass: HomeAssistant, origin: Origin, *, even_if_off: bool
-) -> Blocked | None:
-    """Return why an automation or script cannot act, apart from its mode."""
-    if _obstacle(hass, origin, even_if_off):
-        # A reload takes an automation away for a moment.
-        await asyncio.sleep(_RELOAD_TIME)
-    return _obstacle(hass, origin, even_if_off)
+async def wait_for_reload() -> None:
+    """Wait for the moment for which a reload takes an automation away."""
+    await asyncio.sleep(_RELOAD_TIME)
 
 
 def conditions_hold(entity: Any, first_variables: Mapping[str, Any]) -> bool:
@@ -92,13 +93,29 @@ def conditions_hold(entity: Any, first_variables: Mapping[str, Any]) -> bool:
         return False
 
 
-async def wait_for_room(hass: HomeAssistant, origin: Origin, patience: float) -> bool:
-    """Wait until the mode allows another run. Return false if it still does not."""
+async def wait_for_room(
+    hass: HomeAssistant,
+    origin: Origin,
+    patience: float,
+    starting: Collection[asyncio.Future[None]],
+) -> bool:
+    """Wait until the mode has room beside the `starting` runs. False means too long."""
+
+    def full_script() -> Script | None:
+        script = _script(hass, origin)
+        return script if script and modes.is_full(script, len(starting)) else None
+
     with suppress(TimeoutError):
         async with asyncio.timeout(max(patience, 0)):
-            while (script := _script(hass, origin)) and modes.is_full(script):
-                await script._runs[0]._stopped.wait()
-    return not ((script := _script(hass, origin)) and modes.is_full(script))
+            while script := full_script():
+                ends = [create_eager_task(it._stopped.wait()) for it in script._runs]
+                changes: list[asyncio.Future[Any]] = [*ends, *starting]
+                try:
+                    await asyncio.wait(changes, return_when=FIRST_COMPLETED)
+                finally:
+                    for end in ends:
+                        end.cancel()
+    return full_script() is None
 
 
 async def redeliver(

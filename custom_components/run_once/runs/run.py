@@ -24,6 +24,7 @@ from homeassistant.helpers.typing import ConfigType
 from ..core.messages import How
 from ..core.origin import Origin
 from ..core.saved import Saved
+from ..core.steps import Variables
 from . import snapshot
 from .calls import Observation
 from .config import Path, action_of, is_effect, step_at, to_path, type_of
@@ -68,12 +69,17 @@ class Step:
     # We have given it `continue_on_error`.
     may_raise: bool = False
     type: str = field(init=False)
+    # What the step calls and whether it is enabled, once the gate has rendered those.
+    called: str | None = field(init=False)
+    enabled: bool = field(init=False)
     path: Path = field(init=False)
 
     def __post_init__(self) -> None:
         """Work out what is asked for at each step."""
         self.type = type_of(self.config)
         self.path = (*self.block.path, str(self.index))
+        self.called = action_of(self.config)
+        self.enabled = self.config.get("enabled") is not False
 
     @property
     def run(self) -> Run:
@@ -114,12 +120,32 @@ class Step:
     @property
     def is_effect(self) -> bool:
         """Whether it can change something outside its run."""
-        return self.config.get("enabled") is not False and is_effect(self.config)
+        return self.enabled and is_effect(self.config)
 
     @property
     def is_wait(self) -> bool:
         """Whether it is a delay or another wait."""
-        return self.type in _WAITS and self.config.get("enabled") is not False
+        return self.enabled and self.type in _WAITS
+
+    @property
+    def span(self) -> Block:
+        """The block with which a claim at this step ends: its round, branch or run."""
+        blocks = self.block.outwards()
+        return next(it for it in blocks if it.is_run or it.is_parallel or it.repeat)
+
+    @property
+    def is_in_known_loops(self) -> bool:
+        """Whether a resume could take the later rounds of each loop around the step."""
+        return all(
+            outer.type != "parallel"
+            and (
+                outer.type != "repeat"
+                or outer.items is not None
+                or not {"while", "until"}.isdisjoint(outer.config["repeat"])
+            )
+            for outer in self.outwards()
+            if outer.run is self.run
+        )
 
     @property
     def has_blocks(self) -> bool:
@@ -201,8 +227,15 @@ class Block:
         if self.parent is not None:
             yield from (step.block for step in self.parent.outwards())
 
-    def own_variables(self) -> Mapping[str, Any]:
+    def saved_variables(self) -> Variables:
         """Return the variables that a resume of this block has to bring back."""
+        values = {name: self.run.save(it) for name, it in self._own_variables().items()}
+        if self.repeat is None or self.parent is None or self.parent.items is None:
+            return Variables(values)
+        items = self.run.save(self.parent.items)
+        return Variables(values if items else {"repeat": None}, items)
+
+    def _own_variables(self) -> Mapping[str, Any]:
         if self.is_run:
             return self.run.later_variables()
         if self.repeat is not None:
@@ -308,6 +341,11 @@ class Run:
             else:
                 self._why_cut_off = How.SWITCHED_OFF
         return self._why_cut_off
+
+    def stop(self) -> None:
+        """Tell the run to stop."""
+        if not self.cut_off:
+            self.native._stop.set_result(None)
 
     async def ended(self) -> None:
         """Wait until its last step has ended."""

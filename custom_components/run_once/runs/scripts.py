@@ -125,6 +125,8 @@ class Starts:
 
     def expect(self, step: Step) -> None:
         """Watch what the step that this task is about to take starts."""
+        if step in self._callers:
+            return
         _CALLER.set(step)
         self._callers[step] = []
         if not self._listeners:

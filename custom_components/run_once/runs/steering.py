@@ -185,6 +185,16 @@ def tolerate_templates(step: Step) -> None:
         _set(step, data=lenient(data))
 
 
+def fix_enabled(step: Step) -> None:
+    """Render a step's `enabled` now, so that it is known whether the step will act."""
+    enabled = step.native._action.get("enabled", True)
+    # The step raises any error again, and says so.
+    with suppress(TemplateError):
+        if isinstance(enabled, Template):
+            _set(step, enabled=(enabled := bool(enabled.async_render(step.variables))))
+    step.enabled = enabled is not False
+
+
 def action_called(step: Step) -> str | None:
     """Return the action that a step is about to call, even if a template chooses it."""
     action = step.config.get("action") or step.config.get("service_template")

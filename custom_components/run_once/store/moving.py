@@ -7,18 +7,18 @@ from typing import Any
 from sqlalchemy import ColumnElement, Table, func, null, select, true
 
 from ..core.breaker import Breaker
+from ..core.decisions import decide
+from ..core.events import MovedAway, MovedHere, Reassign
 from ..core.history import CountedEntry, DayCounts
 from ..core.models import NOBODY, Latest, Letter, Operation, Queue
 from ..core.moving import (
     Record,
     as_seen_from_afar,
-    let_go,
     move_of,
     parked,
     receive_breaker,
     receive_latest,
     receive_letter,
-    receive_operation,
     receive_queue,
     unparked,
 )
@@ -118,6 +118,7 @@ def _size_of_values(tx: Transaction, digests: set[str]) -> int:
 
 def _open_work(tx: Transaction, after: str) -> Page[Operation]:
     found, last = _page(tx, operations, operations.c.owner.is_not(None), after)
+    tx.preload(it.id for it in found)
     return [it for it in found if it.work], last
 
 
@@ -126,9 +127,7 @@ def park(tx: Transaction, after: str, move: str, staying: Others) -> str | None:
     found, last = _open_work(tx, after)
     for operation in found:
         if not staying.have(operation):
-            work, _ = operation.open_parts()
-            work.owner = parked(move, work.owner)
-            tx.save_operation(operation)
+            decide(tx, Reassign(operation.id, parked(move, operation.owner or "")))
     return last
 
 
@@ -136,10 +135,8 @@ def unpark(tx: Transaction, after: str, move: str) -> str | None:
     """Give the work of a move back to its owners."""
     found, last = _open_work(tx, after)
     for operation in found:
-        work, _ = operation.open_parts()
-        if move_of(work.owner) == move:
-            work.owner = unparked(work.owner)
-            tx.save_operation(operation)
+        if move_of(operation.owner) == move:
+            decide(tx, Reassign(operation.id, unparked(operation.owner or "")))
     return last
 
 
@@ -148,7 +145,7 @@ def drop_parked(tx: Transaction, after: str, move: str) -> str | None:
     found, last = _open_work(tx, after)
     for operation in found:
         if move_of(operation.owner) == move:
-            let_go(tx, operation)
+            decide(tx, MovedAway(operation.id))
     return last
 
 
@@ -177,7 +174,7 @@ def write(tx: Transaction, records: Sequence[Record], *, in_use: bool) -> None:
     for record in records:
         match record:
             case Operation():
-                receive_operation(tx, record)
+                decide(tx, MovedHere(record))
             case Letter():
                 receive_letter(tx, record)
             case Breaker():

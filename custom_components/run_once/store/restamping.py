@@ -3,6 +3,8 @@
 from sqlalchemy import select
 
 from ..core.clock_step import ClockStep
+from ..core.decisions import decide
+from ..core.events import Rewritten
 from ..core.moving import shifted
 from .schema import breakers, history, latest, letters, operations, queues
 from .transaction import Transaction
@@ -21,7 +23,7 @@ def restamp(tx: Transaction, step: ClockStep) -> set[str]:
     found = decode_all(tx, operations, rows)
     moved = set()
     for operation in filter(step.moves, found):
-        tx.save_operation(shifted(operation, step.by))
+        decide(tx, Rewritten(shifted(operation, step.by)))
         moved.add(operation.id)
 
     rows = tx.connection.execute(

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 import orjson
 from sqlalchemy import ColumnElement, Row, Table, select
 
+from ..core.decisions import decide
+from ..core.events import Rewritten
 from ..core.models import FOREVER, Latest, Operation, Queue, State
 from ..core.stand_ins import stand_in
 from . import codec
@@ -125,7 +127,7 @@ def _replace(tx: Transaction, table: Table, key: str, record: Operation | None) 
         tx.values.forget_row(key)
         execute(table.delete().where(_is(table, key)))
         return
-    tx.save_operation(record)
+    decide(tx, Rewritten(record))
     # Neither its history nor its letter may go on saying that it is being tried.
     c = history.c
     is_open = c.outcome.in_((State.RUNNING.value, State.WAITING.value))

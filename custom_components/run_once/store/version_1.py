@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 import orjson
 from sqlalchemy import Connection, Row, Table, column, select, table
 
+from ..core.decisions import decide
+from ..core.events import Rewritten
 from ..core.failures import Cause, Doubt, Failure
 from ..core.journal import Check, Journal
 from ..core.keys import digest
@@ -80,7 +82,7 @@ def upgrade(tx: Transaction) -> None:
     for operation in decode_all(
         tx, schema.operations, rows, lambda row, _: _operation(tx, row, kept)
     ):
-        tx.save_operation(operation)
+        decide(tx, Rewritten(operation))
         if operation.work is not None:
             retrying.add(operation.letter_id)
     rows = _rows(tx, schema.letters)

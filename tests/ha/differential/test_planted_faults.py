@@ -7,8 +7,7 @@ import pytest
 
 from custom_components.run_once.core import judge
 from custom_components.run_once.core.journal import Journal
-from custom_components.run_once.engine import journaling
-from custom_components.run_once.runs import modes, steering
+from custom_components.run_once.runs import facts, modes, steering
 
 from . import trials
 from .programs import generate
@@ -33,7 +32,7 @@ def without_the_rest_of_a_wait(step, seconds=None):
     return fix_wait(step, seconds and 0)
 
 
-def as_if_it_succeeded(step, end=journaling._end_observation):
+def as_if_it_succeeded(step, end=facts.result_of):
     return replace(end(step), failure=None)
 
 
@@ -106,8 +105,8 @@ FAULTS = {
         "twice",
     ),
     "a failure goes unnoticed": (
-        journaling,
-        "_end_observation",
+        facts,
+        "result_of",
         as_if_it_succeeded,
         failures,
         2,

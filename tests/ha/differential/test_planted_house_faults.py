@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
+from custom_components.run_once.core.attempt import Attempt
 from custom_components.run_once.core.models import Policy
-from custom_components.run_once.engine.attempt import Attempt
 from custom_components.run_once.engine.claims import Claims
 from custom_components.run_once.runs import modes, scripts
 from custom_components.run_once.runs.gate import Gate
