@@ -14,8 +14,8 @@ from .actions.protect import async_create_label
 from .blueprint_installer import async_install_blueprints
 from .const import DOMAIN
 from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
+from .engine.storage.location import forget_database
 from .engine.time_zones import DATA_TIME_ZONES, TimeZones
-from .engine.whereabouts import forget_database
 from .entity import async_follow_breaker_devices, breaker_of_device, store_errors
 from .frontend import (
     async_add_to_frontend,

@@ -8,7 +8,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.util.hass_dict import HassKey
 
 from .const import DOMAIN
-from .engine.connecting import local_file
+from .engine.storage.connecting import local_file
 
 _READER: HassKey[ExitStack] = HassKey(f"{DOMAIN}_backup")
 

@@ -19,8 +19,8 @@ from homeassistant.helpers.selector import (
 
 from .const import CONF_DATABASE_URL, DOMAIN
 from .engine import DATA_ENGINE
-from .engine.connecting import probe
-from .engine.whereabouts import LOCAL, Whereabouts, leave_behind
+from .engine.storage.connecting import probe
+from .engine.storage.location import LOCAL, Location, leave_behind
 from .store import StoreError, StoreProblem
 from .store.address import MASK, Address, BadAddressError
 
@@ -106,7 +106,7 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
             return self._form("user")
         try:
             await self._read_and_test(user_input)
-            old = await Whereabouts.load(self.hass)
+            old = await Location.load(self.hass)
         except _URL_ERRORS as err:
             return self._form("user", err)
         if not old.url or old.is_at(self._url or LOCAL, self._identity):
@@ -233,7 +233,7 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
 
     async def _test_old_database(self) -> None:
         """Raise if the records have to move, and cannot."""
-        now = await Whereabouts.load(self.hass)
+        now = await Location.load(self.hass)
         if now.is_at(self._url or LOCAL, self._identity):
             return
         if await now.has_records(self.hass):

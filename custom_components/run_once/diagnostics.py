@@ -12,9 +12,9 @@ from homeassistant.components.diagnostics import async_redact_data
 from homeassistant.core import HomeAssistant
 
 from .const import CONF_DATABASE_URL
-from .core.models import Letter
+from .core.model.records import Letter
 from .engine import Engine, RunOnceConfigEntry
-from .engine.views import breaker_view, iso
+from .engine.admin.views import breaker_view, iso
 from .store import StoreError
 from .store.reports import LetterFilter, letter_page
 

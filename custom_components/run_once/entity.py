@@ -10,7 +10,7 @@ from homeassistant.helpers.entity import Entity, EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import BREAKER_PREFIX, DOMAIN
-from .core.breaker import Breaker
+from .core.rules.breaker import Breaker
 from .engine import Engine, RunOnceConfigEntry
 from .store import StoreError
 

@@ -7,7 +7,7 @@ from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import EVENT_DEAD_LETTER
-from .core.ledger import LetterChange
+from .core.model.ledger import LetterChange
 from .engine import RunOnceConfigEntry
 from .entity import RunOnceEntity
 

@@ -6,8 +6,8 @@ from homeassistant.helpers import issue_registry as ir
 
 from .const import DOMAIN
 from .engine import RunOnceConfigEntry
-from .engine.room import MAX_SCOPE_SIZE
-from .runs.entities import AUTOMATION, SCRIPT
+from .engine.live.room import MAX_SCOPE_SIZE
+from .runs.config.entities import AUTOMATION, SCRIPT
 from .scopes import scope_name
 
 _PREFIX = "dead_letters_"

@@ -13,9 +13,9 @@ from homeassistant.const import EntityCategory, UnitOfTime
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .core.breaker import Breaker
+from .core.rules.breaker import Breaker
 from .engine import RunOnceConfigEntry
-from .engine.breakers import Breakers
+from .engine.admin.breakers import Breakers
 from .entity import BreakerEntity, async_add_for_breakers
 
 PARALLEL_UPDATES = 0

@@ -15,11 +15,11 @@ from homeassistant.components.repairs import (
 )
 from homeassistant.core import HomeAssistant
 
-from .core.breaker import BreakerState
-from .core.events import Hindrance
-from .core.models import Resolution
+from .core.model.events import Hindrance
+from .core.model.records import Resolution
+from .core.rules.breaker import BreakerState
 from .engine import DATA_ENGINE, Engine
-from .engine.letters import Results
+from .engine.admin.letters import Results
 from .scopes import scope_name
 from .store import StoreError, Transaction
 from .store.agenda import CHUNK

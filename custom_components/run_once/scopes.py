@@ -3,7 +3,7 @@
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 
-from .runs.entities import AUTOMATION, SCRIPT
+from .runs.config.entities import AUTOMATION, SCRIPT
 
 
 @callback

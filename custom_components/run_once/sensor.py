@@ -16,9 +16,9 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
-from .core.breaker import BreakerState
+from .core.rules.breaker import BreakerState
 from .engine import RunOnceConfigEntry
-from .engine.views import iso
+from .engine.admin.views import iso
 from .entity import BreakerEntity, RunOnceEntity, async_add_for_breakers
 from .store.reports import Overview
 

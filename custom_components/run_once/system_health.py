@@ -6,7 +6,7 @@ from homeassistant.components.system_health import SystemHealthRegistration
 from homeassistant.core import HomeAssistant, callback
 
 from .const import DOMAIN
-from .core.breaker import BreakerState
+from .core.rules.breaker import BreakerState
 from .engine import DATA_ENGINE
 
 

@@ -7,8 +7,8 @@ from itertools import batched
 from pathlib import Path
 from uuid import uuid4
 
-from custom_components.run_once.core.history import HistoryEntry, StepRecord
-from custom_components.run_once.core.origin import Origin
+from custom_components.run_once.core.model.history import HistoryEntry, StepRecord
+from custom_components.run_once.core.model.origin import Origin
 from custom_components.run_once.store import Transaction, history
 
 from .home import home

@@ -8,13 +8,10 @@ from random import Random
 
 from sqlalchemy import select
 
-from custom_components.run_once.core import letters, recovery
-from custom_components.run_once.core.claiming import claim, peek, take_over
-from custom_components.run_once.core.journal import Journal
-from custom_components.run_once.core.judge import Verdict, judge
-from custom_components.run_once.core.ledger import Instance
 from custom_components.run_once.core.lifecycle import apply
-from custom_components.run_once.core.messages import (
+from custom_components.run_once.core.model.journal import Journal
+from custom_components.run_once.core.model.ledger import Instance
+from custom_components.run_once.core.model.messages import (
     Answer,
     Ending,
     Fence,
@@ -22,16 +19,19 @@ from custom_components.run_once.core.messages import (
     Request,
     after_waiting,
 )
-from custom_components.run_once.core.models import (
+from custom_components.run_once.core.model.origin import Origin
+from custom_components.run_once.core.model.phases import Waiting
+from custom_components.run_once.core.model.records import (
     Delivery,
     Resolution,
     State,
     Verification,
 )
-from custom_components.run_once.core.origin import Origin
-from custom_components.run_once.core.phases import Waiting
-from custom_components.run_once.core.queues import breaker_queue
-from custom_components.run_once.runs import snapshot
+from custom_components.run_once.core.rules import letters, recovery
+from custom_components.run_once.core.rules.claiming import claim, peek, take_over
+from custom_components.run_once.core.rules.judge import Verdict, judge
+from custom_components.run_once.core.rules.queues import breaker_queue
+from custom_components.run_once.runs.gate import snapshot
 from custom_components.run_once.store import Transaction, codec, schema
 from custom_components.run_once.store.agenda import other_owners, read_agenda, work_of
 

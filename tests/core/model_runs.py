@@ -5,17 +5,22 @@ They only write down what happens. The real journal and judge say what to skip.
 
 from dataclasses import replace
 
-from custom_components.run_once.core.failures import Cause, Doubt, Failure, http_failure
-from custom_components.run_once.core.journal import Branch, Entry, Status
-from custom_components.run_once.core.judge import (
+from custom_components.run_once.core.catalog.kinds import Kind
+from custom_components.run_once.core.model.failures import (
+    Cause,
+    Doubt,
+    Failure,
+    http_failure,
+)
+from custom_components.run_once.core.model.journal import Branch, Entry, Status
+from custom_components.run_once.core.model.messages import Ending, How, InTime, Progress
+from custom_components.run_once.core.model.records import Verification
+from custom_components.run_once.core.rules.judge import (
     goes_on,
     is_wanted,
     take_found,
     take_not_found,
 )
-from custom_components.run_once.core.kinds import Kind
-from custom_components.run_once.core.messages import Ending, How, Leeway, Progress
-from custom_components.run_once.core.models import Verification
 from custom_components.run_once.engine.tree import pass_current
 
 from .model_world import MESSAGE, SHUT
@@ -34,7 +39,7 @@ _FATES = (
     *[(_TIMEOUT, lands) for lands in (None, None, 0, 0.5, 0.99)],
     (Failure("Unknown action", Cause.MISTAKE), None),
 )
-_LEEWAY = {SHUT: Leeway.SAFE, MESSAGE: Leeway.MESSAGES}
+_LEEWAY = {SHUT: InTime.SAFE, MESSAGE: InTime.MESSAGES}
 
 
 class Attempt:
@@ -127,7 +132,7 @@ class Run(Attempt):
         super().__init__(*args)
         journal = self.journal
         self.only_checks, self.is_replay = only_checks, is_replay
-        self.leeway = self.answer.leeway
+        self.in_time = self.answer.in_time
         self.earlier_doubt = self.calling = None
         self.called_at = self.index = 0
         self.unsaved = False
@@ -214,9 +219,9 @@ class Run(Attempt):
         step = steps[index]
         entry.kind, entry.action = step.kind, step.action
         entry.is_last = all(it.kind is Kind.READ for it in steps[index + 1 :])
-        needs = _LEEWAY.get(step, Leeway.OTHERS)
-        if step.kind is not Kind.READ and needs not in self.leeway:
-            self.leeway &= ~Leeway.MESSAGES
+        needs = _LEEWAY.get(step, InTime.OTHERS)
+        if step.kind is not Kind.READ and needs not in self.in_time:
+            self.in_time &= ~InTime.MESSAGES
             entry.fail(Failure("Too late", Cause.EXPIRED))
             return
         self.calling = entry

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 
-from custom_components.run_once.core.kinds import Kind
-from custom_components.run_once.core.models import Policy, Verification
+from custom_components.run_once.core.catalog.kinds import Kind
+from custom_components.run_once.core.model.records import Policy, Verification
 
 EPOCH = 1_800_000_000.0
 REPLAY_TIME = 120

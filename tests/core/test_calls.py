@@ -2,7 +2,7 @@
 
 import pytest
 
-from custom_components.run_once.core.calls import (
+from custom_components.run_once.core.catalog.calls import (
     Call,
     Covers,
     Evidence,
@@ -10,9 +10,9 @@ from custom_components.run_once.core.calls import (
     Target,
     judge_call,
 )
-from custom_components.run_once.core.failures import Cause, Doubt, Failure
-from custom_components.run_once.core.kinds import Kind
-from custom_components.run_once.core.retry_after import retry_after
+from custom_components.run_once.core.catalog.kinds import Kind
+from custom_components.run_once.core.catalog.retry_after import retry_after
+from custom_components.run_once.core.model.failures import Cause, Doubt, Failure
 
 REFUSAL = Problem(Failure("refused", Cause.OUTAGE, retry_after=5))
 TIMEOUT = Problem(Failure("timeout", Cause.OUTAGE, Doubt.UNCERTAIN))

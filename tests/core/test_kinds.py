@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from custom_components.run_once.core.goals import can_show
-from custom_components.run_once.core.kinds import (
+from custom_components.run_once.core.catalog.goals import can_show
+from custom_components.run_once.core.catalog.kinds import (
     goal_of,
     has_arrived,
     is_message,

@@ -9,12 +9,12 @@ from functools import partial
 import logging
 import os
 
-from custom_components.run_once.core import letters
-from custom_components.run_once.core.keys import operation_id
-from custom_components.run_once.core.ledger import Instance
-from custom_components.run_once.core.messages import How
-from custom_components.run_once.core.models import FOREVER, Policy, Verification
-from custom_components.run_once.core.transitions import use_breaker
+from custom_components.run_once.core.model.keys import operation_id
+from custom_components.run_once.core.model.ledger import Instance
+from custom_components.run_once.core.model.messages import How
+from custom_components.run_once.core.model.records import FOREVER, Policy, Verification
+from custom_components.run_once.core.rules import letters
+from custom_components.run_once.core.rules.transitions import use_breaker
 from custom_components.run_once.store import Transaction
 from custom_components.run_once.store.databases import SQLite
 from custom_components.run_once.store.migrations import migrate

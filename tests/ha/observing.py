@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from custom_components.run_once.runs.calls import CallWatcher
+from custom_components.run_once.runs.evidence.calls import CallWatcher
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import Script, async_validate_actions_config

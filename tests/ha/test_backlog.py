@@ -3,11 +3,12 @@
 from contextlib import asynccontextmanager
 import json
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import pytest
 
-from custom_components.run_once.engine import backlog
+from custom_components.run_once.engine.storage import append_log, backlog
 from homeassistant.util import dt as dt_util
 from rig import CHECKOUT
 from rig.behaviours import status
@@ -105,6 +106,30 @@ async def test_failing_runs_with_no_key_are_bounded_and_crowd_out_no_keyed_event
     assert destination.ids("keyed") == ["invoice"]
     assert len(destination.calls("failing")) == 2 * LIMIT
     assert len(await home.letters(scope="failing", limit=1000)) == LIMIT
+
+
+def full_disk():
+    error = OSError(28, "No space left on device")
+    return patch.object(append_log, "write_utf8_file_atomic", side_effect=error)
+
+
+async def test_what_a_full_disk_refused_is_written_once_there_is_room(home):
+    async with outage(home):
+        with full_disk():
+            await home.deliver("keyed", "invoice")
+            await home.advance(seconds=11)
+        await home.advance(seconds=11)
+        assert "invoice" in stored(home, "backlog").read_text()
+
+
+async def test_a_full_disk_in_one_outage_delays_no_write_in_the_next(home, monkeypatch):
+    monkeypatch.setattr(home.entry.runtime_data.backlog._log, "_pause", 3600)
+    async with outage(home):
+        with full_disk():
+            await home.deliver("keyed", "first")
+    async with outage(home):
+        await home.deliver("keyed", "second")
+        assert "second" in stored(home, "backlog").read_text()
 
 
 def released_backlog(keys):

@@ -8,9 +8,10 @@ import sqlite3
 
 import pytest
 
-from custom_components.run_once.core import claiming
-from custom_components.run_once.engine import backlog, letters
-from custom_components.run_once.engine.connecting import local_file
+from custom_components.run_once.core.rules import claiming
+from custom_components.run_once.engine.admin import letters
+from custom_components.run_once.engine.storage import backlog
+from custom_components.run_once.engine.storage.connecting import local_file
 from custom_components.run_once.store import Store, agenda, shrinking
 from homeassistant.setup import async_setup_component
 from rig.behaviours import status

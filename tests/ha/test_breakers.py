@@ -212,7 +212,9 @@ async def test_its_device_can_be_deleted_unless_work_waits(home, hass_ws_client)
 
 
 async def test_a_breaker_past_the_limit_is_refused(home, destination, monkeypatch):
-    monkeypatch.setattr("custom_components.run_once.core.transitions.MAX_BREAKERS", 2)
+    monkeypatch.setattr(
+        "custom_components.run_once.core.rules.transitions.MAX_BREAKERS", 2
+    )
     await home.configure(guard("job", breaker="job"))
     for name in "ab":
         await home.ask("claim", key=name, breaker=name)

@@ -297,7 +297,7 @@ async def test_a_call_that_is_cut_off_is_in_doubt(home, steps, destination):
 
 @pytest.mark.parametrize("broken", ["judge_call", "describe_call"])
 async def test_a_call_that_cannot_be_judged_is_in_doubt(steps, destination, broken):
-    name = f"custom_components.run_once.runs.observation.{broken}"
+    name = f"custom_components.run_once.runs.evidence.observation.{broken}"
     with patch(name, side_effect=AttributeError):
         assert verdict(await steps.take(post("job"))) == "mistake, in doubt"
     assert destination.ids("job") == ["a"]

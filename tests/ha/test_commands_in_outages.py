@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from custom_components.run_once.core.messages import Ending
-from custom_components.run_once.core.recovery import adopt
+from custom_components.run_once.core.model.messages import Ending
+from custom_components.run_once.core.rules.recovery import adopt
 from custom_components.run_once.store import StoreError, StoreProblem
 from tests.configs import KEY, command
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import pytest
 
-from custom_components.run_once.engine.connecting import DRIVER
+from custom_components.run_once.engine.storage.connecting import DRIVER
 from custom_components.run_once.store.address import Address, BadAddressError
 from homeassistant.helpers import issue_registry as ir
 from rig.ports import Port
@@ -94,7 +94,7 @@ def test_other_text_is_no_url(text):
 @pytest.mark.parametrize("data", [{}, {"database_url": "  "}])
 async def test_no_url_means_the_local_file_and_no_driver(hass, form, data):
     hass.config.skip_pip = False
-    with patch("custom_components.run_once.engine.connecting.DRIVER") as driver:
+    with patch("custom_components.run_once.engine.storage.connecting.DRIVER") as driver:
         result = await submit(hass, form, **data)
         await hass.async_block_till_done()
     assert result["data"] == {}

@@ -143,7 +143,7 @@ async def test_damage_in_mid_run_is_reported_and_a_restored_file_is_used(
 
 async def test_an_outage_shows_at_once_also_just_after_another_change(home, path):
     await set_up(home)
-    with patch("custom_components.run_once.engine.monitor._QUIET_TIME", 3600):
+    with patch("custom_components.run_once.engine.admin.monitor._QUIET_TIME", 3600):
         await home.advance(seconds=2)
         await home.ask("discard", scope="job")
         await home.finish()

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from custom_components.run_once.actions import ACTIONS
-from custom_components.run_once.core.keys import KeyProblem
+from custom_components.run_once.core.model.keys import KeyProblem
 from custom_components.run_once.store import StoreProblem
 from custom_components.run_once.trigger import TRIGGERS
 from homeassistant.helpers import (

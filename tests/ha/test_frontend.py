@@ -3,9 +3,9 @@
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.run_once.core.letters import Hindrance
-from custom_components.run_once.core.models import Reason, Resolution
-from custom_components.run_once.runs.redelivery import Blocked
+from custom_components.run_once.core.model.records import Reason, Resolution
+from custom_components.run_once.core.rules.letters import Hindrance
+from custom_components.run_once.runs.gate.redelivery import Blocked
 from custom_components.run_once.store import StoreProblem
 from homeassistant.components.frontend import DATA_EXTRA_MODULE_URL
 from homeassistant.setup import async_setup_component

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import event, func, select
 from sqlalchemy.engine import Engine
 
-from custom_components.run_once.engine import room
+from custom_components.run_once.engine.live import room
 from custom_components.run_once.store.schema import saved_values
 from homeassistant.helpers import issue_registry as ir
 from rig.behaviours import status

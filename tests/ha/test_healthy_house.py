@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.runs import snapshot
+from custom_components.run_once.runs.gate import snapshot
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import callback
 from homeassistant.helpers import issue_registry as ir

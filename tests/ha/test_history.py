@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core.history import HistoryEntry, StepRecord
-from custom_components.run_once.core.keys import operation_id
-from custom_components.run_once.core.models import Origin
+from custom_components.run_once.core.model.history import HistoryEntry, StepRecord
+from custom_components.run_once.core.model.keys import operation_id
+from custom_components.run_once.core.model.records import Origin
 from custom_components.run_once.store import history
 from custom_components.run_once.store.reports import (
     MAX_REFUSALS,

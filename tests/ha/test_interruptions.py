@@ -6,8 +6,13 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core.events import Adopt, MoveAbandoned, Orphaned, Take
-from custom_components.run_once.core.messages import Ending
+from custom_components.run_once.core.model.events import (
+    Adopt,
+    MoveAbandoned,
+    Orphaned,
+    Take,
+)
+from custom_components.run_once.core.model.messages import Ending
 from custom_components.run_once.store import Store, StoreError, StoreProblem
 from custom_components.run_once.store.agenda import SIGNED_OFF, work_of
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE

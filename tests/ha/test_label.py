@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 from pytest_homeassistant_custom_component.common import async_mock_service
 
-from custom_components.run_once.engine.journaling import Journaling
+from custom_components.run_once.engine.live.journaling import Journaling
 from custom_components.run_once.store import Store
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import entity_registry as er
@@ -94,10 +94,10 @@ async def test_without_the_integration_it_is_a_plain_automation(home, destinatio
     "where",
     [
         "custom_components.run_once.actions.claim.find_key",
-        "custom_components.run_once.engine.following.Following.wants",
-        "custom_components.run_once.engine.journaling.Journaling.before",
-        "custom_components.run_once.engine.journaling.Journaling.after",
-        "custom_components.run_once.engine.access.decide",
+        "custom_components.run_once.engine.live.following.Following.wants",
+        "custom_components.run_once.engine.live.journaling.Journaling.before",
+        "custom_components.run_once.engine.live.journaling.Journaling.after",
+        "custom_components.run_once.engine.storage.access.decide",
     ],
 )
 async def test_a_fault_of_ours_leaves_no_run_at_the_gate(home, destination, where):
@@ -119,7 +119,9 @@ async def test_a_run_that_we_lose_track_of_is_in_doubt(home, destination):
 
 async def test_an_ending_that_cannot_be_judged_is_in_doubt(home):
     await home.configure(by_hand("job", max_parallel=1))
-    with patch("custom_components.run_once.core.ending.judge", side_effect=KeyError):
+    with patch(
+        "custom_components.run_once.core.rules.ending.judge", side_effect=KeyError
+    ):
         await home.deliver("job", "a")
     await home.deliver("job", "b")
     assert [await home.state_of("job", key) for key in "ab"] == ["in_doubt", "done"]

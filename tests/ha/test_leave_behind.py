@@ -20,7 +20,7 @@ async def unreadable(home):
 async def test_a_choice_that_cannot_be_saved_is_reported(home, unreadable, postgres):
     form = await reconfigure(home, postgres.new_database())
     with patch(
-        "custom_components.run_once.engine.whereabouts.save_json",
+        "custom_components.run_once.engine.storage.location.save_json",
         side_effect=OSError("Read-only file system"),
     ):
         result = await submit(home.hass, form, leave_behind=True)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from custom_components.run_once.core.failures import Cause, Doubt, Failure
-from custom_components.run_once.core.journal import Journal
-from custom_components.run_once.core.moving import receive_operation
-from custom_components.run_once.core.phases import Done, GivenUp
+from custom_components.run_once.core.model.failures import Cause, Doubt, Failure
+from custom_components.run_once.core.model.journal import Journal
+from custom_components.run_once.core.model.phases import Done, GivenUp
+from custom_components.run_once.core.rules.moving import receive_operation
 from custom_components.run_once.store.agenda import work_of
 from rig.behaviours import status
 from tests.configs import by_hand

@@ -6,8 +6,8 @@ import shutil
 import pytest
 from sqlalchemy import inspect
 
-from custom_components.run_once.core.failures import Doubt
-from custom_components.run_once.core.messages import How
+from custom_components.run_once.core.model.failures import Doubt
+from custom_components.run_once.core.model.messages import How
 from custom_components.run_once.store.databases import SQLite
 from custom_components.run_once.store.migrations import message_from_version_1
 from rig.fixture import FOLDER

@@ -12,10 +12,10 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core.ledger import Instance
-from custom_components.run_once.engine.connecting import local_file, visit
-from custom_components.run_once.engine.moving import Mover
-from custom_components.run_once.engine.whereabouts import Whereabouts
+from custom_components.run_once.core.model.ledger import Instance
+from custom_components.run_once.engine.storage.connecting import local_file, visit
+from custom_components.run_once.engine.storage.location import Location
+from custom_components.run_once.engine.storage.moving import Mover
 from custom_components.run_once.store import Store, StoreError, StoreProblem
 from custom_components.run_once.store.agenda import beat
 from custom_components.run_once.store.upkeep import prove_writable
@@ -120,7 +120,7 @@ async def test_fresh_defaults_undo_no_setting_and_lift_no_pause(home, postgres):
     await set_number("failure_threshold", 9)
     # As after "Go on without its records".
     await home.hass.config_entries.async_unload(home.entry.entry_id)
-    await Whereabouts().save(home.hass)
+    await Location().save(home.hass)
     await move(home, None)
     await home.deliver("held", "b")
     assert home.hass.states.get("switch.held_paused").state == "off"
@@ -188,7 +188,7 @@ async def crash_at(step, mover, store, url):
 
     with (
         patch.object(Store, "write", fatal(Store.write)),
-        patch.object(Whereabouts, "save", fatal(Whereabouts.save)),
+        patch.object(Location, "save", fatal(Location.save)),
     ):
         try:
             await mover.bring(store, url)
@@ -313,7 +313,7 @@ async def test_joining_others_respects_what_they_have_done(home, postgres, desti
     async with visit(home.hass, url, Instance("peer", "1", "Peer")) as peer:
         await peer.write(beat)
     local_file(home.hass).write_bytes(backup)
-    await Whereabouts().save(home.hass)
+    await Location().save(home.hass)
 
     await move(home, url)
     assert left_in(postgres, url) == (0, 0)
@@ -336,7 +336,7 @@ async def test_parked_work_of_an_instance_that_never_returns_becomes_a_letter(
     await home.advance(seconds=2)
     await opened(home)
     assert await home.state_of("held", "waiting") == "waiting"
-    with patch("custom_components.run_once.engine.peers.MOVE_PATIENCE", 0):
+    with patch("custom_components.run_once.engine.due.peers.MOVE_PATIENCE", 0):
         await home.advance(seconds=2)
         await opened(home)
     assert await home.reasons(scope="held") == ["in_doubt"]

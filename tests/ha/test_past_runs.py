@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from custom_components.run_once.runs.traces import _trace, past_run
+from custom_components.run_once.runs.evidence.traces import _trace, past_run
 from homeassistant.components.trace.util import async_list_traces
 from homeassistant.helpers.json import ExtendedJSONEncoder
 from homeassistant.util import dt as dt_util

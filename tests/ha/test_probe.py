@@ -2,7 +2,7 @@
 
 import pytest
 
-from custom_components.run_once.runs import entities
+from custom_components.run_once.runs.config import entities
 from custom_components.run_once.runs.probe import probe
 from homeassistant.helpers import issue_registry as ir, script
 from tests.configs import by_hand, plain
@@ -29,7 +29,7 @@ async def test_the_probe_notices_what_is_gone(home, monkeypatch, owner, name):
 async def test_a_renamed_script_attribute_raises_an_issue_and_shares_no_scope(
     home, destination, monkeypatch
 ):
-    for module in (entities, "custom_components.run_once.engine.protection"):
+    for module in (entities, "custom_components.run_once.engine.live.protection"):
         target = (
             (module, "script_of") if module is entities else (f"{module}.script_of",)
         )

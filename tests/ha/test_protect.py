@@ -2,7 +2,7 @@
 
 import pytest
 
-from custom_components.run_once.core.models import FOREVER
+from custom_components.run_once.core.model.records import FOREVER
 from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from homeassistant.helpers import (

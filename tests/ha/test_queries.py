@@ -16,7 +16,7 @@ async def test_a_breaker_that_was_never_used_is_closed(home):
 @pytest.mark.parametrize("action", ["record_success", "record_failure"])
 async def test_a_breaker_past_the_limit_is_refused(home, action):
     with (
-        patch("custom_components.run_once.core.transitions.MAX_BREAKERS", 0),
+        patch("custom_components.run_once.core.rules.transitions.MAX_BREAKERS", 0),
         pytest.raises(ServiceValidationError) as caught,
     ):
         await home.call(f"run_once.{action}", breaker="new")

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.engine.peers import Peers
+from custom_components.run_once.engine.due.peers import Peers
 from rig.behaviours import Gate, hold_before_commit
 from tests.configs import guard, verification
 
@@ -36,7 +36,7 @@ async def hand_to(home, postgres, destination):
         await home.finish()
         return url
 
-    with patch("custom_components.run_once.engine.peers.LEASE", 2):
+    with patch("custom_components.run_once.engine.due.peers.LEASE", 2):
         yield hand_over
 
 
@@ -72,6 +72,6 @@ async def test_an_instance_that_is_heard_at_the_last_moment_keeps_its_work(
 async def test_work_whose_automation_is_not_here_becomes_a_letter(home, hand_to):
     await hand_to("peer.1")
     await home.configure()
-    with patch("custom_components.run_once.engine.peers.HEARTBEAT", 0):
+    with patch("custom_components.run_once.engine.due.peers.HEARTBEAT", 0):
         assert await home.settled("a", "1") == "in_doubt"
     assert await home.reasons() == ["in_doubt"]

@@ -12,8 +12,8 @@ from uuid import UUID
 from multidict import MultiDict
 import pytest
 
-from custom_components.run_once.runs.snapshot import restore, save
-from custom_components.run_once.runs.triggers import to_text
+from custom_components.run_once.runs.config.triggers import to_text
+from custom_components.run_once.runs.gate.snapshot import restore, save
 
 LOOP = []
 LOOP.append(LOOP)

@@ -7,8 +7,8 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core.breaker import Breaker
-from custom_components.run_once.core.ledger import Instance
+from custom_components.run_once.core.model.ledger import Instance
+from custom_components.run_once.core.rules.breaker import Breaker
 from custom_components.run_once.store import (
     Store,
     StoreError,

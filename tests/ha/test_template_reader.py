@@ -2,7 +2,7 @@
 
 import pytest
 
-from custom_components.run_once.runs.template_reader import read_templates
+from custom_components.run_once.runs.config.template_reader import read_templates
 from homeassistant.helpers import config_validation as cv
 
 WHOLE = None

@@ -17,7 +17,7 @@ async def reviewed(home, **later):
 
 
 async def test_a_deleted_automations_breaker_goes_and_makes_room(home):
-    with patch("custom_components.run_once.core.transitions.MAX_BREAKERS", 1):
+    with patch("custom_components.run_once.core.rules.transitions.MAX_BREAKERS", 1):
         await home.configure(guard("old", hold=True))
         await home.deliver("old", "1")
         assert await reviewed(home) == {"old"}

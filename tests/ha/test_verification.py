@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from custom_components.run_once.core.recovery import adopt
+from custom_components.run_once.core.rules.recovery import adopt
 from rig.behaviours import COMMIT_THEN_DROP, DROP, OK, Behaviour, status
 from tests.configs import command, guard, send, verification
 

@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from sqlalchemy import func, select
 
-from custom_components.run_once.engine import attempts
+from custom_components.run_once.engine.live import attempts
 from custom_components.run_once.store import Transaction
 from custom_components.run_once.store.schema import operations
 from rig.behaviours import Behaviour

@@ -8,17 +8,22 @@ from secrets import token_hex
 import pytest
 from sqlalchemy import inspect, select
 
-from custom_components.run_once.core.breaker import Breaker
 from custom_components.run_once.core.decisions import decide
-from custom_components.run_once.core.ending import end
-from custom_components.run_once.core.failures import Cause, Failure
-from custom_components.run_once.core.journal import Journal
-from custom_components.run_once.core.ledger import Instance
-from custom_components.run_once.core.letters import close
-from custom_components.run_once.core.messages import Ending, How, Request
-from custom_components.run_once.core.models import Delivery, Latest, Policy, Resolution
-from custom_components.run_once.core.origin import Origin
-from custom_components.run_once.core.saved import Saved
+from custom_components.run_once.core.model.failures import Cause, Failure
+from custom_components.run_once.core.model.journal import Journal
+from custom_components.run_once.core.model.ledger import Instance
+from custom_components.run_once.core.model.messages import Ending, How, Request
+from custom_components.run_once.core.model.origin import Origin
+from custom_components.run_once.core.model.records import (
+    Delivery,
+    Latest,
+    Policy,
+    Resolution,
+)
+from custom_components.run_once.core.model.saved import Saved
+from custom_components.run_once.core.rules.breaker import Breaker
+from custom_components.run_once.core.rules.ending import end
+from custom_components.run_once.core.rules.letters import close
 from custom_components.run_once.store import (
     Store,
     StoreError,

@@ -10,11 +10,11 @@ from homeassistant.core import Event, HomeAssistant, SupportsResponse, callback
 from homeassistant.helpers import config_validation as cv
 
 from ..const import LOGGER
-from ..core.events import Hindrance
-from ..core.models import Resolution
+from ..core.model.events import Hindrance
+from ..core.model.records import Resolution
 from ..engine import DATA_ENGINE
 from ..engine.background import start_task
-from ..runs.triggers import trigger_of
+from ..runs.config.triggers import trigger_of
 from ..sources.alerts.memory import async_get_alerts
 from ..sources.alerts.outbox import Alert, async_get_outbox
 from ..sources.alerts.phones import MOBILE_APP, phone_of, push, takes_notifications

@@ -4,8 +4,8 @@ import probatio
 
 from homeassistant.core import SupportsResponse
 
-from ..core.breaker import MAX_BREAKERS, Breaker
-from ..engine.views import breaker_view
+from ..core.rules.breaker import MAX_BREAKERS, Breaker
+from ..engine.admin.views import breaker_view
 from ..store import Transaction
 from ..store.reports import all_breakers
 from . import fields

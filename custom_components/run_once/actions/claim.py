@@ -13,22 +13,22 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
-from ..core.keys import BadKeyError, Key, KeyProblem
-from ..core.messages import Answer, Ending, How, Outcome
-from ..core.models import Policy, Reason, Verification
-from ..core.periods import ZONE_SPREAD
+from ..core.model.keys import BadKeyError, Key, KeyProblem
+from ..core.model.messages import Answer, Ending, How, Outcome
+from ..core.model.periods import ZONE_SPREAD
+from ..core.model.records import Policy, Reason, Verification
 from ..core.redaction import redact
 from ..engine import Engine
-from ..engine.backlog import BacklogFullError
-from ..engine.requests import Ask
-from ..engine.views import plain_key
-from ..runs.finding import is_a_try
-from ..runs.label import KEY_SETTINGS, Settings
+from ..engine.admin.views import plain_key
+from ..engine.live.requests import Ask
+from ..engine.storage.backlog import BacklogFullError
+from ..runs.config.label import KEY_SETTINGS, Settings
+from ..runs.config.templates import as_written
+from ..runs.config.triggers import trigger_of
+from ..runs.gate.finding import is_a_try
+from ..runs.gate.run import Step
+from ..runs.gate.steering import TEMPLATE_FAILED
 from ..runs.probe import is_within_run
-from ..runs.run import Step
-from ..runs.steering import TEMPLATE_FAILED
-from ..runs.templates import as_written
-from ..runs.triggers import trigger_of
 from . import fields
 from .claim_keys import (
     Found,

@@ -10,15 +10,15 @@ from homeassistant.helpers.template import Template
 from homeassistant.util.ulid import ulid_now
 
 from ..const import DOMAIN
-from ..core.keys import BadKeyError, Key, KeyProblem, make_key
-from ..core.periods import Period
+from ..core.model.keys import BadKeyError, Key, KeyProblem, make_key
+from ..core.model.periods import Period
 from ..engine import Engine
-from ..engine.requests import default_scope
+from ..engine.live.requests import default_scope
 from ..engine.time_zones import DATA_TIME_ZONES
-from ..runs.run import Step, defined_variables
-from ..runs.template_reader import read_templates
-from ..runs.templates import as_written, exact_key
-from ..runs.triggers import trigger_of
+from ..runs.config.template_reader import read_templates
+from ..runs.config.templates import as_written, exact_key
+from ..runs.config.triggers import trigger_of
+from ..runs.gate.run import Step, defined_variables
 from ..sources.files.hashing import file_key
 from ..sources.triggers.bursts import burst_key, is_burst
 from ..sources.triggers.identities import identify

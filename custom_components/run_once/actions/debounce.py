@@ -7,7 +7,7 @@ import probatio
 from homeassistant.core import SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
-from ..runs.triggers import trigger_of
+from ..runs.config.triggers import trigger_of
 from ..sources.triggers.bursts import burst_key, new_burst
 from ..sources.triggers.content import DEFAULT_IGNORE
 from . import fields

@@ -9,7 +9,7 @@ from homeassistant.core import ServiceCall, SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
 from ..diagnosis import diagnose
-from ..runs.entities import AUTOMATION, with_entity_id
+from ..runs.config.entities import AUTOMATION, with_entity_id
 from . import fields
 from .registry import Action, Call, Response
 

@@ -13,9 +13,9 @@ from homeassistant.helpers.json import json_bytes
 from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN, MAX_BODY_SIZE
-from ..core.durations import is_cleared
-from ..core.keys import BadKeyError
-from ..core.messages import Fence
+from ..core.model.durations import is_cleared
+from ..core.model.keys import BadKeyError
+from ..core.model.messages import Fence
 
 _MAX_NAME_LENGTH = 255
 _MAX_DURATION = 100 * 365 * 24 * 3600

@@ -9,8 +9,8 @@ import probatio
 from homeassistant.core import SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
-from ..core.history import CountedEntry
-from ..engine.views import iso, plain_key
+from ..core.model.history import CountedEntry
+from ..engine.admin.views import iso, plain_key
 from ..store.history import HistoryFilter, history_page
 from . import fields
 from .registry import Action, Call, Response

@@ -14,15 +14,15 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
-from ..core.keys import BadKeyError, digest
-from ..core.messages import Answer, Outcome
-from ..core.models import FOREVER
-from ..core.queues import DRAIN_WIDTH
-from ..engine.requests import Ask, default_scope
-from ..engine.views import plain_key
-from ..runs.run import Step
-from ..runs.templates import as_written
-from ..runs.triggers import to_text, trigger_of
+from ..core.model.keys import BadKeyError, digest
+from ..core.model.messages import Answer, Outcome
+from ..core.model.records import FOREVER
+from ..core.rules.queues import DRAIN_WIDTH
+from ..engine.admin.views import plain_key
+from ..engine.live.requests import Ask, default_scope
+from ..runs.config.templates import as_written
+from ..runs.config.triggers import to_text, trigger_of
+from ..runs.gate.run import Step
 from ..sources.items import NoListError, as_list, check_earlier_steps, key_of, list_at
 from ..store.agenda import CHUNK
 from . import fields

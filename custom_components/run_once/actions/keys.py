@@ -6,8 +6,8 @@ import probatio
 
 from homeassistant.core import SupportsResponse
 
-from ..core.events import Hindrance
-from ..core.keys import BadKeyError, Key
+from ..core.model.events import Hindrance
+from ..core.model.keys import BadKeyError, Key
 from ..sources.files.hashing import file_key
 from . import fields
 from .claim_keys import given_key

@@ -10,9 +10,9 @@ import probatio
 from homeassistant.core import SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
-from ..core.events import Hindrance
-from ..core.models import Reason, Resolution
-from ..engine.letters import Results
+from ..core.model.events import Hindrance
+from ..core.model.records import Reason, Resolution
+from ..engine.admin.letters import Results
 from ..store.reports import LetterFilter
 from . import fields
 from .registry import Action, Call, Response

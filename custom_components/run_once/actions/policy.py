@@ -8,14 +8,14 @@ import probatio
 
 from homeassistant.helpers import config_validation as cv
 
-from ..core.breaker import ASKING_FIELDS
-from ..core.keys import digest
-from ..core.models import FOREVER, Policy, Verification
-from ..core.periods import Period
+from ..core.model.keys import digest
+from ..core.model.periods import Period
+from ..core.model.records import FOREVER, Policy, Verification
+from ..core.rules.breaker import ASKING_FIELDS
 from ..engine import Engine
-from ..engine.requests import default_scope
-from ..runs.run import Step
-from ..runs.triggers import place_in_log
+from ..engine.live.requests import default_scope
+from ..runs.config.triggers import place_in_log
+from ..runs.gate.run import Step
 from . import fields
 
 DEFAULT_SCOPE = "default"

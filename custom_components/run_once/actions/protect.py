@@ -19,9 +19,9 @@ from homeassistant.helpers.target import (
 from homeassistant.helpers.template import Template, is_template_string
 
 from ..const import DOMAIN, LABEL
-from ..runs.entities import AUTOMATION, SCRIPT
-from ..runs.templates import as_written
-from ..runs.traces import is_traced
+from ..runs.config.entities import AUTOMATION, SCRIPT
+from ..runs.config.templates import as_written
+from ..runs.evidence.traces import is_traced
 from . import fields
 from .claim_keys import lacks_braces
 from .policy import VALIDATORS

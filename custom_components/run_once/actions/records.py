@@ -8,15 +8,15 @@ from homeassistant.core import SupportsResponse
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
 
-from ..core.events import ExtendLease
-from ..core.messages import Ending, Fence, How
-from ..core.models import FOREVER
-from ..core.progress import declared_failure
+from ..core.live.progress import declared_failure
+from ..core.model.events import ExtendLease
+from ..core.model.messages import Ending, Fence, How
+from ..core.model.records import FOREVER
 from ..core.redaction import redact
-from ..engine import progress
-from ..engine.live_run import LiveAttempt
-from ..engine.views import iso
-from ..runs.run import Step
+from ..engine.admin.views import iso
+from ..engine.live import progress
+from ..engine.live.live_run import LiveAttempt
+from ..runs.gate.run import Step
 from . import fields
 from .registry import Action, Allowed, Call, Response
 

@@ -11,15 +11,15 @@ from homeassistant.core import HomeAssistant, ServiceCall, SupportsResponse, cal
 from homeassistant.exceptions import HomeAssistantError, Unauthorized, UnknownUser
 
 from ..const import DOMAIN
-from ..core.failures import Cause, Failure
-from ..core.progress import HaltError
+from ..core.live.progress import HaltError
+from ..core.model.failures import Cause, Failure
 from ..engine import DATA_ENGINE, Engine
-from ..engine.backlog import BacklogFullError
-from ..engine.protection import is_set_up
-from ..runs.entities import UnknownInternalsError
-from ..runs.errors import FailureError
-from ..runs.modes import held
-from ..runs.run import Step
+from ..engine.live.protection import is_set_up
+from ..engine.storage.backlog import BacklogFullError
+from ..runs.config.entities import UnknownInternalsError
+from ..runs.evidence.errors import FailureError
+from ..runs.gate.modes import held
+from ..runs.gate.run import Step
 from ..store import StoreError
 from .fields import refusal, validate
 

@@ -22,12 +22,12 @@ from homeassistant.helpers.json import json_bytes
 from homeassistant.util.json import json_loads
 
 from ..const import MAX_BODY_SIZE
-from ..core.kinds import READ_METHODS
-from ..runs.checks import NOT_THERE
-from ..runs.errors import FailureError, failure_of
-from ..runs.http_evidence import Answer
-from ..runs.templates import as_written, exact_text
-from ..runs.triggers import event_data, to_text, trigger_of
+from ..core.catalog.kinds import READ_METHODS
+from ..runs.config.templates import as_written, exact_text
+from ..runs.config.triggers import event_data, to_text, trigger_of
+from ..runs.evidence.checks import NOT_THERE
+from ..runs.evidence.errors import FailureError, failure_of
+from ..runs.evidence.http_evidence import Answer
 from ..sources.webhooks import event_headers, http_url
 from . import fields
 from .registry import Action, Call, Response

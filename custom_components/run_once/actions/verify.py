@@ -5,7 +5,7 @@ import probatio
 from homeassistant.core import SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
-from ..engine.verification import await_state, report_check
+from ..engine.live.verification import await_state, report_check
 from .records import open_attempt
 from .registry import Action, Allowed, Call, Response
 

@@ -4,21 +4,20 @@ from collections.abc import Callable
 import logging
 from typing import Any
 
-from . import (
+from .log import LOGGER
+from .model import events, messages
+from .model.ledger import Ledger
+from .model.messages import Answer, Event
+from .model.phases import Waiting
+from .rules import (
     claiming,
     command_changes,
     ending,
-    events,
     letters,
-    messages,
     moving,
     recovery,
     resuming,
 )
-from .ledger import Ledger
-from .log import LOGGER
-from .messages import Answer, Event
-from .phases import Waiting
 
 _RULES: dict[type[Event[Any]], Callable[[Ledger, Any], Any]] = {
     messages.Request: claiming.take_request,

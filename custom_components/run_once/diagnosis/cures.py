@@ -4,7 +4,7 @@ from collections.abc import Sequence
 import math
 from typing import Any
 
-from ..runs.traces import Automation
+from ..runs.evidence.traces import Automation
 from .evidence import SOON, WINDOW, Cause, Pair, Sighting
 
 type Settings = dict[str, Any]

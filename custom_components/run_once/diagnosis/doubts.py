@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from ..runs.traces import Automation
+from ..runs.evidence.traces import Automation
 from .evidence import SOON, Sighting
 from .traced import acted
 

@@ -8,9 +8,9 @@ from typing import Any
 from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.util import dt as dt_util
 
-from ..core.keys import digest
+from ..core.model.keys import digest
 from ..core.redaction import redact
-from ..runs.triggers import event_data
+from ..runs.config.triggers import event_data
 from ..sources.triggers.content import DEFAULT_IGNORE
 
 MAX_SHOWN = 2000

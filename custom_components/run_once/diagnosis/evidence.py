@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from ..engine.views import iso
-from ..runs.traces import Automation, Effect, PastRun
+from ..engine.admin.views import iso
+from ..runs.evidence.traces import Automation, Effect, PastRun
 from .events import Occasion, occasion_of
 
 # The same data within this many seconds is one event. One press of a Zigbee

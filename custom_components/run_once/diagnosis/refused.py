@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Any
 
 from ..const import DOMAIN
-from ..core.messages import Outcome
-from ..runs.config import CLAIM
-from ..runs.traces import Automation
+from ..core.model.messages import Outcome
+from ..runs.config.steps import CLAIM
+from ..runs.evidence.traces import Automation
 from .evidence import WINDOW, Cause, Pair, Sighting
 from .traced import acted, one_moment
 

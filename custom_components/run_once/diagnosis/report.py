@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from ..engine import Engine
-from ..runs.traces import Automation, past_run, read_automations
+from ..runs.evidence.traces import Automation, past_run, read_automations
 from ..store import StoreError
 from . import traced
 from .cures import Settings, is_cured, label_cure

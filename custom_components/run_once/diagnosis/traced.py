@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from homeassistant.helpers.script import SCRIPT_MODE_PARALLEL
 
-from ..runs.traces import Effect
+from ..runs.evidence.traces import Effect
 from .events import is_clock
 from .evidence import INSTANT, SOON, WINDOW, Cause, Pair, Sighting
 

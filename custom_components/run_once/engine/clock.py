@@ -21,14 +21,14 @@ from homeassistant.helpers.storage import Store as File
 from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN, LOGGER
-from ..core.clock_step import ClockStep
+from ..core.rules.clock_step import ClockStep
 from ..store import StoreError
 from ..store.clock import STEADY_CLOCK, is_synchronised, local_time
 from ..store.restamping import has_open_work, restamp
 from .background import start_task
 
 if TYPE_CHECKING:
-    from .access import Access
+    from .storage.access import Access
 
 _CHECK_INTERVAL = timedelta(seconds=2)
 # While there is work, the saved time is at most this old.

@@ -14,32 +14,32 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import CONF_DATABASE_URL, DOMAIN
-from ..core.keys import digest
-from ..core.ledger import Instance
-from ..runs.label import Settings
-from ..runs.run import Step
+from ..core.model.keys import digest
+from ..core.model.ledger import Instance
+from ..runs.config.label import Settings
+from ..runs.gate.run import Step
 from ..store import Changes, Store
-from .access import Access
-from .backlog import Backlog
-from .breakers import Breakers
-from .claims import Claims
-from .connecting import database_for
-from .following import Following, LabelClaim
-from .keys import Keys
-from .letters import Letters
-from .marker import Marker
-from .monitor import Monitor
-from .moving import Mover
-from .outbox import Outbox
-from .peers import Peers
-from .refusals import Refusals
-from .resumes import Resumes
-from .room import Room
-from .scheduler import Scheduler
-from .stored_commands import StoredCommands
-from .unreadable import UnreadableRows
-from .unused_breakers import UnusedBreakers
-from .whereabouts import LOCAL
+from .admin.breakers import Breakers
+from .admin.keys import Keys
+from .admin.letters import Letters
+from .admin.monitor import Monitor
+from .admin.unused_breakers import UnusedBreakers
+from .due.peers import Peers
+from .due.resumes import Resumes
+from .due.scheduler import Scheduler
+from .due.stored_commands import StoredCommands
+from .live.claims import Claims
+from .live.following import Following, LabelClaim
+from .live.refusals import Refusals
+from .live.room import Room
+from .storage.access import Access
+from .storage.backlog import Backlog
+from .storage.connecting import database_for
+from .storage.location import LOCAL
+from .storage.marker import Marker
+from .storage.moving import Mover
+from .storage.outbox import Outbox
+from .storage.unreadable import UnreadableRows
 
 # Finding a key needs the triggers, which are in a layer above the engine.
 type ClaimByLabel = Callable[[Engine, Step, Settings], LabelClaim]

@@ -10,7 +10,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import DOMAIN
-from ..core.periods import Period, ZoneChange
+from ..core.model.periods import Period, ZoneChange
 from .background import start_task
 
 # No period is longer.

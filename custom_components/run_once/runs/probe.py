@@ -18,11 +18,11 @@ from homeassistant.helpers.script import (
 from homeassistant.helpers.trace import trace_get, trace_id_get, trace_id_set
 
 from ..const import DOMAIN
-from . import finding
-from .entities import AUTOMATION, SCRIPT, all_entities, owner_of, script_of
-from .events import listen_at_once
-from .gate import Breakpoints
-from .run import defined_variables
+from .config.entities import AUTOMATION, SCRIPT, all_entities, owner_of, script_of
+from .evidence.events import listen_at_once
+from .gate import finding
+from .gate.gate import Breakpoints
+from .gate.run import defined_variables
 
 _KEY = f"{DOMAIN}.probe"
 _EVENT = f"{DOMAIN}_probe"

@@ -9,9 +9,9 @@ from homeassistant.core import Event, State
 from homeassistant.util.json import JSON_DECODE_EXCEPTIONS, json_loads
 
 from ..const import DOMAIN
-from ..core.keys import BadKeyError, Key, KeyProblem, make_key
-from ..runs.errors import describe
-from ..runs.run import PastStep, Step
+from ..core.model.keys import BadKeyError, Key, KeyProblem, make_key
+from ..runs.evidence.errors import describe
+from ..runs.gate.run import PastStep, Step
 
 MAX_ITEMS = 50_000
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Executable, bindparam, func, select
 
-from ..core.messages import Fence
-from ..core.models import NOBODY, Letter, Operation, State
-from ..core.phases import Queued
-from ..core.queues import next_turns, width
+from ..core.model.messages import Fence
+from ..core.model.phases import Queued
+from ..core.model.records import NOBODY, Letter, Operation, State
+from ..core.rules.queues import next_turns, width
 from .migrations import check_version
 from .schema import QUEUED, SIGNED_OFF, instances, letters, operations, upsert
 from .transaction import Transaction

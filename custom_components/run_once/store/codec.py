@@ -7,12 +7,20 @@ from typing import Any, get_args
 import orjson
 from sqlalchemy import Row
 
-from ..core.breaker import Breaker
-from ..core.deadlines import deadline
-from ..core.journal import Journal
-from ..core.messages import Message
-from ..core.models import FOREVER, Delivery, Letter, Operation, State, Summary, Work
-from ..core.phases import Done, GivenUp, Leased, Phase, Queued, Waiting
+from ..core.model.journal import Journal
+from ..core.model.messages import Message
+from ..core.model.phases import Done, GivenUp, Leased, Phase, Queued, Waiting
+from ..core.model.records import (
+    FOREVER,
+    Delivery,
+    Letter,
+    Operation,
+    State,
+    Summary,
+    Work,
+)
+from ..core.rules.breaker import Breaker
+from ..core.rules.deadlines import deadline
 from .json_records import MAX_INLINE, dumps, read, read_key
 from .search import words
 from .values import LargeValues

@@ -14,9 +14,9 @@ from sqlalchemy import ColumnElement, Update, bindparam, func, select
 
 from homeassistant.util import dt as dt_util
 
-from ..core.history import CountedEntry, DayCounts
-from ..core.models import State
-from ..core.transitions import record
+from ..core.model.history import CountedEntry, DayCounts
+from ..core.model.records import State
+from ..core.rules.transitions import record
 from .history_rows import day_row, entry_row
 from .schema import history, history_days, operations, upsert
 from .search import mentions

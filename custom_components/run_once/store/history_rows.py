@@ -5,8 +5,8 @@ from typing import Any
 import orjson
 from sqlalchemy import Row
 
-from ..core.history import CountedEntry, DayCounts, HistoryEntry, StepRecord
-from ..core.origin import Origin
+from ..core.model.history import CountedEntry, DayCounts, HistoryEntry, StepRecord
+from ..core.model.origin import Origin
 from .search import words
 
 # An entry is written again at each change, so a long loop keeps its latest steps only.

@@ -12,8 +12,8 @@ from typing import Any, Union, cast, get_args, get_origin, get_type_hints
 
 import orjson
 
-from ..core.keys import Key
-from ..core.saved import Saved
+from ..core.model.keys import Key
+from ..core.model.saved import Saved
 
 # A longer value is stored once, and the rows that have it hold only its digest.
 MAX_INLINE = 2048

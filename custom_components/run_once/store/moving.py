@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Table, func, null, select, true
 
-from ..core.breaker import Breaker
 from ..core.decisions import decide
-from ..core.events import MovedAway, MovedHere, Reassign
-from ..core.history import CountedEntry, DayCounts
-from ..core.models import NOBODY, Latest, Letter, Operation, Queue
-from ..core.moving import (
+from ..core.model.events import MovedAway, MovedHere, Reassign
+from ..core.model.history import CountedEntry, DayCounts
+from ..core.model.records import NOBODY, Latest, Letter, Operation, Queue
+from ..core.rules.breaker import Breaker
+from ..core.rules.moving import (
     Record,
     as_seen_from_afar,
     move_of,

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, func, select
 
-from ..core.breaker import Breaker
-from ..core.models import Letter, Reason, State
-from ..core.queues import breaker_queue
+from ..core.model.records import Letter, Reason, State
+from ..core.rules.breaker import Breaker
+from ..core.rules.queues import breaker_queue
 from .history import count_duplicates
 from .schema import breakers, counters, letters, operations, refusals, upsert
 from .search import mentions

@@ -2,10 +2,10 @@
 
 from sqlalchemy import select
 
-from ..core.clock_step import ClockStep
 from ..core.decisions import decide
-from ..core.events import Rewritten
-from ..core.moving import shifted
+from ..core.model.events import Rewritten
+from ..core.rules.clock_step import ClockStep
+from ..core.rules.moving import shifted
 from .schema import breakers, history, latest, letters, operations, queues
 from .transaction import Transaction
 from .unreadable import decode_all

@@ -2,7 +2,7 @@
 
 from sqlalchemy import ColumnElement, Table
 
-from ..core.keys import Key
+from ..core.model.keys import Key
 
 
 def _comparable(text: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import func, select
 
-from ..core.models import State
+from ..core.model.records import State
 from .schema import letters, operations, saved_values
 from .transaction import Transaction
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from ..core.ledger import Instance
+from ..core.model.ledger import Instance
 from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem

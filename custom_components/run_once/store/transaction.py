@@ -9,11 +9,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
-from ..core.breaker import Breaker
-from ..core.history import HistoryEntry
-from ..core.ledger import Instance, LetterChange
-from ..core.models import Latest, Letter, Operation, Queue, Reason, State
-from ..core.phases import Leased
+from ..core.model.history import HistoryEntry
+from ..core.model.ledger import Instance, LetterChange
+from ..core.model.phases import Leased
+from ..core.model.records import Latest, Letter, Operation, Queue, Reason, State
+from ..core.rules.breaker import Breaker
 from . import codec
 from .databases import Database
 from .history_rows import entry_row

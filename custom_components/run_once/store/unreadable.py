@@ -12,9 +12,9 @@ import orjson
 from sqlalchemy import ColumnElement, Row, Table, select
 
 from ..core.decisions import decide
-from ..core.events import Rewritten
-from ..core.models import FOREVER, Latest, Operation, Queue, State
-from ..core.stand_ins import stand_in
+from ..core.model.events import Rewritten
+from ..core.model.records import FOREVER, Latest, Operation, Queue, State
+from ..core.rules.stand_ins import stand_in
 from . import codec
 from .history_rows import to_day, to_entry
 from .schema import (

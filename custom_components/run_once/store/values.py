@@ -9,7 +9,7 @@ from itertools import batched
 
 from sqlalchemy import Connection, bindparam, select
 
-from ..core.saved import Saved
+from ..core.model.saved import Saved
 from .errors import StoreError, StoreProblem
 from .json_records import dumps
 from .schema import letters, operations, saved_values

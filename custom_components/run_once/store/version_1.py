@@ -13,12 +13,13 @@ import orjson
 from sqlalchemy import Connection, Row, Table, column, select, table
 
 from ..core.decisions import decide
-from ..core.events import Rewritten
-from ..core.failures import Cause, Doubt, Failure
-from ..core.journal import Check, Journal
-from ..core.keys import digest
-from ..core.messages import Ending, Fence, How, Message, Request
-from ..core.models import (
+from ..core.model.events import Rewritten
+from ..core.model.failures import Cause, Doubt, Failure
+from ..core.model.journal import Check, Journal
+from ..core.model.keys import digest
+from ..core.model.messages import Ending, Fence, How, Message, Request
+from ..core.model.phases import GivenUp, Leased, Queued, Running, Waiting
+from ..core.model.records import (
     NOBODY,
     Delivery,
     Letter,
@@ -30,9 +31,8 @@ from ..core.models import (
     Summary,
     Work,
 )
-from ..core.phases import GivenUp, Leased, Queued, Running, Waiting
-from ..core.queues import breaker_queue
-from ..core.transitions import letter_entry
+from ..core.rules.queues import breaker_queue
+from ..core.rules.transitions import letter_entry
 from . import schema
 from .json_records import read, read_key
 from .unreadable import decode_all

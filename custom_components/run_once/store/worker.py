@@ -14,7 +14,7 @@ from typing import Any
 from sqlalchemy import Connection
 from sqlalchemy.exc import DataError, DBAPIError, SQLAlchemyError
 
-from ..core.ledger import Instance
+from ..core.model.ledger import Instance
 from . import history
 from .clock import local_time
 from .databases import Database

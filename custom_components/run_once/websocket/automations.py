@@ -9,13 +9,13 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.entity import Entity
 
 from ..const import DOMAIN, LABEL
-from ..core.history import DayCounts
+from ..core.model.history import DayCounts
 from ..diagnosis import diagnose
 from ..engine import Engine
-from ..engine.requests import scope_of_entity
-from ..runs.entities import AUTOMATION, SCRIPT, all_entities, script_of
-from ..runs.label import label_settings
-from ..runs.plan import plan_of
+from ..engine.live.requests import scope_of_entity
+from ..runs.config.entities import AUTOMATION, SCRIPT, all_entities, script_of
+from ..runs.config.label import label_settings
+from ..runs.config.plan import plan_of
 from ..sources.webhooks import async_addresses
 from ..store.history import daily_counts
 from .commands import Command, Message, title

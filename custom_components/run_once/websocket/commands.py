@@ -13,7 +13,7 @@ from homeassistant.helpers.typing import VolDictType
 
 from ..actions import fields
 from ..const import DOMAIN
-from ..core.models import FOREVER
+from ..core.model.records import FOREVER
 from ..engine import DATA_ENGINE, Engine
 from ..entity import store_errors
 from ..scopes import scope_name

@@ -7,11 +7,11 @@ import probatio
 
 from ..actions import fields
 from ..actions.history import entry_view
-from ..core.history import CountedEntry, HistoryEntry
-from ..core.models import Letter, State
+from ..core.model.history import CountedEntry, HistoryEntry
+from ..core.model.records import Letter, State
 from ..engine import Engine
-from ..engine.views import operation_view
-from ..runs.edits import fits
+from ..engine.admin.views import operation_view
+from ..runs.config.edits import fits
 from ..store import Transaction
 from ..store.history import HistoryFilter, daily_counts, history_entry, history_page
 from ..store.reports import MAX_REFUSALS, recent_refusals

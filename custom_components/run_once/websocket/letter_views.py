@@ -2,9 +2,9 @@
 
 import json
 
-from ..core.models import Letter
-from ..engine.views import iso, letter_view, plain_key
-from ..runs.redelivery import Blocked
+from ..core.model.records import Letter
+from ..engine.admin.views import iso, letter_view, plain_key
+from ..runs.gate.redelivery import Blocked
 from .commands import Message
 
 MAX_PAYLOAD_SHOWN = 4000

@@ -9,9 +9,9 @@ import probatio
 from homeassistant.helpers.typing import VolDictType
 
 from ..actions import fields
-from ..core.models import FOREVER, Reason, Resolution
+from ..core.model.records import FOREVER, Reason, Resolution
 from ..engine import Engine
-from ..engine.letters import Results
+from ..engine.admin.letters import Results
 from ..store import Transaction
 from ..store.reports import LetterFilter, letter_groups, letter_stream
 from .commands import FILTER, PAGE, Command, Message, titled

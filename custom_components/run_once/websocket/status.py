@@ -8,7 +8,7 @@ from homeassistant.core import HomeAssistant, callback
 
 from ..const import DOMAIN
 from ..engine import DATA_ENGINE, Engine
-from ..engine.views import breaker_view
+from ..engine.admin.views import breaker_view
 from .commands import Message, title, titled
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
-from custom_components.run_once.core.store_waits import YOUNG
+from custom_components.run_once.core.rules.store_waits import YOUNG
 
 from .programs import READ, SETTING, STOPPED_WITH_ERROR
 

@@ -5,9 +5,9 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core import judge
-from custom_components.run_once.core.journal import Journal
-from custom_components.run_once.runs import facts, modes, steering
+from custom_components.run_once.core.model.journal import Journal
+from custom_components.run_once.core.rules import judge
+from custom_components.run_once.runs.gate import facts, modes, steering
 
 from . import trials
 from .programs import generate

@@ -6,11 +6,11 @@ from unittest.mock import patch
 
 import pytest
 
-from custom_components.run_once.core.attempt import Attempt
-from custom_components.run_once.core.models import Policy
-from custom_components.run_once.engine.claims import Claims
-from custom_components.run_once.runs import modes, scripts
-from custom_components.run_once.runs.gate import Gate
+from custom_components.run_once.core.live.attempt import Attempt
+from custom_components.run_once.core.model.records import Policy
+from custom_components.run_once.engine.live.claims import Claims
+from custom_components.run_once.runs.gate import modes, scripts
+from custom_components.run_once.runs.gate.gate import Gate
 
 from .household_trial import healthy
 from .households import generate

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import cycle, pairwise
 
-from custom_components.run_once.core.store_waits import YOUNG
+from custom_components.run_once.core.rules.store_waits import YOUNG
 
 from . import comparison
 from .cases import CLEAN, DOUBTFUL, PROTECTED, Case

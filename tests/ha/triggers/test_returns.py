@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.run_once.engine import append_log
+from custom_components.run_once.engine.storage import append_log
 from custom_components.run_once.sources.triggers import memory
 from custom_components.run_once.store import Store
 from homeassistant.helpers import device_registry as dr, entity_registry as er

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from custom_components.run_once.runs import snapshot
+from custom_components.run_once.runs.gate import snapshot
 from custom_components.run_once.sources.webhooks.body import BadBodyError, read_body
 
 EVENT = {"id": "é 1", "channel": "c"}

@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import device_registry as dr
 
-from ...runs.call_logs import LogTap
+from ...runs.evidence.call_logs import LogTap
 
 MOBILE_APP = "mobile_app"
 

@@ -17,7 +17,7 @@ from homeassistant.helpers.typing import ConfigType
 from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN
-from ...core.keys import digest
+from ...core.model.keys import digest
 from ..owners import OwnedTrigger
 from .memory import async_get_alerts
 from .watch import Watch

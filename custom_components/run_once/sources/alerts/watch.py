@@ -10,10 +10,10 @@ from homeassistant.helpers.trigger import TriggerActionRunner
 from homeassistant.util.ulid import ulid_now
 
 from ...const import DOMAIN, EVENT_DEAD_LETTER, LOGGER
-from ...core.ledger import LetterChange
+from ...core.model.ledger import LetterChange
 from ...engine import DATA_ENGINE
+from ...engine.admin.views import public_letter
 from ...engine.background import call_later
-from ...engine.views import public_letter
 from ...store import StoreError, Transaction
 from ...store.clock import local_time
 from ...store.reports import LetterFilter, letter_page

@@ -12,7 +12,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.singleton import singleton
 
 from ...const import DOMAIN
-from ...core.keys import BadKeyError, KeyProblem
+from ...core.model.keys import BadKeyError, KeyProblem
 
 
 class Stamp(NamedTuple):

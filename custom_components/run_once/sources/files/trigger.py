@@ -18,7 +18,7 @@ from homeassistant.helpers.trigger import (
 from homeassistant.helpers.typing import ConfigType
 
 from ...const import DOMAIN
-from ...core.durations import is_cleared
+from ...core.model.durations import is_cleared
 from ..owners import OwnedTrigger
 from .memory import async_get_memory
 from .patterns import parse_patterns

@@ -14,12 +14,12 @@ from homeassistant.helpers.trigger import TriggerActionRunner
 from homeassistant.util.ulid import ulid_now
 
 from ...const import DOMAIN, LOGGER
-from ...core.keys import BadKeyError
-from ...core.messages import Outcome
+from ...core.model.keys import BadKeyError
+from ...core.model.messages import Outcome
 from ...engine import DATA_ENGINE, Engine
-from ...runs.entities import script_of
-from ...runs.modes import is_full
-from ...runs.redelivery import Blocked, why_no_claim
+from ...runs.config.entities import script_of
+from ...runs.gate.modes import is_full
+from ...runs.gate.redelivery import Blocked, why_no_claim
 from .hashing import FileChangedError, Hashed, Stamp, hash_file, settled_files
 from .listing import FolderProblem, Listing, list_folder
 from .memory import FileMemory

@@ -9,11 +9,11 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.singleton import singleton
 
 from ...const import DOMAIN
-from ...core.debounce import Pulse
-from ...core.keys import Key, digest
+from ...core.model.keys import Key, digest
+from ...core.rules.debounce import Pulse
 from ...engine import DATA_ENGINE, Engine
-from ...engine.debounce import Bursts
-from ...runs.trigger_config import Trigger
+from ...engine.live.debounce import Bursts
+from ...runs.config.trigger_config import Trigger
 from .content import DEFAULT_IGNORE, content_of, is_event, state_of
 from .watched import watched_for
 

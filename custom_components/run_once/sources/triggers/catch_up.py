@@ -11,8 +11,8 @@ from homeassistant.util import dt as dt_util
 from ...const import LOGGER
 from ...engine import Engine
 from ...engine.background import start_task
-from ...engine.marker import Gap
-from ...runs.trigger_config import wait_for_turn
+from ...engine.storage.marker import Gap
+from ...runs.config.trigger_config import wait_for_turn
 from .schedules import Occurrence, Schedule
 from .watch import catch_up_of
 

@@ -9,9 +9,9 @@ from aiohttp.web import FileField
 
 from homeassistant.core import Event, State
 
-from ...core.keys import digest
-from ...runs.trigger_config import Trigger
-from ...runs.triggers import to_text
+from ...core.model.keys import digest
+from ...runs.config.trigger_config import Trigger
+from ...runs.config.triggers import to_text
 from .identities import fired_at, is_stale
 from .readings import TIMESTAMPED
 

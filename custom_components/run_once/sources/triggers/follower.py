@@ -23,9 +23,9 @@ from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN, LOGGER
 from ...engine import Engine
-from ...runs.config import action_of, walk
-from ...runs.entities import AUTOMATION, all_entities, script_of, with_entity_id
-from ...runs.trigger_config import ConfiguredTrigger, configured_triggers
+from ...runs.config.entities import AUTOMATION, all_entities, script_of, with_entity_id
+from ...runs.config.steps import action_of, walk
+from ...runs.config.trigger_config import ConfiguredTrigger, configured_triggers
 from .memory import Memory
 from .overlaps import Overlaps, key_parts
 from .readings import may_have_reader

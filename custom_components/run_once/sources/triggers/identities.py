@@ -13,11 +13,11 @@ from homeassistant.helpers.typing import ConfigType
 from homeassistant.util import dt as dt_util
 
 from ...const import DOMAIN
-from ...core.keys import BadKeyError, digest, make_key
-from ...core.models import FOREVER
-from ...runs.run import Run
-from ...runs.trigger_config import Trigger
-from ...runs.triggers import to_text
+from ...core.model.keys import BadKeyError, digest, make_key
+from ...core.model.records import FOREVER
+from ...runs.config.trigger_config import Trigger
+from ...runs.config.triggers import to_text
+from ...runs.gate.run import Run
 from .watched import watched_for
 
 _HOUR = 3600

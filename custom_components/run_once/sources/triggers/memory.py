@@ -9,7 +9,7 @@ from typing import Any, override
 
 from homeassistant.core import HomeAssistant, callback
 
-from ...engine.append_log import AppendLog
+from ...engine.storage.append_log import AppendLog
 
 
 class Memory(AppendLog):

@@ -9,8 +9,8 @@ from typing import Any
 from homeassistant.core import Event, State
 
 from ...const import DOMAIN
-from ...runs.template_reader import read_templates
-from ...runs.trigger_config import ConfiguredTrigger, Trigger
+from ...runs.config.template_reader import read_templates
+from ...runs.config.trigger_config import ConfiguredTrigger, Trigger
 
 # In a queue, other runs can come between an event's two.
 _REMEMBERED_EVENTS = 16

@@ -20,10 +20,10 @@ from homeassistant.helpers.template import result_as_boolean
 from homeassistant.helpers.trigger import EntityTriggerBase
 from homeassistant.helpers.typing import ConfigType
 
-from ...core.keys import digest
-from ...runs.template_reader import read_templates
-from ...runs.trigger_config import ConfiguredTrigger, targets_of
-from ...runs.triggers import to_text
+from ...core.model.keys import digest
+from ...runs.config.template_reader import read_templates
+from ...runs.config.trigger_config import ConfiguredTrigger, targets_of
+from ...runs.config.triggers import to_text
 
 NO_VALUE = frozenset({STATE_UNAVAILABLE, STATE_UNKNOWN})
 # Their state is the time of their latest event, so it differs in each repeat.

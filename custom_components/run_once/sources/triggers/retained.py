@@ -7,9 +7,9 @@ from homeassistant.core import CALLBACK_TYPE, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.loader import async_get_integration
 
-from ...core.keys import digest
-from ...runs.mqtt_topics import follow_topic
-from ...runs.trigger_config import ConfiguredTrigger, Trigger
+from ...core.model.keys import digest
+from ...runs.config.mqtt_topics import follow_topic
+from ...runs.config.trigger_config import ConfiguredTrigger, Trigger
 from .memory import Memory
 from .watch import Watch
 

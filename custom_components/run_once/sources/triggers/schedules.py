@@ -16,7 +16,7 @@ from homeassistant.helpers.target import (
 from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
-from ...runs.trigger_config import (
+from ...runs.config.trigger_config import (
     ConfiguredTrigger,
     calendar_edge,
     next_sun_event,

@@ -18,13 +18,13 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.helpers.template import render_complex
 
-from ...core.models import Policy
-from ...core.saved import Saved
+from ...core.model.records import Policy
+from ...core.model.saved import Saved
 from ...engine.background import call_later, start_task
-from ...runs import snapshot
-from ...runs.effects import Effects
-from ...runs.run import Run
-from ...runs.trigger_config import ConfiguredTrigger, Trigger, expires
+from ...runs.config.trigger_config import ConfiguredTrigger, Trigger, expires
+from ...runs.evidence.effects import Effects
+from ...runs.gate import snapshot
+from ...runs.gate.run import Run
 from ...store.clock import local_time
 from .memory import Memory
 from .readings import TIMESTAMPED, Reader, Reading, reader_of

@@ -5,8 +5,8 @@ from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE
 
-from ...runs.effects import Effects
-from ...runs.trigger_config import Trigger
+from ...runs.config.trigger_config import Trigger
+from ...runs.evidence.effects import Effects
 
 
 @dataclass(slots=True)

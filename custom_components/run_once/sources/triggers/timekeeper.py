@@ -14,7 +14,7 @@ from homeassistant.util import dt as dt_util
 from ...const import DOMAIN
 from ...engine import Engine
 from ...engine.background import call_later, start_task
-from ...engine.marker import Gap
+from ...engine.storage.marker import Gap
 from ...store.clock import local_time
 from .catch_up import catch_up, deliver
 from .memory import Memory

@@ -10,9 +10,9 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.template import Template
 
 from ...const import DOMAIN
-from ...core.keys import digest
-from ...runs.label import label_settings
-from ...runs.trigger_config import ConfiguredTrigger
+from ...core.model.keys import digest
+from ...runs.config.label import label_settings
+from ...runs.config.trigger_config import ConfiguredTrigger
 from .memory import Memory
 
 DEFAULT_CATCH_UP = 600

@@ -8,9 +8,9 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN
-from ...runs.effects import Effects
-from ...runs.run import Run
-from ...runs.trigger_config import Trigger
+from ...runs.config.trigger_config import Trigger
+from ...runs.evidence.effects import Effects
+from ...runs.gate.run import Run
 from .overlaps import Overlaps
 from .readings import NO_VALUE
 from .retained import RetainedWatch

@@ -13,7 +13,7 @@ from homeassistant.helpers.storage import Store
 from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN
-from ...runs.entities import AUTOMATION, all_entities
+from ...runs.config.entities import AUTOMATION, all_entities
 from .options import Options, written_in
 
 PATH = f"/api/{DOMAIN}/webhook"

@@ -6,7 +6,7 @@ from typing import Any
 
 from multidict import CIMultiDict, CIMultiDictProxy, MultiDict, MultiDictProxy
 
-from ...runs.template_reader import read_templates
+from ...runs.config.template_reader import read_templates
 from .options import Options
 from .receiving import Received
 

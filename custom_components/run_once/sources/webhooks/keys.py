@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import re
 from typing import Any
 
-from ...core.keys import BadKeyError, make_key
+from ...core.model.keys import BadKeyError, make_key
 from .body import Body, digest_of
 from .receiving import Received
 from .senders import KIND_HEADER, Sender

@@ -13,9 +13,9 @@ import math
 
 from aiohttp import hdrs, web
 
-from ...core.messages import Answer, Outcome
-from ...core.models import Reason
-from ...runs.redelivery import Blocked
+from ...core.model.messages import Answer, Outcome
+from ...core.model.records import Reason
+from ...runs.gate.redelivery import Blocked
 
 _RETRY_AFTER = 30
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from lru import LRU
 
-from ...core.keys import digest
-from ...core.ledger import Ledger
-from ...core.models import Latest
-from ...core.reported_states import after_report
-from ...engine.access import Access
+from ...core.model.keys import digest
+from ...core.model.ledger import Ledger
+from ...core.model.records import Latest
+from ...core.rules.reported_states import after_report
+from ...engine.storage.access import Access
 from ...store import StoreError
 
 _MOST_THINGS = 10_000

@@ -17,7 +17,7 @@ from homeassistant.util.network import is_local
 
 from ...const import DOMAIN, LOGGER
 from ...engine import DATA_ENGINE
-from ...runs.redelivery import why_no_claim
+from ...runs.gate.redelivery import why_no_claim
 from . import replies
 from .addresses import PATH
 from .delivery import Delivery, open_delivery

@@ -1,0 +1,1 @@
+"""What each step of a live run writes in the journal, and what a resume skips."""

@@ -1,0 +1,123 @@
+"""Makes the commands that follow from a call: one for each entity in question."""
+
+from dataclasses import replace
+from secrets import token_hex
+
+from ..catalog.calls import CallResult, Target
+from ..catalog.kinds import Kind
+from ..model.failures import Cause, Doubt
+from ..model.journal import without_rounds
+from ..model.records import FOREVER, Verification
+from ..model.saved import Saved
+from ..rules.commands import Command, End, Stage, unavailable
+from ..rules.deadlines import time_limit
+from ..rules.retries import quick_retries
+from .attempt import Attempt
+
+
+def before_once_call(
+    attempt: Attempt, targets: list[Target], place: str, now: float
+) -> None:
+    """Note the entities whose states could settle the doubt after a crash."""
+    if _all_show_it(targets):
+        for target in targets:
+            _add(attempt, target, Stage.WITH_STEP, place, now)
+
+
+def after_call(
+    attempt: Attempt, call: CallResult, place: str, now: float, *, accepted: bool
+) -> None:
+    """Note the entities that have yet to get their command, or to obey it."""
+    if (failure := call.failure) is None:
+        # No run would get the response of a call that is sent again.
+        for target in (it for it in call.targets if not it.answers):
+            if not target.reached:
+                _add(attempt, target, Stage.MISSED, place, now, optional=accepted)
+            elif _needs_confirming(attempt, target):
+                _add(attempt, target, Stage.SENT, place, now, optional=accepted)
+    elif not accepted and failure.cause is not Cause.MISTAKE:
+        doubtful = failure.doubt is not Doubt.NONE and _all_show_it(call.targets)
+        if call.kind is Kind.SETTING or (call.kind is Kind.ONCE and doubtful):
+            for target in call.targets:
+                _add(attempt, target, Stage.WITH_STEP, place, now)
+
+
+def take_news(
+    attempt: Attempt, command_id: str, news: Command | End, now: float
+) -> bool:
+    """Apply a change of a command. Return whether the attempt still had the command."""
+    known = command_id in attempt.journal.commands
+    attempt.journal.change_command(command_id, news, attempt.number, now)
+    return known
+
+
+def _all_show_it(targets: list[Target]) -> bool:
+    return all(it.reached and it.goal is not None for it in targets)
+
+
+def _needs_confirming(attempt: Attempt, target: Target) -> bool:
+    policy = attempt.policy
+    # A verification of the run's own would send the command again too.
+    verified = policy.verification is not Verification.NONE or policy.lease is not None
+    return target.kind is Kind.SETTING and target.is_behind and not verified
+
+
+def _add(
+    attempt: Attempt,
+    target: Target,
+    stage: Stage,
+    place: str,
+    now: float,
+    *,
+    optional: bool = False,
+) -> None:
+    policy = attempt.policy
+    if (data := attempt.save(target.data)) is None:
+        data, stage = Saved.of("{}"), Stage.LOST
+    wait = policy.verify_timeout
+    if stage is Stage.MISSED:
+        wait = quick_retries(policy) * policy.retry_delay
+    deadline = now + time_limit(policy, target.action)
+    if policy.always_finish:
+        deadline = FOREVER
+    elif policy.retries == 0:
+        deadline = now
+    elif stage is Stage.SENT and policy.give_up_after is None:
+        deadline += wait
+    command = Command(
+        id=token_hex(4),
+        entity_id=target.entity_id,
+        action=target.action,
+        data=data,
+        kind=target.kind,
+        stage=stage,
+        place=place,
+        goal=target.goal,
+        before=target.before if target.reached else None,
+        optional=optional or target.optional,
+        endless=policy.always_finish,
+        sends=int(target.reached),
+        timeout=policy.verify_timeout,
+        due_at=now + wait,
+        deadline=deadline,
+    )
+    if stage is Stage.LOST:
+        command = replace(command, failure=unavailable(command))
+    elif stage is Stage.MISSED and "#" in place:
+        command = _replace_earlier_rounds(attempt, command)
+    attempt.journal.commands[command.id] = command
+    # Until the next write, a crash would have the setting's step taken again anyway.
+    attempt.unsaved |= stage is not Stage.SENT
+
+
+def _replace_earlier_rounds(attempt: Attempt, command: Command) -> Command:
+    """Keep a loop from piling up commands for an entity that is away."""
+    commands, step = attempt.journal.commands, without_rounds(command.place)
+    for old in list(commands.values()):
+        same = (old.entity_id, without_rounds(old.place)) == (command.entity_id, step)
+        doubtful = old.failure is not None and old.failure.doubt
+        if same and old.stage is Stage.LOST and not doubtful:
+            del commands[old.id]
+            # The letter stays open until the entity has obeyed.
+            command = replace(command, failure=old.failure)
+    return command

@@ -1,0 +1,213 @@
+"""Writes in the journal what a step did."""
+
+from ..catalog.calls import CallResult
+from ..catalog.kinds import Kind, is_logging
+from ..model.failures import Cause, Failure
+from ..model.journal import MAX_OWED, Branch, Entry, Status
+from ..model.messages import How
+from ..model.saved import Saved
+from .attempt import Attempt
+from .step_commands import after_call
+from .steps import Role, Step, StepEnd
+
+CLAIM = "run_once.claim"
+_TOO_MANY = (
+    f"It cannot go on where it stopped, because over {MAX_OWED} calls have failed"
+)
+_BUSY = Failure("A script that it calls was already running", Cause.POSTPONED)
+
+
+def end_step(attempt: Attempt, step: Step, end: StepEnd, now: float) -> None:
+    """Note how a step has ended."""
+    entry = attempt.tree.find(step)
+    if entry is None or entry.status in (Status.CLAIM, Status.HALTED):
+        return
+    if end.role is Role.DISABLED:
+        if entry.failure is None:
+            entry.status = Status.DONE
+    elif end.skipped:
+        return
+    elif attempt.halted and end.refused:
+        take_back(attempt, step)
+    elif end.role is Role.BLOCKS:
+        _end_blocks(attempt, step, entry, end, now)
+    elif end.role is Role.CALL:
+        _end_call(attempt, step, entry, end, now)
+    elif entry.is_asleep and end.role is not Role.VERIFICATION:
+        _end_wait(attempt, step, entry, end, now)
+    else:
+        _end_other(attempt, step, entry, end, now)
+
+
+def take_back(attempt: Attempt, step: Step) -> None:
+    """Note that a step which was about to begin has not begun."""
+    if (entry := attempt.tree.find(step)) is not None:
+        attempt.journal.drop_commands_of(attempt.tree.place(step))
+        if entry.status is Status.BEGUN and entry.kind is Kind.ONCE:
+            entry.status = Status.FAILED if entry.failure else Status.AHEAD
+
+
+def hold_back(attempt: Attempt, step: Step, why: str) -> None:
+    """Halt a run before a step that had been noted as begun."""
+    attempt.halted = why
+    take_back(attempt, step)
+
+
+def _end_blocks(
+    attempt: Attempt, step: Step, entry: Entry, end: StepEnd, now: float
+) -> None:
+    attempt.condition_failure = attempt.condition_failure or end.condition_failure
+    inner = {it.current.status for it in entry.branches.values() if it.current}
+    goes_on = not (attempt.route and attempt.route.skips(step.block))
+    if end.swallowed and goes_on and not (entry.passed or end.cut_off):
+        for branch in entry.branches.values():
+            branch.abandon(keep_doubt=False)
+        attempt.journal.effects += 1
+        attempt.journal.called = True
+    elif end.failure is not None and not entry.branches:
+        fail_step(attempt, step, entry, end.failure, now, end)
+        return
+    elif end.missing_scripts and not (entry.branches or end.cut_off):
+        error = f"The script that it turns on does not exist: {end.missing_scripts}"
+        fail_step(attempt, step, entry, Failure(error, Cause.MISTAKE), now, end)
+        return
+    elif inner == {Status.HALTED} and end.in_parallel:
+        entry.status = Status.HALTED
+    attempt.finish_step(step, end.shape)
+
+
+def _end_call(
+    attempt: Attempt, step: Step, entry: Entry, end: StepEnd, now: float
+) -> None:
+    if (call := end.call) is None:
+        take_back(attempt, step)
+        return
+    journal, place = attempt.journal, attempt.tree.place(step)
+    journal.drop_commands_of(place)
+    if end.went_off is not None:
+        journal.went_off = end.went_off
+    attempt.called_at = attempt.called_at or now
+    entry.action = call.action or entry.action
+    entry.kind = Kind.ONCE if entry.doubt else call.kind
+    halts = end.accepted_later and not entry.passed
+    accepted = halts or end.accepted
+    after_call(attempt, call, place, now, accepted=accepted)
+    if call.failure is not None and not accepted:
+        if call.action and call.failure.cause is not Cause.MISTAKE:
+            entry.saved, entry.shape = attempt.save(call.data), end.shape
+        fail_step(attempt, step, entry, call.failure, now, end)
+        return
+    if entry.failure is not None and attempt.policy.retries is None:
+        # The next step that fails gets quick retries of its own.
+        journal.tries = 0
+    entry.status = Status.HALTED if halts else Status.DONE
+    entry.failure = entry.saved = None
+    attempt.finish_step(step, end.shape)
+    attempt.unsaved |= entry.kind is Kind.ONCE
+    missed = bool(call.targets) and not any(it.reached for it in call.targets)
+    attempt.record(step, entry.action, _result(attempt, call, place, missed), now)
+    if accepted or not missed:
+        journal.called = True
+        journal.effects += entry.kind is not Kind.READ
+        journal.logged |= is_logging(entry.action)
+
+
+def _result(attempt: Attempt, call: CallResult, place: str, missed: bool) -> str:
+    """Return what the history says of a call that has not failed its step."""
+    if missed or call.failure:
+        return "unavailable" if missed else "ignored"
+    watched = any(it.place == place for it in attempt.journal.commands.values())
+    return "sent" if watched else "done"
+
+
+def _end_wait(
+    attempt: Attempt, step: Step, entry: Entry, end: StepEnd, now: float
+) -> None:
+    if end.cut_off and end.raised is None:
+        return
+    if end.raised is not None and not end.timed_out:
+        _end_other(attempt, step, entry, end, now)
+        return
+    journal, result = attempt.journal, "timed_out" if end.timed_out else "done"
+    entry.ends_at = min(now, entry.ends_at or now)
+    journal.woke_at = max(it.ends_at or 0 for _, it in journal.entries())
+    attempt.record(step, entry.action or step.type, result, now)
+    if end.timed_out:
+        # The wait stays the current step, at which a resume would time out again.
+        if end.in_parallel:
+            entry.status, attempt.unsaved = Status.HALTED, True
+        return
+    entry.status = Status.DONE
+    attempt.finish_step(step, end.shape)
+    if attempt.owed and entry.length != 0:
+        attempt.owed_before_wait = [it for it in journal.entries() if it[1].failure]
+
+
+def _end_other(
+    attempt: Attempt, step: Step, entry: Entry, end: StepEnd, now: float
+) -> None:
+    if failure := end.condition_failure or (None if end.swallowed else end.failure):
+        fail_step(attempt, step, entry, failure, now, end)
+    elif step.type == "stop" and end.in_parallel:
+        entry.status, entry.failure = Status.HALTED, None
+    elif step.type == "stop" or step.action == CLAIM or end.unfinished:
+        # A resume has to take these steps again.
+        entry.status, entry.failure = Status.AHEAD, None
+    else:
+        attempt.declined |= end.declined
+        entry.status, entry.failure = Status.DONE, None
+        attempt.finish_step(step, end.shape)
+
+
+def fail_step(
+    attempt: Attempt,
+    step: Step,
+    entry: Entry,
+    failure: Failure,
+    now: float,
+    end: StepEnd | None = None,
+) -> None:
+    """Note a failure. A run that has gone past too many can no longer be resumed."""
+    attempt.owed += entry.failure is None
+    entry.fail(failure)
+    if end and end.raised is not None and not end.swallowed:
+        attempt.step_errors.append(end.raised)
+    result = "in_doubt" if entry.doubt else "failed"
+    attempt.record(step, entry.action or step.type, result, now, failure.error)
+    attempt.unsaved = True
+    if attempt.owed > MAX_OWED and (end is None or end.raised is None):
+        attempt.journal.obstacle = _TOO_MANY
+        attempt.journal.effects += bool(entry.doubt)
+        attempt.journal.drop_commands_of(attempt.tree.place(step))
+        entry.status, entry.failure = Status.DONE, None
+
+
+def ask_for_script(attempt: Attempt, step: Step, name: str, data: Saved | None) -> None:
+    """Note that a step has asked for a script's run, whose block has this name."""
+    entry = attempt.tree.entry(step)
+    entry.branches.setdefault(name, Branch())
+    entry.saved = entry.saved or data
+
+
+def miss_script(
+    attempt: Attempt,
+    step: Step,
+    name: str,
+    end: StepEnd,
+    cut_off: How | None,
+    now: float,
+) -> None:
+    """Note that a script's run never began: it was dropped, or `cut_off` in a queue."""
+    if (entry := attempt.tree.find(step)) is None or end.cut_off:
+        return
+    if cut_off is How.ENDED:
+        attempt.interrupted = True
+        return
+    if not (cut_off or end.accepted):
+        # Plain Home Assistant drops the call too. Only a key makes it work to be done.
+        if end.failure or attempt.policy.has_given_key:
+            fail_step(attempt, step, entry, end.failure or _BUSY, now, end)
+            return
+        attempt.record(step, entry.action, "dropped", now, _BUSY.error)
+    entry.branches[name] = Branch(ended=True)
+    attempt.journal.called = True

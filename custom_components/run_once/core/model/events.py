@@ -1,0 +1,172 @@
+"""What can happen to an operation, apart from what its run reports in `messages`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .messages import Answer, Event, Fence, Fenced, How, Request
+from .records import Operation, Resolution
+
+
+class Hindrance(StrEnum):
+    """Why a letter was left as it was."""
+
+    UNKNOWN = "unknown"
+    CLOSED = "closed"
+    IN_PROGRESS = "in_progress"
+    NOT_REPLAYABLE = "not_replayable"
+    BREAKER = "breaker"
+    # `force` overrides these three.
+    IN_DOUBT = "in_doubt"
+    REPLACED = "replaced"
+    DONE_SINCE = "done_since"
+
+
+@dataclass(frozen=True, slots=True)
+class TurnAway(Event[Answer]):
+    """A delivery has come to a full scope, and its source can bring it again."""
+
+    request: Request
+
+    @property
+    def operation_id(self) -> str:
+        """The operation that the delivery asks for."""
+        return self.request.operation_id
+
+
+@dataclass(frozen=True, slots=True)
+class Take(Fenced[Answer]):
+    """A waiting operation is due, and a run is ready to resume it under a new token."""
+
+    fence: Fence
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoRoom(Fenced[None]):
+    """A waiting operation is due, but `max_parallel` others are running."""
+
+    fence: Fence
+
+
+@dataclass(frozen=True, slots=True)
+class Unwanted(Fenced[None]):
+    """The rest of a run that was cut off is replaced, or its automation is off."""
+
+    fence: Fence
+    how: How
+
+
+@dataclass(frozen=True, slots=True)
+class Misjudged(Fenced[None]):
+    """The rules raised an error when an attempt ended."""
+
+    fence: Fence
+
+
+@dataclass(frozen=True, slots=True)
+class ExtendLease(Fenced[float | None]):
+    """A caller asks for more time. The answer is the new end of a live lease."""
+
+    fence: Fence
+    lease: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Overdue(Event[None]):
+    """A lease or a deadline may have run out."""
+
+    operation_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Adopt(Event[None]):
+    """An operation's owner has `ended`, or has only gone silent."""
+
+    operation_id: str
+    owner: str
+    ended: bool
+    # Runs of that process have acted without a record.
+    gap: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Orphaned(Event[None]):
+    """An operation's owner has gone silent, and this instance lacks the automation."""
+
+    operation_id: str
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
+class MoveAbandoned(Event[None]):
+    """An operation was parked for a move to another database, which never ended."""
+
+    operation_id: str
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reassign(Event[None]):
+    """A move parks an operation, or gives it back, by changing its owner."""
+
+    operation_id: str
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
+class MovedAway(Event[None]):
+    """An operation runs in another database from now on."""
+
+    operation_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class MovedHere(Event[None]):
+    """An operation has come from another database."""
+
+    operation: Operation
+
+    @property
+    def operation_id(self) -> str:
+        """The operation that has come."""
+        return self.operation.id
+
+
+@dataclass(frozen=True, slots=True)
+class Rewritten(MovedHere):
+    """The same operation is stored anew: by a migration, a clock step or a repair."""
+
+
+@dataclass(frozen=True, slots=True)
+class Replay(Event[Hindrance | None]):
+    """A person asks for a letter's work to be done."""
+
+    letter_id: str
+    force: bool = False
+    # The automation as it is now has a verification; its finished steps are unedited.
+    verifies: bool = False
+    resumable: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class CloseLetter(Event[Hindrance | None]):
+    """A person says that a letter's work has happened, or is not wanted."""
+
+    letter_id: str
+    how: Resolution
+    # Only the step in doubt has happened, and the rest is to go on.
+    resume: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Forget(Event[bool | Hindrance]):
+    """A person frees a key. The answer says whether the key was live."""
+
+    operation_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Purge(Event[int]):
+    """Keys have expired. The answer is how many of them have been removed."""
+
+    operation_ids: list[str]

@@ -1,0 +1,398 @@
+"""The journal: where a run stands, and which of its calls are still owed.
+
+It is a tree with the shape of the run's steps, but holds only what is not finished.
+A branch that has not ended has one entry that is not `passed`: its current step. A
+resume skips all that has no entry, repeats the failed calls, and goes on from each
+current step. So a journal stays small, however long its run is.
+"""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+import re
+
+from ..catalog.kinds import Kind
+from ..rules.commands import Command, End, Stage
+from .failures import Cause, Doubt, Failure
+from .history import StepRecord
+from .saved import Saved
+
+# Each once-step writes the whole journal, so both of these have to be bounded.
+MAX_OWED = 100
+_MAX_RECORDS = 50
+
+
+def without_rounds(place: str) -> str:
+    """Return a place as it is in every round of its loops."""
+    return re.sub(r"#\d+", "", place) if "#" in place else place
+
+
+class Status(StrEnum):
+    """How far a step has got."""
+
+    AHEAD = "ahead"
+    BEGUN = "begun"
+    FAILED = "failed"
+    # It was found to have happened, after its run had ended.
+    DONE = "done"
+    # The claim, which each resume makes again.
+    CLAIM = "claim"
+    # It needs every call before it to have succeeded, as `complete` does.
+    BLOCKED = "blocked"
+    # It ended its branch of a `parallel` by a stop, a timeout or an error that is to
+    # be ignored. That acts on the run only when all branches have ended, so a resume
+    # brings it about again.
+    HALTED = "halted"
+
+
+class Check(StrEnum):
+    """Whether the verification has had its turn since the latest attempt."""
+
+    # It is needed only to settle doubt.
+    OPEN = "open"
+    # It has to come before the next attempt, whatever the doubt.
+    DUE = "due"
+    MADE = "made"
+
+
+@dataclass(slots=True, kw_only=True)
+class Entry:
+    """A step that is not finished, or that contains one."""
+
+    # The type of step, such as "delay", and what it calls.
+    type: str
+    action: str = ""
+    kind: Kind = Kind.READ
+    status: Status = Status.AHEAD
+    # The run has gone on to the next step.
+    passed: bool = False
+    failure: Failure | None = None
+    # The data of its call, or the items of its loop.
+    saved: Saved | None = None
+    # A hash of the step as it was written when `saved` was rendered.
+    shape: str = ""
+    # For a wait that has begun and has a limit: when it ends, and its whole length.
+    ends_at: float | None = None
+    length: float | None = None
+    # No other effect can come between it and the verification.
+    is_last: bool = False
+    # Its call is not retried once a newer event has made it.
+    gives_way: bool = False
+    # The variable for its response, if other steps read that.
+    answers: str | None = None
+    branches: dict[str, Branch] = field(default_factory=dict)
+
+    @property
+    def doubt(self) -> Doubt:
+        """How much of it may have happened."""
+        return self.failure.doubt if self.failure else Doubt.NONE
+
+    @property
+    def is_asleep(self) -> bool:
+        """Whether it is a wait that has begun."""
+        return self.status is Status.BEGUN and self.kind is Kind.READ
+
+    def fail(self, failure: Failure) -> None:
+        """Note a failure. Only a once-step can be in doubt, and it stays so."""
+        doubt = max(failure.doubt, self.doubt) if self.kind is Kind.ONCE else Doubt.NONE
+        self.status, self.failure = Status.FAILED, replace(failure, doubt=doubt)
+
+    def copy(self) -> Entry:
+        """Return an entry that shares nothing changeable with this one."""
+        branches = {name: it.copy() for name, it in self.branches.items()}
+        return replace(self, branches=branches)
+
+
+@dataclass(slots=True, kw_only=True)
+class Branch:
+    """One execution of a list of steps: a run, a `then`, or a round of a loop."""
+
+    # By the step's position in the list.
+    entries: dict[str, Entry] = field(default_factory=dict)
+    ended: bool = False
+    # For a run or a branch of a `parallel`: those that its steps have set.
+    variables: dict[str, Saved] = field(default_factory=dict)
+
+    @property
+    def current(self) -> Entry | None:
+        """The step at which it stands."""
+        return next((it for it in self.entries.values() if not it.passed), None)
+
+    def pass_current(self) -> None:
+        """Note that the run has gone on from the step at which the branch stood."""
+        if (entry := self.current) is not None:
+            entry.passed = True
+            self.prune()
+
+    def prune(self) -> None:
+        """Drop the passed steps of which nothing is left."""
+        for index, entry in list(self.entries.items()):
+            for name, branch in list(entry.branches.items()):
+                branch.prune()
+                if entry.passed and branch.ended and not branch.entries:
+                    del entry.branches[name]
+            kept = entry.branches or entry.status in (Status.FAILED, Status.CLAIM)
+            if entry.passed and not kept:
+                del self.entries[index]
+
+    def abandon(self, *, keep_doubt: bool) -> None:
+        """End it where it stands, since nobody wants the rest of its steps."""
+        self.ended = True
+        if (entry := self.current) is None:
+            return
+        entry.passed = True
+        if entry.status is Status.FAILED and not (keep_doubt and entry.doubt):
+            entry.status, entry.failure = Status.DONE, None
+        for branch in entry.branches.values():
+            branch.abandon(keep_doubt=keep_doubt)
+
+    def end_unless_failed(self) -> None:
+        """Drop the steps that Home Assistant has dropped, but keep any failure's."""
+        for entry in self.entries.values():
+            for branch in entry.branches.values():
+                branch.end_unless_failed()
+        current = self.current
+        inner = current.branches.values() if current else ()
+        if not (current and current.failure) and all(it.ended for it in inner):
+            self.abandon(keep_doubt=True)
+            self.prune()
+
+    def without_the_rest(self, depth: int) -> Branch:
+        """Return a copy that resumes only the nested block at the given depth."""
+        twin = self.copy()
+        twin.leave_the_rest(depth)
+        return twin
+
+    def leave_the_rest(self, depth: int) -> None:
+        """Drop the remaining steps outside the nested block at the given depth."""
+        if depth:
+            self.ended = True
+            for entry in self.entries.values():
+                entry.passed = True
+                for branch in entry.branches.values():
+                    branch.leave_the_rest(depth - 1)
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, Entry]]:
+        """Yield each entry with its place, such as "2/repeat/sequence#3/0"."""
+        for index, entry in self.entries.items():
+            yield prefix + index, entry
+            for name, branch in entry.branches.items():
+                yield from branch.walk(f"{prefix}{index}/{name}/")
+
+    def copy(self) -> Branch:
+        """Return a branch that shares nothing changeable with this one."""
+        entries = {index: entry.copy() for index, entry in self.entries.items()}
+        return Branch(entries=entries, ended=self.ended, variables=self.variables)
+
+
+@dataclass(slots=True, kw_only=True)
+class Journal:
+    """What an operation that is not done carries from attempt to attempt."""
+
+    idempotency_key: str
+    # Grows with each write, so that a late one cannot replace a newer one.
+    serial: int = 0
+    # The way to the claim, if starting the run from its top would not do.
+    start: Branch | None = None
+    # None until a run has got past its claim.
+    run: Branch | None = None
+    # The shape of each finished step by its path, and of the automation as a whole.
+    finished: dict[str, str] = field(default_factory=dict)
+    version: str = ""
+    # A failure of the attempt as a whole. The next attempt begins at the claim.
+    failure: Failure | None = None
+    # Why the run could not be resumed exactly.
+    obstacle: str | None = None
+    commands: dict[str, Command] = field(default_factory=dict)
+    # How many effects have succeeded, and how many had at the latest checkpoint.
+    effects: int = 0
+    effects_recorded: int = 0
+    # Some call has succeeded, if only a read.
+    called: bool = False
+    # A step has written a log line. That is no effect, but is not to be written twice.
+    logged: bool = False
+    # Its own step switched its automation off, which is no reason to end it.
+    went_off: bool = False
+    # The run may have gone further than this says, since it acted without a record.
+    has_gap: bool = False
+    # The steps before the clean-up did not go well, so the end is a letter.
+    broke_off: bool = False
+    # Crashes since a step last finished, and restarts that the run itself asked for.
+    crashes: int = 0
+    restarts: int = 0
+    # When the latest wait ended, or will end. The deadline counts from then.
+    woke_at: float = 0
+    # Failed attempts since the delivery or the replay, and the number of the latest.
+    tries: int = 0
+    counted: int = 0
+    check: Check = Check.OPEN
+    checkpoints: list[str] = field(default_factory=list)
+    sleeps: dict[str, float] = field(default_factory=dict)
+    records: list[StepRecord] = field(default_factory=list)
+
+    def entries(self) -> Iterator[tuple[str, Entry]]:
+        """Yield each entry with its place."""
+        return self.run.walk() if self.run else iter(())
+
+    def failures(self) -> list[Failure]:
+        """Return the failures of the run, apart from those of single commands."""
+        of_steps = (entry.failure for _, entry in self.entries())
+        return [it for it in (self.failure, *of_steps) if it is not None]
+
+    def lost_commands(self) -> list[Command]:
+        """Return the commands that have failed, and so need a dead letter."""
+        return [it for it in self.commands.values() if it.failure is not None]
+
+    def failed_step(self) -> tuple[str, Entry] | None:
+        """Return the step that a letter is about: one in doubt, or else the first."""
+        failed = [(place, it) for place, it in self.entries() if it.failure]
+        return max(failed, key=lambda it: bool(it[1].doubt), default=None)
+
+    @property
+    def doubt(self) -> Doubt:
+        """How much may have happened without a record."""
+        of_commands = (it.failure for it in self.commands.values() if it.failure)
+        failures = (*self.failures(), *of_commands)
+        return max((it.doubt for it in failures), default=Doubt.NONE)
+
+    @property
+    def asleep(self) -> Entry | None:
+        """The wait that the run is in."""
+        return next((it for _, it in self.entries() if it.is_asleep), None)
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether the run has acted or waited, so its conditions no longer apply."""
+        return bool(self.effects or self.woke_at or self.checkpoints or self.sleeps)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the run has ended, and nothing is left to retry or confirm."""
+        inner = (it for _, entry in self.entries() for it in entry.branches.values())
+        ended = self.run is not None and all(it.ended for it in (self.run, *inner))
+        return ended and not (self.commands or self.failures())
+
+    @property
+    def must_resume(self) -> bool:
+        """Whether starting again at the claim could repeat or lose something."""
+        return self.run is not None and (
+            self.is_under_way
+            or bool(self.commands)
+            # A second log line is better than a run that cannot go on.
+            or (self.logged and self.obstacle is None)
+            or any(entry.doubt for _, entry in self.entries())
+        )
+
+    def restart(self, failure: Failure | None = None) -> None:
+        """Forget the run's steps, so that the next attempt begins at the claim."""
+        self.run, self.finished, self.commands = None, {}, {}
+        self.failure, self.obstacle = failure, None
+        self.effects = self.effects_recorded
+        self.called, self.logged = bool(self.effects), False
+
+    def as_one_failure(self, otherwise: Failure) -> Failure:
+        """Return the first failure, with the doubt of starting again at the claim."""
+        failures = self.failures()
+        doubts = [it.doubt for it in failures if it.doubt]
+        doubt = max((otherwise.doubt, *doubts))
+        if self.effects > self.effects_recorded or len(doubts) > 1:
+            doubt = Doubt.PARTIAL
+        return replace(failures[0] if failures else otherwise, doubt=doubt)
+
+    def interrupt(self, error: str, doubt: Doubt) -> None:
+        """Put the once-steps in doubt that had begun when the run was cut off."""
+        for _, entry in self.entries():
+            if entry.status is Status.BEGUN and entry.kind is Kind.ONCE:
+                entry.fail(Failure(error, Cause.INTERRUPTED, doubt))
+
+    def only_sleeps(self, now: float, types: Container[str] | None = None) -> bool:
+        """Whether every branch stands in a wait, of these types, that has not ended."""
+        current = [it for _, it in self.entries() if not (it.passed or it.branches)]
+        return bool(current) and all(
+            entry.is_asleep
+            and (types is None or entry.type in types)
+            and (entry.ends_at is None or entry.ends_at > now)
+            for entry in current
+        )
+
+    def note_gap(self, failure: Failure, now: float) -> None:
+        """Note that the run may have gone on unrecorded, unless it still sleeps."""
+        if not self.only_sleeps(now, ("delay",)):
+            self.has_gap = True
+            for _, entry in self.entries():
+                if entry.failure is not None:
+                    entry.fail(failure)
+
+    def leave_to_plain(self) -> None:
+        """End the run for the record, since it goes on without Run Once."""
+        self.commands = {}
+        if self.run is not None:
+            self.run.abandon(keep_doubt=True)
+            self.run.prune()
+        for _, entry in self.entries():
+            if entry.failure is not None:
+                entry.failure = replace(entry.failure, cause=Cause.DECLARED)
+
+    def settle(self, place: str) -> None:
+        """Note that a failed step has happened after all."""
+        for at, entry in self.entries():
+            if at == place:
+                entry.status, entry.failure = Status.DONE, None
+                self.effects, self.called = self.effects + 1, True
+                if entry.answers and not entry.passed:
+                    self.obstacle = (
+                        "It cannot go on where it stopped, because the response for "
+                        f"its variable {entry.answers} never came"
+                    )
+        self.drop_commands_of(place)
+        if self.run is not None:
+            self.run.prune()
+
+    def settle_doubt(self) -> None:
+        """Note that all that was in doubt has happened."""
+        for place in [place for place, it in self.entries() if it.doubt]:
+            self.settle(place)
+
+    def drop_commands_of(self, place: str) -> None:
+        """Forget the commands that only stood for a failed step."""
+        self.commands = {
+            id_: it
+            for id_, it in self.commands.items()
+            if (it.place, it.stage) != (place, Stage.WITH_STEP)
+        }
+
+    def change_command(
+        self, command_id: str, news: Command | End, attempt: int, now: float
+    ) -> None:
+        """Apply a change of a command. A failed step is done once all of its are."""
+        if (old := self.commands.get(command_id)) is None:
+            return
+        if isinstance(news, Command):
+            self.commands[command_id] = news
+            return
+        del self.commands[command_id]
+        if news is End.FORGOTTEN:
+            self.drop_commands_of(old.place)
+            return
+        self.note(StepRecord(attempt, old.place, old.name, news.value, now))
+        if old.stage is not Stage.WITH_STEP:
+            self.effects, self.called = max(self.effects, 1), True
+        elif all(it.place != old.place for it in self.commands.values()):
+            self.settle(old.place)
+
+    def note(self, record: StepRecord) -> None:
+        """Add to what the history shows. A long run keeps its latest steps."""
+        self.records.append(record)
+        del self.records[:-_MAX_RECORDS]
+
+    def copy(self) -> Journal:
+        """Return a journal that shares nothing changeable with this one."""
+        return replace(
+            self,
+            run=self.run and self.run.copy(),
+            finished=dict(self.finished),
+            commands=dict(self.commands),
+            checkpoints=list(self.checkpoints),
+            sleeps=dict(self.sleeps),
+            records=list(self.records),
+        )

@@ -1,0 +1,1 @@
+"""What each event does to an operation, its letter and its breaker."""

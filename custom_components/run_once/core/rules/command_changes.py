@@ -1,0 +1,62 @@
+"""Stores what becomes of the commands of a run that has ended."""
+
+from ..model.journal import Journal
+from ..model.ledger import Ledger
+from ..model.messages import CommandChange
+from ..model.phases import Confirming, GivenUp, Running
+from ..model.records import Operation, Work
+from .admission import admit_resend
+from .deadlines import deadline
+from .ending import plan_next
+from .transitions import finish, own_letter
+
+
+def change_command(ledger: Ledger, change: CommandChange) -> bool:
+    """Store a change of a command. Return false if its operation no longer has it."""
+    operation = ledger.operation(change.operation_id)
+    journal = operation.journal if operation else None
+    if not operation or not journal or change.command_id not in journal.commands:
+        return False
+    if change.is_resend and not admit_resend(ledger, operation):
+        return False
+    journal.change_command(
+        change.command_id, change.news, operation.attempt, ledger.now
+    )
+    if isinstance(operation.phase, GivenUp):
+        _reopen_or_update(ledger, operation, journal)
+    elif isinstance(operation.phase, Running):
+        ledger.save_operation(operation)
+    else:
+        # A run that was started with the old journal must not go on.
+        operation.token = ledger.new_token()
+        if isinstance(operation.phase, Confirming) or not journal.failures():
+            plan_next(ledger, operation)
+        else:
+            ledger.save_operation(operation)
+    return True
+
+
+def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) -> None:
+    """Go on with an operation that was given up, if its entities have obeyed."""
+    if (letter := own_letter(ledger, operation)) is None:
+        ledger.save_operation(operation)
+        return
+    letter.journal = journal
+    ledger.save_letter(letter)
+    if journal.failures() or journal.commands:
+        ledger.save_operation(operation)
+        return
+    at = letter.delivery.received_at
+    operation.work = Work(
+        policy=letter.policy,
+        delivery=letter.delivery,
+        owner=ledger.instance.owner,
+        arrived_at=at,
+        since=at,
+    )
+    current = [it for _, it in journal.entries() if not (it.passed or it.branches)]
+    only_record = all(it.is_last for it in current)
+    if only_record and ledger.now > deadline(operation):
+        finish(ledger, operation)
+    else:
+        plan_next(ledger, operation)

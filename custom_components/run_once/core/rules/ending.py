@@ -1,0 +1,328 @@
+"""Decides what follows an attempt: done, another attempt, or a dead letter."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..model.events import ExtendLease, Misjudged
+from ..model.failures import Cause, Doubt, Failure
+from ..model.journal import Check, Journal
+from ..model.ledger import Ledger
+from ..model.messages import Ending, Fence, How, Progress, is_first
+from ..model.phases import Confirming, Done, Leased, Waiting
+from ..model.records import (
+    FOREVER,
+    Operation,
+    Reason,
+    Resolution,
+    State,
+    Verification,
+    Work,
+)
+from .commands import End, unavailable
+from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
+from .opening import open_late
+from .queues import in_outage
+from .retries import (
+    SHORT_DELAY,
+    counts_against_breaker,
+    quick_retries,
+    retry,
+    wait_until,
+)
+from .subjects import end_replaced, is_replaced
+from .transitions import (
+    close_letter,
+    count_failure,
+    count_success,
+    drop,
+    end_undone,
+    finish,
+    give_up,
+    move,
+    note_queue_moved,
+    own_letter,
+    write_letter,
+)
+
+_UNWANTED = (How.REPLACED, How.SWITCHED_OFF, How.TIMED_OUT)
+_CUT_OFF = Failure("The run was cut off", Cause.POSTPONED)
+_BROKE_OFF = Failure(
+    "The start failed or was cut off, or the duration is not valid, so the stop ran at "
+    "once. The trace of the first run shows why",
+    Cause.DECLARED,
+    Doubt.PARTIAL,
+)
+_UNSAVED = "Its trigger could not be saved, so it cannot be replayed"
+
+
+def running(ledger: Ledger, fence: Fence) -> Operation | None:
+    """Return the operation if the attempt that the fence names is still running."""
+    operation = ledger.operation(fence.operation_id)
+    if operation is None or operation.token != fence.token:
+        return None
+    end_lapsed_lease(ledger, operation)
+    return operation if operation.state is State.RUNNING else None
+
+
+def note_progress(ledger: Ledger, progress: Progress) -> bool:
+    """Store how far a run has got. Return false if its attempt has been replaced."""
+    open_late(ledger, progress.opening)
+    if (operation := running(ledger, progress.fence)) is None:
+        return False
+    work, stored = operation.open_parts()
+    if progress.journal.serial <= stored.serial:
+        return True
+    operation.journal = journal = progress.journal.copy()
+    _note_run(work, progress)
+    # A person must not have to wait for the end of a long run to hear of these.
+    lost = final_failures(journal, work.policy) if journal.asleep else []
+    lost += [it.failure for it in journal.lost_commands() if it.failure]
+    if lost:
+        work.error = lost[0].error
+        write_letter(ledger, operation, Reason.FAILED)
+    elif stored.lost_commands() and not journal.failures():
+        _close_own_letter(ledger, operation)
+    ledger.save_operation(operation)
+    return True
+
+
+def _note_run(work: Work, report: Progress | Ending) -> None:
+    work.policy = report.policy or work.policy
+    if report.origin is not None:
+        work.delivery = replace(work.delivery, origin=report.origin)
+
+
+def _close_own_letter(ledger: Ledger, operation: Operation) -> None:
+    if letter := own_letter(ledger, operation):
+        close_letter(ledger, letter.id, Resolution.DONE)
+    operation.letter_id = None
+
+
+def end(ledger: Ledger, ending: Ending) -> bool:
+    """Record how an attempt ended. Return false if it has been replaced."""
+    only_message = is_first(ending) and ledger.operation(ending.operation_id) is None
+    open_late(ledger, ending.opening)
+    if (operation := running(ledger, ending.fence)) is None:
+        return _end_late(ledger, ending)
+    work, journal = operation.open_parts()
+    _note_run(work, ending)
+    if ending.journal is not None:
+        operation.journal = journal = ending.journal.copy()
+        journal.crashes = 0
+    elif ending.failure is not None:
+        doubt = max(journal.doubt, ending.failure.doubt)
+        journal.restart(replace(ending.failure, doubt=doubt))
+    not_before = ending.called_at + work.policy.min_interval
+    note_queue_moved(ledger, operation, not_before, ending.age)
+    if ending.how is How.RELEASED:
+        _release(ledger, operation, "released")
+    elif ending.how is How.COMPLETED and ending.journal is None:
+        count_success(ledger, operation)
+        finish(ledger, operation, ending.result)
+    else:
+        after_attempt(ledger, operation, ending.how, ending.result)
+    # A run that is done in its only message leaves only its history. Any other row
+    # has to stay, so that a late message is known for what it is.
+    if only_message and ending.how is How.ENDED and operation.state is State.DONE:
+        ledger.delete_operation(operation.id)
+    return True
+
+
+def _end_late(ledger: Ledger, ending: Ending) -> bool:
+    """Accept a success that is reported late, unless a newer attempt has begun."""
+    operation = ledger.operation(ending.fence.operation_id)
+    if operation is None or operation.token != ending.fence.token:
+        return False
+    if ending.how is not How.COMPLETED:
+        return False
+    if operation.state is State.IN_DOUBT and ending.journal is None:
+        finish(ledger, operation, ending.result)
+    return isinstance(operation.phase, Done | Confirming)
+
+
+def after_attempt(
+    ledger: Ledger, operation: Operation, how: How = How.ENDED, result: Any = None
+) -> None:
+    """Count what an attempt did, and decide what follows."""
+    work, journal = operation.open_parts()
+    policy = work.policy
+    missed = [unavailable(it) for it in journal.commands.values() if it.is_undelivered]
+    if _starts_again_at_claim(journal, work):
+        journal.restart(journal.as_one_failure(missed[0] if missed else _CUT_OFF))
+    failures = journal.failures()
+    tried = [it for it in failures if it.cause is not Cause.POSTPONED]
+    if failures:
+        work.error = tried[0].error if tried else work.error or failures[0].error
+    # A run that only checked has made no attempt.
+    if tried and journal.counted < operation.attempt:
+        journal.tries, journal.counted = journal.tries + 1, operation.attempt
+        work.lands_by = ledger.now + policy.verify_timeout if journal.doubt else 0
+    if not tried and journal.called:
+        count_success(ledger, operation)
+        if work.seat is not None and in_outage(work.seat):
+            queue = ledger.queue(work.seat.queue)
+            queue.failures = 0
+            ledger.save_queue(queue)
+    plan_next(ledger, operation, how, result)
+
+
+def _starts_again_at_claim(journal: Journal, work: Work) -> bool:
+    """Whether the run itself decides what a later attempt repeats."""
+    if work.policy.verification is Verification.CALLER:
+        return bool(journal.doubt) and journal.effects == journal.effects_recorded
+    unfinished = journal.run is not None and (
+        not journal.run.ended or bool(journal.failures())
+    )
+    return unfinished and restarts_at_claim(journal, work.policy)
+
+
+def plan_next(
+    ledger: Ledger, operation: Operation, how: How = How.ENDED, result: Any = None
+) -> None:
+    """Move an operation that no run is carrying out to the phase that it needs."""
+    work, journal = operation.open_parts()
+    if journal.broke_off and judge(journal, work.policy) is Verdict.FINISHED:
+        journal.broke_off, work.error = False, _BROKE_OFF.error
+        journal.restart(_BROKE_OFF)
+    verdict = judge(journal, work.policy)
+    if lost := [it.failure for it in journal.lost_commands() if it.failure]:
+        work.error = work.error if journal.failures() else lost[0].error
+    if verdict is Verdict.FINISHED:
+        _finish_or_release(ledger, operation, how, result)
+    elif not work.finishing and is_replaced(ledger, work.policy, journal):
+        end_replaced(ledger, operation)
+    elif verdict is Verdict.CONFIRM:
+        if lost:
+            _count_lost_commands(ledger, operation)
+            write_letter(ledger, operation, Reason.FAILED)
+        elif not journal.failures():
+            _close_own_letter(ledger, operation)
+        work.result = result
+        move(ledger, operation, Confirming())
+    elif verdict is Verdict.LETTER:
+        _give_up_for_good(ledger, operation)
+    elif not work.delivery.redeliverable:
+        _give_up_for_good(ledger, operation, None if work.policy.lease else _UNSAVED)
+    elif journal.obstacle is not None and journal.must_resume:
+        _give_up_for_good(ledger, operation, journal.obstacle)
+    elif verdict is Verdict.CHECK:
+        _check_soon(ledger, operation)
+    else:
+        _resume(ledger, operation)
+
+
+def _finish_or_release(
+    ledger: Ledger, operation: Operation, how: How, result: Any
+) -> None:
+    work, journal = operation.open_parts()
+    outcome = how.value if how in _UNWANTED else None
+    results = {record.result for record in journal.records}
+    if End.REPLACED in results and End.OBEYED not in results:
+        outcome = End.REPLACED.value
+    if how is How.COMPLETED or journal.called or journal.checkpoints:
+        finish(ledger, operation, work.result if result is None else result, outcome)
+    elif how is How.REPLACED:
+        end_replaced(ledger, operation)
+    else:
+        _release(ledger, operation, outcome or "released")
+
+
+def _release(ledger: Ledger, operation: Operation, outcome: str) -> None:
+    """Free the key, unless that would forget an earlier attempt."""
+    work, journal = operation.open_parts()
+    if work.error or work.replay or journal.doubt:
+        if not journal.doubt:
+            journal.restart()
+        why = "The run stopped before acting"
+        give_up(ledger, operation, Reason.UNDELIVERABLE, why)
+    elif operation.letter_id or journal.checkpoints:
+        journal.restart()
+        end_undone(ledger, operation)
+    else:
+        drop(ledger, operation, outcome)
+
+
+def _count_lost_commands(ledger: Ledger, operation: Operation) -> None:
+    """Count against the breaker, once, if no target at all has answered."""
+    _, journal = operation.open_parts()
+    if not journal.effects and own_letter(ledger, operation) is None:
+        count_failure(ledger, operation)
+
+
+def _give_up_for_good(
+    ledger: Ledger, operation: Operation, why: str | None = None
+) -> None:
+    work, journal = operation.open_parts()
+    failures = journal.failures()
+    if not failures:
+        _count_lost_commands(ledger, operation)
+    elif any(counts_against_breaker(it, work.policy) for it in failures):
+        count_failure(ledger, operation)
+    if final := final_failures(journal, work.policy):
+        work.error = max(final, key=lambda it: bool(it.doubt)).error
+    expired = bool(failures) and all(it.cause is Cause.EXPIRED for it in failures)
+    give_up(ledger, operation, Reason.EXPIRED if expired else Reason.FAILED, why)
+
+
+def _check_soon(ledger: Ledger, operation: Operation) -> None:
+    work, journal = operation.open_parts()
+    failure = journal.failure
+    if journal.check is not Check.DUE or failure is None:
+        move(ledger, operation, Waiting(ledger.now + SHORT_DELAY))
+    elif journal.tries > quick_retries(work.policy):
+        # The entity is there but ignores commands, so slow retries would not help.
+        _give_up_for_good(ledger, operation)
+    else:
+        retry(ledger, operation, failure)
+
+
+def _resume(ledger: Ledger, operation: Operation) -> None:
+    work, journal = operation.open_parts()
+    again = [it for it in journal.failures() if may_repeat(it, journal, work.policy)]
+    tried = [it for it in again if it.cause is not Cause.POSTPONED]
+    if journal.asleep and journal.tries > quick_retries(work.policy):
+        # Calls that keep failing must not keep the run from the end of its wait.
+        for _, entry in journal.entries():
+            if entry.passed and entry.failure is not None:
+                entry.failure = replace(entry.failure, cause=Cause.DECLARED)
+    # The check has already waited, so the retry needs no further delay.
+    checked = journal.check is Check.MADE and journal.tries <= quick_retries(
+        work.policy
+    )
+    if checked or (journal.asleep and not tried):
+        retry_after = max((it.retry_after for it in tried), default=0)
+        wait_until(ledger, operation, ledger.now + retry_after)
+    elif journal.asleep or not tried:
+        # Jitter, or all who wait for one script would find it busy together.
+        wait_until(ledger, operation, ledger.now + SHORT_DELAY * ledger.jitter())
+    else:
+        retry(ledger, operation, max(tried, key=lambda it: it.retry_after))
+
+
+def extend_lease(ledger: Ledger, event: ExtendLease) -> float | None:
+    """Renew a detached claim and return its new end; none if it is over."""
+    if (operation := running(ledger, event.fence)) is None:
+        return None
+    if (usual := operation.open_parts()[0].policy.lease) is None:
+        # A claim with no lease lasts as long as its run.
+        return FOREVER
+    move(ledger, operation, Leased(until := ledger.now + (event.lease or usual)))
+    return until
+
+
+def put_in_doubt(ledger: Ledger, event: Misjudged) -> None:
+    """End an attempt whose outcome could not be judged."""
+    if (operation := running(ledger, event.fence)) is not None:
+        why = "Run Once could not judge how it ended. The log shows why"
+        operation.open_parts()[1].restart(Failure(why, Cause.MISTAKE, Doubt.PARTIAL))
+        give_up(ledger, operation, Reason.IN_DOUBT, why)
+
+
+def end_lapsed_lease(ledger: Ledger, operation: Operation) -> None:
+    """Put a detached claim in doubt if its lease has run out."""
+    if isinstance(operation.phase, Leased) and operation.phase.until <= ledger.now:
+        _, journal = operation.open_parts()
+        error = "Its lease ran out before the caller recorded an outcome"
+        doubt = max(journal.doubt, Doubt.UNCERTAIN)
+        journal.restart(Failure(error, Cause.INTERRUPTED, doubt))
+        after_attempt(ledger, operation)

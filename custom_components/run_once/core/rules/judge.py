@@ -1,0 +1,193 @@
+"""Reads an operation's journal, and decides what the operation needs next."""
+
+from dataclasses import replace
+from enum import Enum, auto
+
+from ..catalog.kinds import Kind
+from ..model.failures import Cause, Doubt, Failure
+from ..model.journal import Branch, Check, Entry, Journal, Status
+from ..model.records import Policy, Verification
+
+NOT_FOUND = (
+    "The verification does not find the effect, though a step may have succeeded"
+)
+
+
+class Verdict(Enum):
+    """What an operation needs, now that no run is carrying it out."""
+
+    # All that it set out to do has happened, or it chose to do nothing.
+    FINISHED = auto()
+    # A run that makes only the verification.
+    CHECK = auto()
+    # A run that goes on, and repeats the calls that may be repeated.
+    RESUME = auto()
+    # Time for its entities to get or obey their commands.
+    CONFIRM = auto()
+    # A dead letter, since only a person can decide.
+    LETTER = auto()
+
+
+def judge(journal: Journal, policy: Policy) -> Verdict:
+    """Return what an operation with this journal needs next."""
+    failures = journal.failures()
+    if _needs_check(journal, policy, failures):
+        return Verdict.CHECK
+    if _has_work(journal, policy):
+        return Verdict.RESUME
+    # A step in doubt may yet be settled by its entity.
+    confirming = [it for it in journal.commands.values() if it.is_pending]
+    places = {it.place for it in confirming}
+    if journal.failure or any(
+        entry.failure and place not in places for place, entry in journal.entries()
+    ):
+        return Verdict.LETTER
+    if confirming:
+        return Verdict.CONFIRM
+    return Verdict.LETTER if journal.lost_commands() else Verdict.FINISHED
+
+
+def restarts_at_claim(journal: Journal, policy: Policy) -> bool:
+    """Whether no step that a run has begun is taken up again where it stopped."""
+    reached = policy.clean_up in journal.sleeps or journal.broke_off
+    return policy.steers_itself or (policy.clean_up is not None and not reached)
+
+
+def _needs_check(journal: Journal, policy: Policy, failures: list[Failure]) -> bool:
+    if policy.verification is not Verification.GUIDED or journal.check is Check.MADE:
+        return False
+    # While a call is surely missing, the verification cannot find everything.
+    return journal.check is Check.DUE or (
+        bool(failures) and all(it.doubt for it in failures)
+    )
+
+
+def may_repeat(failure: Failure, journal: Journal, policy: Policy) -> bool:
+    """Whether what failed in this way is tried again by itself."""
+    if policy.always_finish:
+        return failure.cause is not Cause.DECLARED
+    if failure.cause in (Cause.MISTAKE, Cause.DECLARED, Cause.EXPIRED):
+        return False
+    if failure.doubt:
+        return doubt_permits_repeat(journal, policy)
+    return failure.cause is not Cause.REFUSED or policy.safe_to_repeat
+
+
+def doubt_permits_repeat(journal: Journal, policy: Policy) -> bool:
+    """Whether the claim accepts a repeat of what may have happened."""
+    return policy.safe_to_repeat or (
+        policy.verification is Verification.CALLER
+        and journal.doubt is Doubt.UNCERTAIN
+        and journal.effects == journal.effects_recorded
+    )
+
+
+def is_wanted(entry: Entry, journal: Journal, policy: Policy) -> bool:
+    """Whether a resume has anything to do at a step, or inside it."""
+    if entry.failure is not None:
+        return may_repeat(entry.failure, journal, policy)
+    if entry.status is Status.BLOCKED:
+        missed = any(it.is_undelivered for it in journal.commands.values())
+        return not missed and all(
+            may_repeat(it, journal, policy) for it in journal.failures()
+        )
+    is_work = entry.status is not Status.HALTED and goes_on(entry, journal, policy)
+    return is_work or any(
+        _branch_is_wanted(it, journal, policy) for it in entry.branches.values()
+    )
+
+
+def goes_on(entry: Entry, journal: Journal, policy: Policy) -> bool:
+    """Whether a resume takes the steps that follow an entry."""
+    if entry.passed:
+        return False
+    if entry.failure is not None or entry.status is Status.BLOCKED:
+        return is_wanted(entry, journal, policy)
+    inner = (branch.current for branch in entry.branches.values())
+    return all(goes_on(it, journal, policy) for it in inner if it is not None)
+
+
+def _branch_is_wanted(branch: Branch, journal: Journal, policy: Policy) -> bool:
+    not_begun = not branch.ended and branch.current is None
+    entries = branch.entries.values()
+    return not_begun or any(is_wanted(it, journal, policy) for it in entries)
+
+
+def _has_work(journal: Journal, policy: Policy) -> bool:
+    if journal.failure and not may_repeat(journal.failure, journal, policy):
+        return False
+    return journal.run is None or _branch_is_wanted(journal.run, journal, policy)
+
+
+def final_failures(journal: Journal, policy: Policy) -> list[Failure]:
+    """Return the failures that no retry or verification can settle."""
+    checked = policy.verification is Verification.GUIDED
+    return [
+        it
+        for it in journal.failures()
+        if not may_repeat(it, journal, policy) and not (checked and it.doubt)
+    ]
+
+
+def take_found(journal: Journal, *, replay: bool = False) -> bool:
+    """Note that the verification found the effect. Return whether none is left."""
+    nothing_left = _has_nothing_after_doubt(journal)
+    journal.check = Check.MADE
+    # A silent instance may or may not have taken the steps that are left.
+    silent = journal.failure is not None and journal.failure.doubt is Doubt.ABANDONED
+    if nothing_left or replay or not silent:
+        journal.failure = None
+    journal.settle_doubt()
+    journal.called = True
+    # With no step in doubt to count it, a resume would begin again at the claim.
+    journal.effects = max(journal.effects, journal.effects_recorded + 1)
+    return nothing_left
+
+
+def _has_nothing_after_doubt(journal: Journal) -> bool:
+    """Whether a run has no effect ahead of it, apart from those in doubt."""
+    entries = [entry for _, entry in journal.entries()]
+    doubtful = [it for it in entries if it.doubt]
+    current = [it for it in entries if not (it.passed or it.branches)]
+    if any(it.is_last for it in doubtful):
+        return all(it.is_last for it in current if it.doubt)
+    # The run may have gone past a failure that was only logged, and been cut off.
+    reached = (Status.DONE, Status.BLOCKED)
+    return all(
+        it.is_last and (it.status in reached or (it.kind is Kind.READ and not doubtful))
+        for it in current
+    )
+
+
+def take_not_found(
+    journal: Journal, policy: Policy, flaw: str | None, *, replay: bool = False
+) -> None:
+    """Note that the verification did not find the effect.
+
+    `flaw` is the reason why that proves nothing, if it does not.
+    """
+    journal.check = Check.MADE
+    # A person who replays has had the chance to check on a silent instance.
+    proves = (Doubt.UNCERTAIN, Doubt.ABANDONED) if replay else (Doubt.UNCERTAIN,)
+    doubtful = [entry for _, entry in journal.entries() if entry.doubt]
+    if (failure := journal.failure) is not None:
+        if flaw is None and failure.doubt in proves:
+            journal.failure = replace(failure, doubt=Doubt.NONE)
+    elif not doubtful:
+        # Every call succeeded. A wrong check must not multiply their effects.
+        cause = Cause.MISTAKE if flaw else Cause.OUTAGE
+        journal.restart(Failure(flaw or NOT_FOUND, cause, Doubt.PARTIAL))
+    elif flaw is None and len(doubtful) == 1:
+        (entry,) = doubtful
+        # A check for the last of several effects says nothing of the first.
+        if entry.is_last and entry.failure is not None and entry.doubt in proves:
+            entry.failure = replace(entry.failure, doubt=Doubt.NONE)
+
+
+def take_ignored(journal: Journal, entity_id: str) -> None:
+    """Note that the entity which a verification watches has not changed."""
+    several = journal.effects - journal.effects_recorded > 1
+    doubt = Doubt.PARTIAL if several else Doubt.NONE
+    journal.restart(Failure(f"{entity_id} ignored the command", Cause.OUTAGE, doubt))
+    # Someone may use it while the retry waits.
+    journal.check = Check.MADE if several else Check.DUE

@@ -1,0 +1,276 @@
+"""What a person can do with a dead letter, or with a key."""
+
+from dataclasses import replace
+
+from ..model.events import CloseLetter, Forget, Hindrance, Purge, Replay
+from ..model.failures import Cause, Doubt, Failure
+from ..model.journal import Check, Journal
+from ..model.keys import digest
+from ..model.ledger import Ledger, LetterChange
+from ..model.phases import Confirming, Queued
+from ..model.records import (
+    Letter,
+    Operation,
+    Resolution,
+    Seat,
+    State,
+    Verification,
+    Work,
+)
+from .breaker import BreakerState
+from .commands import renewed
+from .deadlines import time_limit
+from .judge import Verdict, judge, take_found
+from .queues import take_seat
+from .subjects import is_replaced, take_subject
+from .transitions import (
+    close_letter,
+    end_undone,
+    expiry,
+    finish,
+    letter_entry,
+    move,
+    open_letter,
+    own_letter,
+    use_breaker,
+)
+
+# A replay has its own deadline, which must leave it time to start.
+MIN_REPLAY_TIME = 120
+
+
+def _operation_id(letter: Letter) -> str:
+    """Return the id of the letter's operation, or one derived from the letter."""
+    return letter.operation_id or digest(letter.id)
+
+
+def _find(ledger: Ledger, letter_id: str) -> Letter | Hindrance:
+    if letter := open_letter(ledger, letter_id):
+        return letter
+    return Hindrance.CLOSED if ledger.letter(letter_id) else Hindrance.UNKNOWN
+
+
+def replay(ledger: Ledger, event: Replay) -> Hindrance | None:
+    """Queue a letter's work again.
+
+    If its finished steps have been edited, the work can only start again at the claim,
+    which repeats those steps.
+    """
+    force, verifies, resumable = event.force, event.verifies, event.resumable
+    if isinstance(letter := _find(ledger, event.letter_id), Hindrance):
+        return letter
+    if not letter.delivery.redeliverable:
+        return Hindrance.NOT_REPLAYABLE
+    before = ledger.operation(_operation_id(letter))
+    if before and before.work and not _is_only_retrying(before, letter):
+        return Hindrance.IN_PROGRESS
+    own = before.journal if before and before.letter_id == letter.id else None
+    journal = (own or letter.journal).copy()
+    if not resumable or journal.obstacle:
+        edited = Failure("It was edited", Cause.POSTPONED)
+        journal.restart(journal.as_one_failure(edited))
+        journal.start = journal.start if resumable else None
+    if not force and (risk := _risk(ledger, letter, journal, before, verifies)):
+        return risk
+    if _is_shut_out(ledger, letter):
+        return Hindrance.BREAKER
+    operation = _reopen(ledger, letter, journal, before)
+    work, _ = operation.open_parts()
+    work.forced = force
+    if verifies:
+        work.policy = replace(work.policy, verification=Verification.GUIDED)
+    _queue_again(ledger, operation, letter, force=force)
+    return None
+
+
+def _is_only_retrying(operation: Operation, letter: Letter) -> bool:
+    """Whether an operation only waits for a retry, which a replay starts early."""
+    work, _ = operation.open_parts()
+    waits = operation.state is State.WAITING and operation.letter_id == letter.id
+    return waits and not (work.replay or work.finishing)
+
+
+def _is_shut_out(ledger: Ledger, letter: Letter) -> bool:
+    policy = letter.policy
+    if policy.breaker is None:
+        return False
+    breaker = use_breaker(ledger, policy.breaker, policy.breaker_title)
+    return breaker is None or (
+        not policy.hold
+        and (breaker.paused or breaker.state(ledger.now) is BreakerState.OPEN)
+    )
+
+
+def _reopen(
+    ledger: Ledger, letter: Letter, journal: Journal, before: Operation | None
+) -> Operation:
+    policy = letter.policy
+    if before and before.state is State.DONE:
+        ledger.mark_done_since(before.id)
+    return Operation(
+        id=_operation_id(letter),
+        scope=letter.scope,
+        key=letter.key if letter.operation_id else None,
+        phase=Queued(),
+        token=ledger.new_token(),
+        began_at=before.began_at if before else ledger.now,
+        expires_at=max(expiry(policy, ledger.now), before.expires_at if before else 0),
+        attempt=letter.attempts,
+        fingerprint=letter.fingerprint,
+        letter_id=letter.id,
+        summary=letter.delivery.summary,
+        journal=journal,
+        work=Work(
+            policy=policy if letter.operation_id else replace(policy, subject=None),
+            delivery=replace(letter.delivery, id=letter.id),
+            owner=ledger.instance.owner,
+            arrived_at=ledger.now,
+            since=ledger.now + max(MIN_REPLAY_TIME - time_limit(policy), 0),
+            # One that is still first in its order stays first.
+            seat=before.work.seat
+            if before and before.work and policy.in_order
+            else None,
+            lands_by=letter.updated_at + policy.verify_timeout,
+            replay=True,
+        ),
+    )
+
+
+def _queue_again(
+    ledger: Ledger, operation: Operation, letter: Letter, *, force: bool
+) -> None:
+    work, journal = operation.open_parts()
+    try_again(ledger, operation, force=force)
+    take_subject(ledger, operation)
+    if work.seat is None and operation.key is not None:
+        take_seat(ledger, operation)
+    # By the letter's age, so that many replay in their first order.
+    work.seat = work.seat or Seat(f"replay {letter.scope}", letter.created_at)
+    confirming = judge(journal, work.policy) is Verdict.CONFIRM
+    move(ledger, operation, Confirming() if confirming else Queued(patient=True))
+    letter.retrying = True
+    ledger.save_letter(letter, LetterChange.REPLAYED)
+
+
+def try_again(ledger: Ledger, operation: Operation, *, force: bool) -> None:
+    """Let all that has failed be tried again. With `force`, nothing is in doubt."""
+    work, journal = operation.open_parts()
+
+    def again(failure: Failure) -> Failure:
+        doubt = Doubt.NONE if force else failure.doubt
+        return Failure(failure.error, Cause.POSTPONED, doubt)
+
+    journal.failure = journal.failure and again(journal.failure)
+    for _, entry in journal.entries():
+        entry.failure = entry.failure and again(entry.failure)
+    limit = max(time_limit(work.policy), MIN_REPLAY_TIME)
+    journal.commands = {
+        id_: renewed(command, ledger.now, limit, force=force)
+        for id_, command in journal.commands.items()
+    }
+    journal.tries, journal.check = 0, Check.OPEN
+    journal.has_gap &= not force
+    journal.crashes = journal.restarts = 0
+    if journal.commands:
+        ledger.watch_commands(operation)
+
+
+def _risk(
+    ledger: Ledger,
+    letter: Letter,
+    journal: Journal,
+    before: Operation | None,
+    verifies: bool,
+) -> Hindrance | None:
+    """Return the harm that a replay could do."""
+    if letter.operation_id is None:
+        # It is claimed as a new delivery, and the claim makes these checks.
+        return None
+    if letter.done_since or (before and before.state is State.DONE):
+        return Hindrance.DONE_SINCE
+    policy = letter.policy
+    if is_replaced(ledger, policy, journal):
+        return Hindrance.REPLACED
+    if policy.safe_to_repeat:
+        return None
+    if before and before.journal and before.letter_id != letter.id:
+        # Another operation has had the key since, and a replay would repeat its steps.
+        if before.doubt:
+            return Hindrance.IN_DOUBT
+        if before.journal.effects:
+            return Hindrance.DONE_SINCE
+    can_check = verifies or policy.verification is Verification.CALLER
+    return Hindrance.IN_DOUBT if journal.doubt and not can_check else None
+
+
+def has_rest(letter: Letter) -> bool:
+    """Whether a run would have anything to do if the step in doubt had happened."""
+    journal = letter.journal.copy()
+    if not any(entry.doubt for _, entry in journal.entries()) or journal.obstacle:
+        return False
+    nothing_left = take_found(journal) and not journal.failures()
+    return not (nothing_left or journal.obstacle)
+
+
+def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
+    """Close a letter as resolved or discarded, or go on with the rest of its work."""
+    how = event.how
+    if isinstance(letter := _find(ledger, event.letter_id), Hindrance):
+        return letter
+    operation = ledger.operation(_operation_id(letter))
+    if event.resume and has_rest(letter) and letter.delivery.redeliverable:
+        if operation and operation.work is not None:
+            return Hindrance.IN_PROGRESS
+        journal = letter.journal.copy()
+        journal.settle_doubt()
+        _queue_again(
+            ledger, _reopen(ledger, letter, journal, operation), letter, force=False
+        )
+        return None
+    if operation and operation.letter_id != letter.id:
+        operation = None
+    if operation and operation.state is State.RUNNING:
+        return Hindrance.IN_PROGRESS
+    outcome = "done" if how is Resolution.RESOLVED else "discarded"
+    entry = letter_entry(letter, outcome)
+    close_letter(ledger, letter.id, how)
+    if operation and operation.key is not None and how is Resolution.RESOLVED:
+        finish(ledger, operation)
+    elif operation and operation.journal is not None:
+        operation.journal.commands = {}
+        end_undone(ledger, operation)
+    ledger.record(replace(entry, updated_at=ledger.now))
+    return None
+
+
+def forget(ledger: Ledger, event: Forget) -> bool | Hindrance:
+    """Free a key, and return whether it was live. Its letter stays."""
+    if (operation := ledger.operation(event.operation_id)) is None:
+        return False
+    if operation.work is not None:
+        return Hindrance.IN_PROGRESS
+    _remove(ledger, operation)
+    return operation.live(ledger.now)
+
+
+def purge(ledger: Ledger, event: Purge) -> int:
+    """Remove those of the keys that are still expired, and count them."""
+    expired = [
+        it
+        for it in map(ledger.operation, event.operation_ids)
+        if it and not it.live(ledger.now) and not _may_yet_arrive(ledger, it)
+    ]
+    for operation in expired:
+        _remove(ledger, operation)
+    return len(expired)
+
+
+def _may_yet_arrive(ledger: Ledger, operation: Operation) -> bool:
+    journal = operation.journal
+    return bool(journal and journal.commands and own_letter(ledger, operation))
+
+
+def _remove(ledger: Ledger, operation: Operation) -> None:
+    if operation.state is State.DONE:
+        ledger.mark_done_since(operation.id)
+    ledger.delete_operation(operation.id)

@@ -1,0 +1,119 @@
+"""Queues: operations that take turns, because of an order, a breaker or an outage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..model.journal import without_rounds
+from ..model.ledger import Ledger
+from ..model.phases import Queued
+from ..model.records import Operation, Policy, Seat
+from .deadlines import deadline
+
+# How many operations of a queue run at once, unless they say otherwise.
+DRAIN_WIDTH = 4
+# The pause between attempts during an outage doubles from the first to the last.
+_FIRST_PAUSE = 10
+_LONGEST_PAUSE = 60
+
+_ORDER = "order "
+_OUTAGE = "outage "
+
+
+def breaker_queue(breaker: str | None) -> str:
+    """Return the name of the queue behind a breaker."""
+    return f"breaker {breaker}"
+
+
+def take_seat(ledger: Ledger, operation: Operation) -> None:
+    """Give a new or replayed operation the place that its policy asks for."""
+    work, _ = operation.open_parts()
+    if work.policy.in_order:
+        queue = ledger.queue(_ORDER + operation.scope)
+        # The clock can step back, so a turn is always later than the one before.
+        queue.last_turn = max(queue.last_turn + 0.001, ledger.now)
+        ledger.save_queue(queue)
+        work.seat = Seat(queue.name, queue.last_turn)
+    elif work.policy.max_parallel is not None:
+        work.seat = Seat(breaker_queue(work.policy.breaker), work.arrived_at)
+
+
+def keeps_order(seat: Seat | None) -> bool:
+    """Whether a seat is in a queue that nobody may overtake in."""
+    return seat is not None and seat.queue.startswith(_ORDER)
+
+
+def in_outage(seat: Seat | None) -> bool:
+    """Whether a seat is in a queue that waits for an outage to end."""
+    return seat is not None and seat.queue.startswith(_OUTAGE)
+
+
+def outage_seat(ledger: Ledger, operation: Operation) -> Seat:
+    """Return a place among those who wait for the same step to work again.
+
+    It is the last, so that one which always fails holds up no other. But one that
+    would have to give way to a newer event stays ahead of it.
+    """
+    work, journal = operation.open_parts()
+    place, entry = journal.failed_step() or ("", None)
+    turn = work.arrived_at if entry and entry.gives_way else ledger.now
+    return Seat(f"{_OUTAGE}{operation.scope} {without_rounds(place)}", turn)
+
+
+def pause(failures: int) -> float:
+    """Return how long to leave a destination alone after so many slow retries."""
+    return float(min(_FIRST_PAUSE * 2 ** min(failures, 10), _LONGEST_PAUSE))
+
+
+def width(seat: Seat, policy: Policy) -> int:
+    """Return how many operations of a queue may run at once."""
+    if keeps_order(seat) or in_outage(seat):
+        return 1
+    return policy.max_parallel or DRAIN_WIDTH
+
+
+def turn_at(ledger: Ledger, operation: Operation) -> float | None:
+    """Return when its queue lets an operation start; none while another is ahead."""
+    seat = operation.open_parts()[0].seat
+    if seat is None or not (keeps_order(seat) or in_outage(seat)):
+        return 0
+    if keeps_order(seat) and ledger.first_in(seat.queue) != operation.id:
+        return None
+    return ledger.queue(seat.queue).opens_at
+
+
+def excuse_wait(ledger: Ledger, operation: Operation) -> None:
+    """Keep the time spent waiting for a turn from using up the deadline."""
+    work, _ = operation.open_parts()
+    if operation.phase == Queued(patient=True) and work.seat is not None:
+        work.since = max(work.since, ledger.queue(work.seat.queue).opens_at)
+
+
+@dataclass(slots=True)
+class Turns:
+    """What to do about one queue."""
+
+    due: list[Operation] = field(default_factory=list)
+    overdue: list[str] = field(default_factory=list)
+    next_at: float | None = None
+
+
+def next_turns(ledger: Ledger, heads: Sequence[Operation], busy: int) -> Turns:
+    """Return which of a queue's first operations start, with so many running."""
+    head = heads[0]
+    work, _ = head.open_parts()
+    assert work.seat is not None
+    room = width(work.seat, work.policy) - busy
+    if room <= 0 or (at := turn_at(ledger, head)) is None:
+        return Turns()
+    if at > ledger.now:
+        return Turns(next_at=at)
+    for operation in heads:
+        excuse_wait(ledger, operation)
+    if overdue := [it.id for it in heads if ledger.now >= deadline(it)]:
+        return Turns(overdue=overdue)
+    breaker = ledger.breaker(work.policy.breaker) if work.policy.breaker else None
+    if breaker is None or (breaker.opened_at is None and not breaker.paused):
+        return Turns(due=list(heads[:room]))
+    if breaker.can_proceed(ledger.now):
+        return Turns(due=[head])
+    return Turns(next_at=min(deadline(head), breaker.admits_at() or deadline(head)))

@@ -1,0 +1,1 @@
+"""What people see and change: letters, keys, breakers and counts."""

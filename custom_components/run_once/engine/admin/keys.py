@@ -1,0 +1,128 @@
+"""Look up, count, forget and purge keys."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import batched
+import math
+from typing import Any
+
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant
+from homeassistant.helpers.event import async_track_time_interval
+
+from ...core.decisions import decide
+from ...core.model.events import Forget, Hindrance, Purge
+from ...core.model.keys import Key, operation_id
+from ...store import StoreError, Transaction
+from ...store.agenda import CHUNK
+from ...store.history import remove_old
+from ...store.reports import key_counts
+from ...store.shrinking import shrink
+from ...store.upkeep import drop_unused_values, expired_keys, purge_leftovers
+from ..background import call_later
+from ..live.refusals import Refusals
+from ..storage.access import Access
+from .views import operation_view
+
+_PURGE_INTERVAL = timedelta(hours=6)
+# For an installation that is restarted more often than that.
+_FIRST_PURGE = 15 * 60
+# If the clock was ahead and steps back, the keys that seemed expired are still there.
+_PURGE_GRACE = 24 * 3600
+_REFUSALS_SHOWN = 10
+# The next item of a loop may need the same trigger a moment later.
+_VALUE_LIFE = 60
+
+
+class Keys:
+    """Reads and removes keys. An expired key counts as absent, even before a purge."""
+
+    def __init__(self, hass: HomeAssistant, access: Access, refusals: Refusals) -> None:
+        """Take the way to the store."""
+        self._hass = hass
+        self._access = access
+        self._refusals = refusals
+        self._dropping = False
+
+    def start(self) -> CALLBACK_TYPE:
+        """Purge from time to time, and return the way to stop."""
+        first = call_later(self._hass, _FIRST_PURGE, self._tidy)
+        later = async_track_time_interval(
+            self._hass, self._tidy, _PURGE_INTERVAL, cancel_on_shutdown=True
+        )
+
+        def stop() -> None:
+            first()
+            later()
+
+        return stop
+
+    def drop_unused_values_soon(self) -> None:
+        """Delete the large values that finished work has left, in a minute."""
+
+        async def drop(_: datetime) -> None:
+            self._dropping = False
+            with suppress(StoreError):
+                await self._access.write(drop_unused_values)
+                await self._shrink()
+
+        if not self._dropping:
+            self._dropping = True
+            call_later(self._hass, _VALUE_LIFE, drop)
+
+    async def _tidy(self, _: datetime) -> None:
+        with suppress(StoreError):
+            await self.purge(None, _PURGE_GRACE)
+            if self._access.clock.doubtful_lead():
+                return
+            await self._access.write(purge_leftovers)
+            while await self._access.write(remove_old):
+                pass
+            await self._shrink()
+
+    async def _shrink(self) -> None:
+        """Give free space back to the disk, for as long as that gains any."""
+        before = math.inf
+        while 0 < (free := await self._access.write(shrink)) < before:
+            before = free
+
+    async def lookup(self, scope: str, key: Key) -> dict[str, Any]:
+        """Return the record of a key, and the deliveries that it made us refuse."""
+        id_ = operation_id(scope, key)
+
+        def read(tx: Transaction) -> dict[str, Any]:
+            operation = tx.operation(id_)
+            if operation is None or not operation.live(tx.now):
+                return {"exists": False, "state": None}
+            return {"exists": True, **operation_view(operation)}
+
+        refused = await self._refusals.recent(id_, _REFUSALS_SHOWN)
+        return await self._access.read(read, id_) | {"refused": refused}
+
+    async def stats(self, scope: str | None) -> dict[str, int]:
+        """Count the live keys."""
+        counts = await self._access.scan(partial(key_counts, scope=scope))
+        return {"total": sum(counts.values()), **counts}
+
+    async def forget(self, scope: str, key: Key) -> bool | Hindrance:
+        """Free a key, and return whether it was live."""
+        id_ = operation_id(scope, key)
+        return await self._access.decide(Forget(id_))
+
+    async def purge(self, scope: str | None, grace: float = 0) -> int:
+        """Remove expired keys a few at a time, so that claims pass in between."""
+
+        def remove(tx: Transaction, ids: list[str]) -> int:
+            tx.preload(ids)
+            return decide(tx, Purge(ids))
+
+        grace += self._access.clock.doubtful_lead()
+        cleaned = 0
+        after: str | None = ""
+        while after is not None:
+            ids, after = await self._access.scan(
+                partial(expired_keys, after=after, grace=grace, scope=scope)
+            )
+            for chunk in batched(ids, CHUNK, strict=False):
+                cleaned += await self._access.write(partial(remove, ids=list(chunk)))
+        return cleaned

@@ -1,0 +1,1 @@
+"""Starts work when its time has come: resumes, resends and takeovers."""

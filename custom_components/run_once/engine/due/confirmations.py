@@ -1,0 +1,315 @@
+"""Watches entities until they have got and obeyed their commands, in the background."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
+from homeassistant.core import (
+    CALLBACK_TYPE,
+    Context,
+    Event,
+    EventStateChangedData,
+    HomeAssistant,
+    State,
+    callback,
+)
+from homeassistant.helpers.event import async_track_state_change_event
+
+from ...const import LOGGER
+from ...core.catalog.calls import Target
+from ...core.catalog.kinds import Kind
+from ...core.model.failures import Cause, Failure
+from ...core.model.origin import Origin
+from ...core.rules import commands as rules
+from ...core.rules.commands import Command, End, EntityState, Send, Stage
+from ...core.rules.moving import shifted
+from ...runs.config.entities import entity_of
+from ...runs.evidence.call_targets import describe_call
+from ...runs.evidence.calls import CallWatcher
+from ...runs.evidence.events import listen_at_once
+from ...runs.gate import redelivery, snapshot
+from ..background import call_later, start_task
+
+# Stores news of a command, or asks to send it again. False means that it is over.
+type Report = Callable[[str, str, Command | End, bool], asyncio.Future[bool]]
+# Says why stored work cannot act now, as `Protection.obstacle` does.
+type Obstacle = Callable[..., redelivery.Blocked | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Sender:
+    """The operation that gave some commands."""
+
+    operation_id: str
+    scope: str
+    origin: Origin
+    # Its trigger, if nothing has happened yet, so that its conditions still count.
+    trigger: Mapping[str, Any] | None = None
+    # It switched its own automation off.
+    went_off: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class _Watch:
+    sender: Sender
+    command: Command
+    sending: bool = False
+    cancel_timer: CALLBACK_TYPE | None = None
+
+
+def _shown(state: State | None) -> EntityState:
+    there = state is not None and state.state != STATE_UNAVAILABLE
+    return (state.state, state.attributes) if state and there else None
+
+
+class Confirmations:
+    """Listens only while there is a command to watch."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        calls: CallWatcher,
+        now: Callable[[], float],
+        report: Report,
+        obstacle: Obstacle,
+    ) -> None:
+        """Take what makes a call, the clock, and where news of a command goes."""
+        self._hass = hass
+        self._calls = calls
+        self._now = now
+        self._report = report
+        self._obstacle = obstacle
+        self._by_entity: dict[str, list[_Watch]] = {}
+        self._by_operation: defaultdict[str, dict[str, _Watch]] = defaultdict(dict)
+        self._stop_tracking: dict[str, CALLBACK_TYPE] = {}
+        self._stop_listening: CALLBACK_TYPE | None = None
+        # The operation for which each of our own calls is made, by its context.
+        self._sending: dict[str, str] = {}
+
+    @property
+    def operations(self) -> set[str]:
+        """The operations that have a command which is being watched."""
+        return set(self._by_operation)
+
+    def is_watching(self, operation_id: str) -> bool:
+        """Whether an operation has a command that is being watched."""
+        return operation_id in self._by_operation
+
+    def watch(self, sender: Sender, commands: Iterable[Command]) -> None:
+        """Watch these commands of an operation, and no others of it."""
+        wanted = {command.id: command for command in commands}
+        known = dict(self._by_operation.get(sender.operation_id, {}))
+        for id_ in known.keys() - wanted.keys():
+            self._drop(known[id_])
+        for id_, command in wanted.items():
+            if (watch := known.get(id_)) is None:
+                watch = self._add(sender, command)
+            elif watch.sending:
+                continue
+            watch.sender, watch.command = sender, command
+            self._review(watch)
+
+    def watch_stored(self, sender: Sender, commands: Iterable[Command]) -> None:
+        """Watch stored commands. After a start, an entity needs time to report."""
+        now = self._now()
+        self.watch(
+            sender,
+            (
+                it
+                if it.stage is Stage.MISSED
+                else replace(it, due_at=max(it.due_at, now + it.timeout))
+                for it in commands
+            ),
+        )
+
+    def drop_all(self) -> None:
+        """Stop watching every command."""
+        for watches in list(self._by_entity.values()):
+            for watch in list(watches):
+                self._drop(watch)
+
+    def shift(self, operation_ids: set[str], by: float) -> None:
+        """Move the times of some operations' commands with the clock."""
+        for operation_id in self._by_operation.keys() & operation_ids:
+            for watch in self._by_operation[operation_id].values():
+                watch.command = shifted(watch.command, by)
+
+    def _add(self, sender: Sender, command: Command) -> _Watch:
+        watch, entity_id = _Watch(sender, command), command.entity_id
+        self._by_operation[sender.operation_id][command.id] = watch
+        if entity_id not in self._by_entity:
+            self._stop_tracking[entity_id] = async_track_state_change_event(
+                self._hass, entity_id, self._on_state
+            )
+        self._by_entity.setdefault(entity_id, []).append(watch)
+        if self._stop_listening is None:
+            self._stop_listening = listen_at_once(
+                self._hass, EVENT_CALL_SERVICE, self._on_call
+            )
+        return watch
+
+    def _is_watched(self, watch: _Watch) -> bool:
+        return watch in self._by_entity.get(watch.command.entity_id, ())
+
+    def _drop(self, watch: _Watch) -> None:
+        if not self._is_watched(watch):
+            return
+        self._clear_timer(watch)
+        operation_id, entity_id = watch.sender.operation_id, watch.command.entity_id
+        del self._by_operation[operation_id][watch.command.id]
+        if not self._by_operation[operation_id]:
+            del self._by_operation[operation_id]
+        self._by_entity[entity_id].remove(watch)
+        if not self._by_entity[entity_id]:
+            del self._by_entity[entity_id]
+            self._stop_tracking.pop(entity_id)()
+        if not self._by_entity and self._stop_listening is not None:
+            self._stop_listening()
+            self._stop_listening = None
+
+    @staticmethod
+    def _clear_timer(watch: _Watch) -> None:
+        if watch.cancel_timer is not None:
+            watch.cancel_timer()
+            watch.cancel_timer = None
+
+    def _state(self, watch: _Watch) -> EntityState:
+        return _shown(self._hass.states.get(watch.command.entity_id))
+
+    @callback
+    def _on_state(self, event: Event[EventStateChangedData]) -> None:
+        for watch in list(self._by_entity.get(event.data["entity_id"], ())):
+            # The event's own state, since the entity may have changed back already.
+            state = _shown(event.data["new_state"])
+            if isinstance(news := rules.review(watch.command, state, 0), End):
+                self._take(watch, news)
+            else:
+                self._review(watch)
+
+    def _on_call(self, data: Mapping[str, Any], context: Context) -> None:
+        action = f"{data['domain']}.{data['service']}"
+        call, _ = describe_call(self._hass, action, data["service_data"], None)
+        if call.kind is Kind.READ:
+            return
+        ours = self._sending.get(context.id)
+        for target in call.targets:
+            for watch in list(self._by_entity.get(target.entity_id, ())):
+                lost = watch.command.stage is Stage.LOST
+                other = lost or watch.sender.operation_id != ours
+                if other and not self._only_repeats(target, watch):
+                    news = rules.after_newer_command(watch.command, self._state(watch))
+                    self._take(watch, news)
+
+    def _only_repeats(self, target: Target, watch: _Watch) -> bool:
+        """Whether a call asks for the same, and nobody would retry it if it failed."""
+        command = watch.command
+        return (
+            rules.outlasts_repeat(command, self._state(watch), self._now())
+            and not self._calls.is_observing()
+            and target.action == command.action
+            and target.data == snapshot.restore(command.data)
+        )
+
+    @callback
+    def review_all(self) -> None:
+        """Look at every command again, since the clock may have stepped."""
+        for watches in list(self._by_entity.values()):
+            for watch in list(watches):
+                self._review(watch)
+
+    @callback
+    def _review(self, watch: _Watch, due: float = 0, _: datetime | None = None) -> None:
+        if watch.sending or not self._is_watched(watch) or self._hass.is_stopping:
+            return
+        # A clock that has stepped back must not put off what its timer was set for.
+        now = max(self._now(), due)
+        news = rules.review(watch.command, self._state(watch), now)
+        self._clear_timer(watch)
+        if isinstance(news, Send):
+            watch.sending = True
+            start_task(self._hass, self._send(watch), "command")
+        elif news is not watch.command:
+            self._take(watch, news)
+        elif (at := rules.next_review(news, now)) is not None:
+            review = partial(self._review, watch, at)
+            watch.cancel_timer = call_later(self._hass, max(at - now, 0), review)
+
+    def _take(self, watch: _Watch, news: Command | End) -> None:
+        if not self._is_watched(watch) or news == watch.command:
+            return
+        report = partial(self._report, watch.sender.operation_id, watch.command.id)
+        if isinstance(news, End):
+            self._drop(watch)
+            report(news, False)
+            return
+        report(news, False)
+        watch.command = news
+        if news.failure is not None and news.kind is Kind.SETTING:
+            self._drop_older(watch)
+        self._review(watch)
+
+    def _drop_older(self, newest: _Watch) -> None:
+        """Forget the settings whose letter a newer one has taken over."""
+        for watch in list(self._by_entity[newest.command.entity_id]):
+            command, sender = watch.command, watch.sender
+            if watch is newest:
+                return
+            alone = len(self._by_operation[sender.operation_id]) == 1
+            lost = command.stage is Stage.LOST and command.kind is Kind.SETTING
+            if alone and lost and sender.scope == newest.sender.scope:
+                self._drop(watch)
+
+    async def _send(self, watch: _Watch) -> None:
+        try:
+            news = await self._try_to_send(watch)
+        finally:
+            watch.sending = False
+        if news is not None:
+            self._take(watch, news)
+
+    async def _try_to_send(self, watch: _Watch) -> Command | End | None:
+        command, sender = watch.command, watch.sender
+        if (blocked := await self._why_not(watch)) is not None:
+            why = Failure(f"{command.name} was not sent. {blocked}", Cause.MISTAKE)
+            return None if self._hass.is_stopping else rules.lost(command, why)
+        once = command.kind is Kind.ONCE
+        staged = replace(command, stage=Stage.SENDING) if once else command
+        if self._is_watched(watch) and watch.command is command:
+            watch.command = staged
+            if not await self._report(sender.operation_id, command.id, staged, True):
+                self._drop(watch)
+        # A newer command may have come meanwhile.
+        if not self._is_watched(watch) or watch.command is not staged:
+            return None
+        LOGGER.debug("%s: %s is sent again", sender.operation_id, command.name)
+        context = Context(user_id=sender.origin.user_id)
+        data = snapshot.restore(command.data) | {"entity_id": command.entity_id}
+        before = self._state(watch)
+        self._sending[context.id] = sender.operation_id
+        try:
+            result = await self._calls.send(command.action, data, context)
+        finally:
+            del self._sending[context.id]
+        missed = any(not target.reached for target in result.targets)
+        failure = result.failure or (rules.unavailable(command) if missed else None)
+        return rules.after_send(command, failure, before, self._now())
+
+    async def _why_not(self, watch: _Watch) -> str | None:
+        """Return why a command's automation no longer wants it sent."""
+        sender, endless = watch.sender, watch.command.endless
+        if endless:
+            return None
+        obstacle = partial(self._obstacle, sender.origin, even_if_off=sender.went_off)
+        if obstacle():
+            await redelivery.wait_for_reload()
+        blocked = obstacle()
+        if blocked is None and sender.trigger is not None:
+            entity = entity_of(self._hass, sender.origin)
+            if not redelivery.conditions_hold(entity, sender.trigger):
+                blocked = redelivery.Blocked.CONDITIONS
+        return blocked and blocked.value

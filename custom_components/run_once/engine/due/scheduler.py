@@ -1,0 +1,161 @@
+"""Finds the waiting work that is due, and has it resumed."""
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+
+from ...core.model.events import NoRoom, Overdue
+from ...core.model.messages import Event, Fence
+from ...core.model.phases import Waiting
+from ...core.model.records import FOREVER, Operation
+from ...core.rules.deadlines import deadline
+from ...core.rules.resuming import is_overdue
+from ...store import StoreError
+from ...store.agenda import CHUNK, read_agenda
+from ..background import call_later, start_task
+from ..storage.access import Access
+from .resumes import Resumes
+
+# Timers ignore a step of the wall clock, so check it again this often.
+_MAX_SLEEP = 60
+
+
+class Scheduler:
+    """Resumes each waiting operation when it is due.
+
+    The store is the only queue, so the scheduler starts the same way after a crash.
+    """
+
+    def __init__(self, hass: HomeAssistant, access: Access, resumes: Resumes) -> None:
+        """Begin stopped."""
+        self._hass = hass
+        self._access = access
+        self._resumes = resumes
+        # The operations that are being resumed, and which the store still has waiting.
+        self._starting: set[Fence] = set()
+        # Retries that are due, but wait for the clock to be set, and when each arrived.
+        self._held: dict[Fence, float] = {}
+        # For each queue, the runs that count against its width.
+        self.load: Counter[str] = Counter()
+        self._started = self._looking = self._again = False
+        self._wakes_at: float | None = None
+        self._cancel_timer: CALLBACK_TYPE | None = None
+
+    @callback
+    def start(self, _: HomeAssistant) -> None:
+        """Take up the waiting work."""
+        self._started = True
+        self.kick()
+
+    def stop(self) -> None:
+        """Start nothing more."""
+        self._started = False
+        self._clear_timer()
+
+    def occupy(self, queue: str | None) -> CALLBACK_TYPE:
+        """Take a place among those of a queue that run, and return the way to leave."""
+        places = [queue] if queue else []
+        self.load.update(places)
+
+        def release() -> None:
+            if places:
+                self.load -= Counter(places)
+                places.clear()
+                self.kick()
+
+        return release
+
+    @callback
+    def kick(self, _: datetime | None = None) -> None:
+        """Look for work that is due."""
+        self._again = True
+        if self._started and not self._looking and not self._hass.is_stopping:
+            self._looking = True
+            start_task(self._hass, self._look(), "scheduler")
+
+    def wake_by(self, at: float) -> None:
+        """Make sure to look again at a time."""
+        if self._started and (self._wakes_at is None or at < self._wakes_at):
+            self._clear_timer()
+            self._wakes_at = at
+            delay = min(max(at - self._access.now(), 0), _MAX_SLEEP)
+            self._cancel_timer = call_later(self._hass, delay, self._wake)
+
+    @callback
+    def _wake(self, _: datetime) -> None:
+        self._clear_timer()
+        self.kick()
+
+    def _clear_timer(self) -> None:
+        if self._cancel_timer is not None:
+            self._cancel_timer()
+        self._cancel_timer = self._wakes_at = None
+
+    async def _look(self) -> None:
+        try:
+            # The return of the store is another kick.
+            with suppress(StoreError):
+                while self._again and self._started and not self._hass.is_stopping:
+                    self._again = False
+                    await self._take_up_agenda()
+        finally:
+            self._looking = False
+
+    async def _take_up_agenda(self) -> None:
+        started = frozenset(self._starting)
+        self._held = {it: at for it, at in self._held.items() if self._access.holds(at)}
+        agenda = await self._access.read(
+            partial(
+                read_agenda, started=started.union(self._held), busy=dict(self.load)
+            )
+        )
+        now = self._access.now()
+        events: dict[str, Event[None]] = {id_: Overdue(id_) for id_ in agenda.overdue}
+        due = [it for it in agenda.due if not self._hold(it)]
+        for operation in due:
+            fence = Fence(operation.id, operation.token)
+            if is_overdue(operation, now):
+                events[operation.id] = Overdue(operation.id)
+            elif self._has_no_room(operation):
+                events[operation.id] = NoRoom(fence)
+            else:
+                start_task(self._hass, self._resume(operation, fence), "resume")
+        await asyncio.gather(*map(self._access.decide, events.values()))
+        self._again |= bool(events) or len(due) >= CHUNK
+        if agenda.next_at is not None:
+            self.wake_by(agenda.next_at)
+
+    def _hold(self, operation: Operation) -> bool:
+        """Hold work back if only a clock that is set can tell that it is in time."""
+        arrived_at = operation.open_parts()[0].arrived_at
+        if not self._access.holds(arrived_at) or deadline(operation) == FOREVER:
+            return False
+        if isinstance(operation.phase, Waiting):
+            # Fresh work goes past it. In a queue, that waits its turn.
+            self._held[Fence(operation.id, operation.token)] = arrived_at
+            self._again = True
+        return True
+
+    def _has_no_room(self, operation: Operation) -> bool:
+        work, _ = operation.open_parts()
+        if not isinstance(operation.phase, Waiting) or work.seat is None:
+            return False
+        # In a queue, clean-up would wait for a breaker that is open or paused.
+        limit = None if work.finishing else work.policy.max_parallel
+        return limit is not None and self.load[work.seat.queue] >= limit
+
+    async def _resume(self, operation: Operation, fence: Fence) -> None:
+        seat = operation.open_parts()[0].seat
+        release = self.occupy(seat.queue if seat else None)
+        self._starting.add(fence)
+        try:
+            on_taken = partial(self._starting.discard, fence)
+            await self._resumes.resume(operation, on_taken, release)
+        finally:
+            if fence in self._starting:
+                self._starting.remove(fence)
+                self.kick()

@@ -1,0 +1,59 @@
+"""Resumes watching the commands that come from the store, after a start or a replay."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.start import async_at_started
+
+from ...core.model.journal import Journal
+from ...core.model.records import Delivery, Operation
+from ...store import Store
+from ...store.agenda import letters_with_commands, work_of
+from ..live.attempts import Attempts
+from .confirmations import Sender
+
+
+class StoredCommands:
+    """Loads stored commands once Home Assistant has started and entities exist."""
+
+    def __init__(self, hass: HomeAssistant, attempts: Attempts) -> None:
+        """Take what watches commands."""
+        self._hass = hass
+        self._confirmations = attempts.confirmations
+
+    def watch(self, operations: Iterable[Operation]) -> None:
+        """Watch the commands of operations that this process has taken up."""
+        for it in operations:
+            # Those of an operation that has been given up come with its letter.
+            if it.work is not None and it.journal is not None:
+                self._watch(it.id, it.scope, it.work.delivery, it.journal)
+
+    async def watch_again(self, store: Store, owner: str, in_hand: set[str]) -> None:
+        """Watch those that an outage left unwatched, as when an answer was lost."""
+        after = ""
+        while operations := await store.scan(
+            partial(work_of, owner=owner, after=after, queued=False)
+        ):
+            self.watch(it for it in operations if it.id not in in_hand)
+            after = operations[-1].id
+
+    async def watch_letters(self, store: Store) -> None:
+        """Watch the commands of open letters, which close if their entities arrive."""
+        for it in await store.scan(letters_with_commands):
+            id_ = it.operation_id
+            if id_ and not it.retrying and not self._confirmations.is_watching(id_):
+                self._watch(id_, it.scope, it.delivery, it.journal)
+
+    def _watch(
+        self, operation_id: str, scope: str, delivery: Delivery, journal: Journal
+    ) -> None:
+        if (origin := delivery.origin) is None:
+            return
+
+        @callback
+        def watch(_: HomeAssistant) -> None:
+            sender = Sender(operation_id, scope, origin, went_off=journal.went_off)
+            self._confirmations.watch_stored(sender, journal.commands.values())
+
+        async_at_started(self._hass, watch)

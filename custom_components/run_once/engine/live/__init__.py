@@ -1,0 +1,1 @@
+"""Carries a live run's steps to the rules, and their answers back."""

@@ -1,0 +1,334 @@
+"""Keeps the live attempts, and tells the store how far each has got and how it ends."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import suppress
+from contextvars import Context
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+
+from ...const import LOGGER
+from ...core.live.attempt import attempt_fields
+from ...core.live.block_ends import end_run
+from ...core.live.step_commands import take_news
+from ...core.model.events import Misjudged
+from ...core.model.journal import Status
+from ...core.model.messages import Answer, CommandChange, Ending, Fence, Request
+from ...core.model.records import Policy
+from ...core.rules.clock_step import ClockStep
+from ...core.rules.commands import Command, End, Stage
+from ...core.rules.store_waits import YOUNG, needs_store
+from ...runs.config.steps import CLAIM
+from ...runs.evidence.calls import CallWatcher
+from ...runs.gate import snapshot
+from ...runs.gate.facts import block_end_of
+from ...runs.gate.run import Block, Run, Step
+from ...store import StoreError
+from ...store.clock import local_time
+from ..background import start_task
+from ..due.confirmations import Confirmations, Obstacle, Sender
+from ..storage.access import Access
+from ..storage.outbox import Outbox, Receipt
+from .live_run import Checks, LiveAttempt, LiveResume
+
+# At shutdown the runs have been stopped, so their records are moments away.
+_SHUTDOWN_WAIT = 5
+# A script that was turned on may run until the clean-up turns it off.
+SCRIPT_WAIT = 10
+NOT_STORED = "Run Once could not store its progress, so the run goes on later"
+
+
+class Attempts:
+    """Tracks the live attempts, and records the end of each, however its run ends."""
+
+    def __init__(
+        self, hass: HomeAssistant, access: Access, outbox: Outbox, obstacle: Obstacle
+    ) -> None:
+        """Begin with no attempts."""
+        self.hass = hass
+        self.access = access
+        self.outbox = outbox
+        self.calls = CallWatcher(hass)
+        self.confirmations = Confirmations(
+            hass, self.calls, access.now, self._report, obstacle
+        )
+        access.listen(self.confirmations.review_all)
+        access.clock.on_step.append(self._follow_clock)
+        # By the block with which they end, the latest last.
+        self._by_span: dict[Block, list[LiveAttempt]] = {}
+        self._by_operation: dict[str, LiveAttempt] = {}
+        self._recording: set[asyncio.Task[Any]] = set()
+
+    @property
+    def idle(self) -> bool:
+        """Whether every attempt has ended, and its end has been sent."""
+        return not (self._by_operation or self._recording)
+
+    def in_hand(self) -> set[str]:
+        """Return the operations that have a live attempt, or commands under watch."""
+        return self._by_operation.keys() | self.confirmations.operations
+
+    def begin(
+        self,
+        step: Step,
+        answer: Answer,
+        request: Request | None = None,
+        *,
+        policy: Policy,
+        resume: LiveResume | None = None,
+        opening: Callable[[bool], Request] | None = None,
+    ) -> LiveAttempt:
+        """Begin the attempt of a claim that was granted, or of a resume."""
+        run, now = step.run, self.hass.loop.time()
+        fields = attempt_fields(answer, policy, run.root, resume)
+        if request is not None:
+            fields |= {
+                "scope": request.scope,
+                "arrived_at": request.delivery.received_at,
+            }
+        attempt = LiveAttempt(
+            **fields,
+            span=step.span,
+            save=snapshot.save,
+            opening=opening,
+            acted_at=local_time(),
+            checks=Checks(now),
+        )
+        if resume is not None:
+            resume.claim, resume.attempt = step, attempt
+            attempt.on_end = resume.release
+            attempt.origin = run.origin(step.path if step.action == CLAIM else ())
+        if attempt.only_checks:
+            attempt.acted_at += (answer.began_at or 0) - self.access.now()
+            attempt.checks.until = now + answer.lands_within
+        attempt.begin(step, run.version)
+        if step.action == CLAIM and attempt.route is None:
+            alone = not self.around(step.block)
+            attempt.mark_claim(step, finishes_loops=alone and step.is_in_known_loops)
+        # A later claim's run must not start at the top, where this one would refuse it.
+        run.has_acted = True
+        self._by_span.setdefault(attempt.span, []).append(attempt)
+        self._by_operation[attempt.fence.operation_id] = attempt
+        if attempt.span.ended:
+            # The run was stopped while it waited at the gate.
+            self.end(attempt)
+        return attempt
+
+    def with_fence(self, fence: Fence) -> LiveAttempt | None:
+        """Return the live attempt that a token names."""
+        attempt = self._by_operation.get(fence.operation_id)
+        return attempt if attempt and attempt.fence == fence else None
+
+    def _all_around(self, block: Block) -> Iterator[LiveAttempt]:
+        for outer in block.outwards() if self._by_span else ():
+            yield from reversed(self._by_span.get(outer, ()))
+
+    def around(self, block: Block) -> list[LiveAttempt]:
+        """Return the open attempts that a block is in, the innermost first."""
+        return [it for it in self._all_around(block) if not it.ended]
+
+    def of_run(self, run: Run) -> list[LiveAttempt]:
+        """Return the open attempts that a run has made or is a part of."""
+        own = [it for it in self._by_operation.values() if it.run is run]
+        return list(dict.fromkeys(own + self.around(run.root)))
+
+    def of(self, step: Step) -> LiveAttempt | None:
+        """Return the claim that a step is about: the latest, open if any is."""
+        found = list(self._all_around(step.block))
+        # A script with a claim of its own must not end its caller's.
+        found = [it for it in found if it.run is found[0].run]
+        return next((it for it in found if not it.ended), found[0] if found else None)
+
+    def leave(self, span: Block) -> None:
+        """Forget the attempts of a block that has ended, once they have too."""
+        if span.ended and all(it.ended for it in self._by_span.get(span, ())):
+            self._by_span.pop(span, None)
+
+    async def save(self, attempt: LiveAttempt) -> Receipt:
+        """Store an attempt's journal, however long that takes."""
+        if attempt.policy.lease is not None or attempt.ended or attempt.is_left_alone:
+            return Receipt.STORED
+        if attempt.confirmed is None:
+            attempt.stop_timer()
+        if (receipt := await self.outbox.send(attempt.progress())) is Receipt.STORED:
+            attempt.opening = None
+        return receipt
+
+    async def save_first(self, attempt: LiveAttempt) -> bool:
+        """Store a journal before its run acts. Return whether the run may go on."""
+        policy, shared = attempt.policy, self.access.shared
+        if policy.always_finish and (attempt.resumed or attempt.journal.woke_at):
+            start_task(self.hass, self.save(attempt), "progress")
+            return True
+        if needs_store(policy, shared=shared) and not policy.always_finish:
+            return await self.save(attempt) is Receipt.STORED
+        receipt = await self.outbox.briefly(self.save(attempt))
+        if receipt in (None, Receipt.UNWRITTEN):
+            await self.outbox.note_unrecorded()
+        # Only another instance can have taken the run's place.
+        return receipt is not Receipt.STALE or not shared
+
+    def save_soon(self, attempt: LiveAttempt) -> None:
+        """Store an attempt's journal in the background, unless its next step does."""
+        if attempt.unsaved and not attempt.is_young:
+            self.hass.loop.call_soon(self._save_changes, attempt)
+
+    def save_later(self, attempt: LiveAttempt) -> None:
+        """Store an attempt's journal within half a second, to share a commit."""
+        attempt.unsaved = True
+        if attempt.save_timer is None:
+            attempt.save_timer = self.hass.loop.call_later(
+                YOUNG, self._on_timer, attempt, context=Context()
+            )
+
+    def _on_timer(self, attempt: LiveAttempt) -> None:
+        attempt.save_timer = None
+        if attempt.confirmed is not None:
+            attempt.confirmed.set()
+        else:
+            self._save_changes(attempt)
+
+    def _save_changes(self, attempt: LiveAttempt) -> None:
+        if attempt.unsaved and not attempt.ended:
+            start_task(self.hass, self.save(attempt), "progress")
+
+    def conclude(self, attempt: LiveAttempt) -> None:
+        """Record the end of a run, in one commit with its entities' first reports."""
+        if attempt.ended or attempt.confirmed is not None:
+            return
+        if attempt.policy.lease is not None and not attempt.halted:
+            # A detached claim outlives its run.
+            self.forget(attempt)
+            return
+        end_run(attempt, block_end_of(attempt.span), is_shutdown=self.hass.is_stopping)
+        self.watch_commands(attempt)
+        if not attempt.only_awaits_entities:
+            self.end(attempt)
+        else:
+            attempt.confirmed = asyncio.Event()
+            self.save_later(attempt)
+            self._track(self._end_when_set(attempt, attempt.confirmed))
+
+    async def _end_when_set(
+        self, attempt: LiveAttempt, confirmed: asyncio.Event
+    ) -> None:
+        await confirmed.wait()
+        if not attempt.ended:
+            self.end(attempt)
+
+    def end(self, attempt: LiveAttempt, result: Any = None) -> asyncio.Task[bool]:
+        """Record the end of an attempt. The task says false if it had been replaced."""
+        self.watch_commands(attempt)
+        ending = attempt.ending(result)
+        self.forget(attempt)
+        task = self._track(self.record(None if attempt.is_left_alone else ending))
+        # The next in its queue must not start before this ending is stored.
+        task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
+        return task
+
+    def _track[T](self, recording: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = start_task(self.hass, recording, "record")
+        self._recording.add(task)
+        task.add_done_callback(self._recording.discard)
+        return task
+
+    async def record(self, ending: Ending | None) -> bool:
+        """Store an ending, now or when the store is back. False means stale."""
+        if ending is None:
+            return True
+        try:
+            return await self.outbox.send(ending) is not Receipt.STALE
+        except Exception:  # noqa: BLE001
+            LOGGER.exception("The end of a run could not be judged, so it is in doubt")
+        with suppress(StoreError):
+            await self.access.decide(Misjudged(ending.fence))
+        return False
+
+    async def leave_runs_alone(self) -> None:
+        """Let the runs under way go on as plain ones, and see that none is resumed."""
+        self.confirmations.drop_all()
+        endings = []
+        for attempt in self._by_operation.values():
+            if attempt.policy.lease is None and not attempt.is_left_alone:
+                attempt.is_left_alone = True
+                endings.append(attempt.ending_as_plain())
+        await asyncio.gather(*map(self.record, endings))
+
+    def forget(self, attempt: LiveAttempt) -> None:
+        """Note that an attempt is over, and that later steps are not its own."""
+        attempt.ended = True
+        attempt.stop_timer()
+        if attempt.confirmed is not None:
+            attempt.confirmed.set()
+        if self._by_operation.get(attempt.fence.operation_id) is attempt:
+            del self._by_operation[attempt.fence.operation_id]
+        self.leave(attempt.span)
+
+    def watch_commands(self, attempt: LiveAttempt) -> None:
+        """Have the commands watched that an attempt's journal has now."""
+        journal, operation_id = attempt.journal, attempt.fence.operation_id
+        watched = journal.commands or self.confirmations.is_watching(operation_id)
+        if not watched or attempt.is_left_alone:
+            return
+        # The commands of a call that is under way matter only after a crash.
+        begun = {at for at, it in journal.entries() if it.status is Status.BEGUN}
+        commands = [
+            it
+            for it in journal.commands.values()
+            if it.stage is not Stage.WITH_STEP or it.place not in begun
+        ]
+        trigger = None if journal.is_under_way else attempt.run.first_variables()
+        sender = Sender(
+            operation_id, attempt.scope, attempt.run.origin(), trigger, journal.went_off
+        )
+        self.confirmations.watch(sender, commands)
+
+    def _follow_clock(self, step: ClockStep, moved: set[str]) -> None:
+        """Shift the times that are in memory, as the stored ones have been."""
+        for id_, attempt in self._by_operation.items():
+            if id_ in moved or (step.corrects and attempt.opening is not None):
+                moved.add(id_)
+                attempt.shift(step.by)
+                attempt.acted_at += step.by
+        self.confirmations.shift(moved, step.by)
+
+    def _report(
+        self, operation_id: str, command_id: str, news: Command | End, resend: bool
+    ) -> asyncio.Future[bool]:
+        """Pass a change of a command to its live attempt, or else to the store."""
+        return start_task(
+            self.hass,
+            self._store_news(operation_id, command_id, news, resend),
+            "command",
+        )
+
+    async def _store_news(
+        self, operation_id: str, command_id: str, news: Command | End, resend: bool
+    ) -> bool:
+        if (attempt := self._by_operation.get(operation_id)) is None:
+            command, end = (news, None) if isinstance(news, Command) else (None, news)
+            change = CommandChange(
+                operation_id=operation_id,
+                command_id=command_id,
+                command=command,
+                end=end,
+                is_resend=resend,
+            )
+            return await self.outbox.send(change) is not Receipt.STALE
+        known = take_news(attempt, command_id, news, self.access.now())
+        if attempt.confirmed is not None and not attempt.journal.commands:
+            attempt.confirmed.set()
+        elif news is End.OBEYED or (isinstance(news, End) and attempt.is_young):
+            # The lights of one room obey within moments of each other.
+            self.save_later(attempt)
+        else:
+            return await self.save_first(attempt) and known
+        return known
+
+    async def recorded(self) -> None:
+        """Wait briefly for the records of the runs that a shutdown has stopped."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SHUTDOWN_WAIT):
+                while self._by_operation or self._recording:  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)

@@ -1,0 +1,70 @@
+"""Tells the rules of each step of a run, and has the step do what they order."""
+
+from functools import partial
+
+from ...core.live import step_ends, step_starts
+from ...core.live.steps import Role
+from ...runs.evidence.call_targets import targets_of_step
+from ...runs.evidence.checks import flaw_in_look_up
+from ...runs.gate import facts, steering
+from ...runs.gate.orders import carry_out
+from ...runs.gate.run import Step
+from ...runs.gate.scripts import Start
+from ..storage.access import Access
+from .live_run import LiveAttempt
+from .overtaking import Overtaking
+
+
+class Journaling:
+    """Carries facts from the gate to the rules, and orders back."""
+
+    def __init__(self, access: Access) -> None:
+        """Take the clock that the journal goes by."""
+        self._now = access.now
+        self._overtaking = Overtaking(access)
+
+    def before(self, attempt: LiveAttempt, step: Step) -> bool:
+        """Note a step that is about to begin. Return whether it waits for the disk."""
+        if _is_inside_verification(step):
+            return False
+        start, now = facts.start_of(step, attempt.run), self._now()
+        if not carry_out(step, step_starts.begin_step(attempt, step, start, now)):
+            return False
+        if step.type in ("if", "choose", "condition") and step.enabled:
+            steering.watch_conditions(step)
+        elif start.role is Role.CALL:
+            if not self._overtaking.before(attempt, step, start):
+                step_starts.replace_call(attempt, step, start, now)
+                steering.skip(step)
+                return False
+            targets = partial(targets_of_step, step.run.hass, step.config)
+            step_starts.begin_call(attempt, step, targets, now)
+        return step_starts.must_save_first(attempt, step, start.role)
+
+    def after(self, attempt: LiveAttempt, step: Step) -> None:
+        """Note how a step has ended."""
+        if _is_inside_verification(step):
+            result = facts.result_of(step) if step.observation else None
+            attempt.checks.flaw = attempt.checks.flaw or flaw_in_look_up(step, result)
+        elif attempt.tree.find(step) is not None:
+            end = facts.end_of(step, attempt.span)
+            if end.call is not None:
+                self._overtaking.after(attempt, step, end.call)
+            step_ends.end_step(attempt, step, end, self._now())
+
+    def script_asked(self, attempt: LiveAttempt, start: Start) -> None:
+        """Note that a step has asked for the run of a script."""
+        step = start.caller
+        data = step.run.save(step.result.get("params", {}).get("service_data", {}))
+        step_ends.ask_for_script(attempt, step, start.name, data)
+        attempt.starts.add(start)
+
+    def script_missed(self, attempt: LiveAttempt, start: Start) -> None:
+        """Note that a script's run never began."""
+        step, now = start.caller, self._now()
+        end = facts.end_of(step, attempt.span)
+        step_ends.miss_script(attempt, step, start.name, end, start.cut_off, now)
+
+
+def _is_inside_verification(step: Step) -> bool:
+    return step.block.parent is not None and step.block.parent.is_look

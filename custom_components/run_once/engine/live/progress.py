@@ -1,0 +1,83 @@
+"""Waits and writes for the steps at which a run says how far it has got."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from ...core.live import progress as rules
+from ...core.model.failures import Cause, Failure
+from ...core.model.messages import How
+from ...runs.gate.run import Step
+from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
+from .live_run import LiveAttempt
+
+# Timers ignore a step of the wall clock, so check it again this often.
+_MAX_SLEEP = 60
+
+
+async def scripts_ended(attempt: LiveAttempt, step: Step | None) -> None:
+    """Wait for the scripts that were turned on, since their steps count too."""
+    # A script cannot wait for itself, or for the scripts that called it.
+    asking = {it.run for it in step.outwards()} if step else set()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(
+            SCRIPT_WAIT if attempt.policy.always_finish else None
+        ):
+            while any(it.run not in asking for it in attempt.starts):
+                attempt.script_ended.clear()
+                await attempt.script_ended.wait()
+
+
+async def complete(
+    attempts: Attempts, attempt: LiveAttempt, step: Step | None, result: Any
+) -> bool | None:
+    """Record success. Return false if the run did nothing, and none if it is stale."""
+    await scripts_ended(attempt, step)
+    rules.complete(attempt, step)
+    recorded = await asyncio.shield(attempts.end(attempt, result))
+    return attempt.how is How.COMPLETED if recorded else None
+
+
+async def fail(
+    attempts: Attempts, attempt: LiveAttempt, step: Step | None, **said: Any
+) -> bool:
+    """Record a failure that the run reports itself. Return false if it is stale."""
+    await scripts_ended(attempt, step)
+    rules.fail(attempt, rules.declared_failure(rules.failure_so_far(attempt), **said))
+    return await asyncio.shield(attempts.end(attempt))
+
+
+async def release(attempts: Attempts, attempt: LiveAttempt) -> bool:
+    """Free the key of a run that chooses not to act. Return false if it is stale."""
+    rules.release(attempt)
+    return await asyncio.shield(attempts.end(attempt))
+
+
+async def _save(attempts: Attempts, attempt: LiveAttempt, step: Step) -> None:
+    if not await attempts.save_first(attempt):
+        raise rules.halt(attempt, step, Failure(NOT_STORED, Cause.POSTPONED))
+
+
+async def checkpoint(
+    attempts: Attempts, attempt: LiveAttempt, step: Step, name: str
+) -> None:
+    """Record that the steps so far are done."""
+    await scripts_ended(attempt, step)
+    if rules.checkpoint(attempt, step, name):
+        await _save(attempts, attempt, step)
+
+
+async def sleep(
+    attempts: Attempts, attempt: LiveAttempt, step: Step, name: str, duration: float
+) -> None:
+    """Wait until a time that is fixed by the first run to get here."""
+    await scripts_ended(attempt, step)
+    now = attempts.access.now
+    if (wakes_at := rules.begin_sleep(attempt, step, name, duration, now())) <= now():
+        return
+    # A clock that steps back must not keep a valve open for longer.
+    loop = attempts.hass.loop
+    latest = loop.time() + min(wakes_at - now(), duration)
+    await _save(attempts, attempt, step)
+    while (left := min(wakes_at - now(), latest - loop.time())) > 0:  # noqa: ASYNC110
+        await asyncio.sleep(min(left, _MAX_SLEEP))

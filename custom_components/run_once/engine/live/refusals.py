@@ -1,0 +1,105 @@
+"""Count refused deliveries, and remember the latest beside the ones that won."""
+
+from collections import Counter, deque
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
+from homeassistant.util.ulid import ulid_now
+
+from ...const import EVENT_REFUSED
+from ...core.model.messages import Answer, Request
+from ...core.model.records import Summary
+from ...store import StoreError, codec
+from ...store.reports import MAX_REFUSALS, add_refusals, recent_refusals
+from ..admin.monitor import Monitor
+from ..admin.views import iso, public_key
+from ..background import call_later
+from ..storage.access import Access
+
+# They are written in the background, so that a duplicate waits for no sync.
+_FLUSH_DELAY = 2
+
+
+def _side(summary: Summary, at: float | None) -> dict[str, Any]:
+    return {"at": iso(at), **summary._asdict()}
+
+
+class Refusals:
+    """Collects refused deliveries, and writes them in batches.
+
+    They are only evidence, so it is acceptable that a crash loses the last two seconds.
+    """
+
+    def __init__(self, hass: HomeAssistant, access: Access, monitor: Monitor) -> None:
+        """Begin with none."""
+        self._hass = hass
+        self._access = access
+        self._monitor = monitor
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._rows: deque[dict[str, Any]] = deque(maxlen=MAX_REFUSALS)
+        self._cancel_flush: CALLBACK_TYPE | None = None
+
+    def note(
+        self, request: Request, answer: Answer, context: Context | None = None
+    ) -> None:
+        """Record a delivery, if it was refused because another has its key."""
+        if answer.winner is None:
+            return
+        now = self._access.now()
+        summary, origin = request.delivery.summary, request.delivery.origin
+        head = {
+            "scope": request.scope,
+            "outcome": answer.outcome.value,
+            "entity_id": origin.entity_id if origin else None,
+        }
+        body = head | {
+            "key": request.key,
+            "refused": _side(summary, now),
+            "winner": _side(answer.winner, answer.began_at)
+            | {"attempt": answer.attempt},
+            "same_data": summary.data_digest == answer.winner.data_digest,
+        }
+        self._counts[request.scope, request.operation_id] += 1
+        self._rows.append(
+            {
+                "id": ulid_now(),
+                "at": now,
+                "operation_id": request.operation_id,
+                "body": codec.dumps(body),
+            }
+        )
+        if self._cancel_flush is None:
+            self._cancel_flush = call_later(self._hass, _FLUSH_DELAY, self.flush)
+        # A second import of a long list would otherwise fill the logbook.
+        if context is not None:
+            data = head | {"key": public_key(request.key)}
+            self._hass.bus.async_fire(EVENT_REFUSED, data, context=context)
+
+    async def flush(self, _: datetime | None = None) -> None:
+        """Write what has been noted."""
+        if self._cancel_flush is not None:
+            self._cancel_flush()
+            self._cancel_flush = None
+        counts, rows = self._counts, list(self._rows)
+        if not counts:
+            return
+        self._counts = Counter()
+        self._rows.clear()
+        try:
+            await self._access.write(partial(add_refusals, counts=counts, rows=rows))
+        except StoreError:
+            self._counts += counts
+            self._rows = deque([*rows, *self._rows], maxlen=MAX_REFUSALS)
+        else:
+            self._monitor.refresh_soon()
+
+    async def recent(
+        self, operation_id: str | None = None, limit: int = MAX_REFUSALS
+    ) -> list[dict[str, Any]]:
+        """Return refused deliveries, newest first."""
+        await self.flush()
+        return await self._access.read(
+            partial(recent_refusals, operation_id=operation_id, limit=limit)
+        )

@@ -1,0 +1,1 @@
+"""The way to the store, and what is kept while the store is down."""

@@ -1,0 +1,1 @@
+"""Reads automations and scripts as they are written."""

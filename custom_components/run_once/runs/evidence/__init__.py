@@ -1,0 +1,1 @@
+"""Gathers what a call did: its targets, errors, log records and answers."""

@@ -1,0 +1,130 @@
+"""Finds the answer to an HTTP request, in whichever library made it.
+
+Errors and log records seldom say which status a server gave, or that it had
+redirected. The variables of the code that raised or logged them do.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from http import HTTPStatus
+import time
+from types import FrameType
+from typing import Any
+
+from aiohttp.client import IDEMPOTENT_METHODS
+
+from ...core.catalog.kinds import READ_METHODS
+from ...core.catalog.retry_after import retry_after
+from ...core.model.failures import Cause, Doubt, Failure, http_failure
+
+# By name, since most of these libraries are installed only with their integration.
+_RESPONSES = frozenset(
+    {
+        "aiohttp.ClientResponse",
+        "http.HTTPResponse",
+        "httpx.Response",
+        "requests.Response",
+    }
+)
+_MIRRORS = {"aiosmtplib": "smtplib", "httpcore2": "httpcore", "httpx2": "httpx"}
+_REDIRECTING = ("resolve_redirects", "http_error_302")
+_MOVED = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.FOUND)
+_KEEP_THE_REQUEST = (HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.PERMANENT_REDIRECT)
+
+
+def library_of(module: str) -> str:
+    """Return the library that holds a module, or the one that it mirrors."""
+    library = module.partition(".")[0]
+    return _MIRRORS.get(library, library)
+
+
+def names_of(value: object) -> frozenset[str]:
+    """Return a value's class and its bases, each as `library.Name`."""
+    cls: type = type(value)
+    return _names(cls)
+
+
+@lru_cache(maxsize=512)
+def _names(cls: type) -> frozenset[str]:
+    return frozenset(
+        f"{library_of(str(it.__module__))}.{it.__name__}" for it in cls.__mro__
+    )
+
+
+def _is_response(value: object) -> bool:
+    return not _RESPONSES.isdisjoint(names_of(value))
+
+
+def _status(holder: object) -> int | None:
+    for name in ("status", "status_code"):
+        if isinstance(status := getattr(holder, name, None), int):
+            return status if HTTPStatus.OK <= status < 600 else None
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a server said."""
+
+    status: int
+    retry_after: float = 0
+    # The status of a redirect that made a GET of a request that was to change things.
+    diverted: int | None = None
+
+    @classmethod
+    def of(cls, holder: Any) -> Answer | None:
+        """Read a response, or an error that has a response's fields."""
+        if (status := _status(holder)) is None:
+            return None
+        headers: Any = getattr(holder, "headers", None)
+        header = headers.get("Retry-After") if hasattr(headers, "get") else None
+        diverted = None
+        for earlier in getattr(holder, "history", None) or ():
+            method = getattr(earlier, "method", None) or earlier.request.method
+            if method not in READ_METHODS and _status(earlier) not in _KEEP_THE_REQUEST:
+                diverted = _status(earlier)
+        return cls(status, retry_after(header and str(header), time.time()), diverted)
+
+    def failure(self, source: str) -> Failure | None:
+        """Return how the request failed, if it did."""
+        moved = self.diverted or self.status
+        if moved in _MOVED or moved in _KEEP_THE_REQUEST:
+            # Some servers answer 302 after doing the work, and others instead of it.
+            doubt = Doubt.UNCERTAIN if moved == HTTPStatus.FOUND else Doubt.NONE
+            error = f"HTTP {moved} from {source}. Use the address that it redirects to"
+            return Failure(error, Cause.MISTAKE, doubt)
+        if self.status < HTTPStatus.BAD_REQUEST:
+            return None
+        failure = http_failure(self.status, source, self.retry_after)
+        # The request itself was served, and the page that it led to has failed.
+        return replace(failure, doubt=Doubt.UNCERTAIN) if self.diverted else failure
+
+
+def answers_in(frames: Iterable[FrameType]) -> Iterator[Answer]:
+    """Yield the responses that the variables of some frames hold."""
+    for frame in frames:
+        for value in list(frame.f_locals.values()):
+            if _is_response(value) and (answer := Answer.of(value)):
+                yield answer
+
+
+def was_sent_before(frames: Iterable[FrameType]) -> bool:
+    """Return whether these frames had sent a request before the one that failed."""
+    return any(_follows_redirect(frame) or _sends_again(frame) for frame in frames)
+
+
+def _follows_redirect(frame: FrameType) -> bool:
+    history = frame.f_locals.get("history")
+    return frame.f_code.co_name in _REDIRECTING or (
+        isinstance(history, list | tuple) and any(map(_is_response, history))
+    )
+
+
+def _sends_again(frame: FrameType) -> bool:
+    """Return whether aiohttp has used its one retry after a connection that dropped."""
+    variables = frame.f_locals
+    return (
+        variables.get("retry_persistent_connection") is False
+        and variables.get("method") in IDEMPOTENT_METHODS
+    )

@@ -1,0 +1,169 @@
+"""Reads from a live run the facts about its steps that the rules need."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...core.catalog.calls import CallResult
+from ...core.catalog.goals import has_arrived, look_of
+from ...core.catalog.kinds import Kind, makes_safe
+from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
+from ...core.model.failures import Cause, Failure
+from ..config.entities import is_off
+from ..evidence.call_kinds import action_of_device, is_response_only, kind_of_step
+from ..evidence.errors import FailureError, describe
+from . import steering
+from .run import Block, Run, Step
+from .scripts import TURN_ON, missing_scripts, passes_on_errors, starts_runs
+
+
+def role_of(step: Step) -> Role:
+    """Return what a step is, to the rules."""
+    if not step.enabled:
+        return Role.DISABLED
+    if step.is_look:
+        return Role.VERIFICATION
+    if step.has_blocks or starts_runs(step.called):
+        return Role.BLOCKS
+    if step.is_wait:
+        return Role.WAIT
+    return Role.CALL if step.observation is not None else Role.OTHER
+
+
+def start_of(step: Step, claiming: Run) -> StepStart:
+    """Return the facts of a step that is about to begin, for the run that claimed."""
+    role, plan = role_of(step), step.run.plan
+    if role is Role.WAIT:
+        return StepStart(role, length=steering.fix_wait(step))
+    if role is not Role.CALL:
+        return StepStart(role, step.called or "")
+    action, data = step.called or _name_of(step), step.config.get("data")
+    return StepStart(
+        role,
+        action,
+        kind=kind_of_step(step.run.hass, step.config),
+        shape=plan.shape(step.path),
+        is_last=_is_last(step, claiming),
+        answers=plan.response_in_use(step.path),
+        makes_safe=makes_safe(action, data if isinstance(data, dict) else {}),
+    )
+
+
+def _name_of(step: Step) -> str:
+    if step.type == "device":
+        return action_of_device(step.config)
+    return "scene.turn_on" if step.type == "scene" else step.type
+
+
+def _is_last(step: Step, claiming: Run) -> bool:
+    """Whether no other effect can follow a step, in its script or in the callers."""
+    caller: Step | None = step
+    while caller is not None and caller.run.plan.is_last_effect(caller.path):
+        if caller.run is claiming:
+            return True
+        caller = caller.run.caller
+    return False
+
+
+def end_of(step: Step, span: Block) -> StepEnd:
+    """Return the facts of a step that has ended, for a claim with this span."""
+    run, error, role = step.run, step.error, role_of(step)
+    cut_off, reached = run.cut_off, list(_reached(step, span))
+    ours = isinstance(error, FailureError) and (step.is_look or not step.is_effect)
+    end = StepEnd(
+        role,
+        shape=run.plan.shape(step.path),
+        skipped=step.was_skipped,
+        refused=ours or step.stopped or ("stop" in step.result and step.type != "stop"),
+        cut_off=cut_off,
+        unfinished=cut_off and (step.type == "call_service" or step.has_blocks),
+        raised=error,
+        failure=_failure_of(error),
+        timed_out=isinstance(error, TimeoutError),
+        swallowed=step.swallowed,
+        accepted=not cut_off and _is_accepted(step),
+        accepted_later=not cut_off and _is_accepted_later(step, reached),
+        in_parallel=any(outer.type == "parallel" for outer in reached),
+        declined=step.result.get("result") is False,
+        condition_failure=_failure_of(step.condition_error),
+    )
+    if step.called == TURN_ON:
+        end.missing_scripts = ", ".join(missing_scripts(step))
+    if role is Role.CALL and not end.skipped:
+        call = result_of(step)
+        if call.action or error or step.result or not cut_off:
+            end.call = _with_states(step, call)
+        if any(it.entity_id == span.run.entity.entity_id for it in call.targets):
+            end.went_off = is_off(span.run.entity)
+    return end
+
+
+def result_of(step: Step) -> CallResult:
+    """Stop observing a step's call, and return what the call did."""
+    assert step.observation is not None
+    return step.observation.end(step.error, cut_off=step.run.cut_off)
+
+
+def _with_states(step: Step, call: CallResult) -> CallResult:
+    """Note what each target's state shows, now that the call has returned."""
+    hass = step.run.hass
+    for target in call.targets:
+        target.answers = (
+            target.kind is Kind.READ
+            or "response_variable" in step.config
+            # A template entity's actions may have made the call.
+            or is_response_only(hass, target.action)
+        )
+        state = hass.states.get(target.entity_id)
+        # It may have obeyed and been put back already, as a helper used as a button is.
+        if target.goal and state and state.last_changed_timestamp == target.changed_at:
+            shown = target.goal, state.state, state.attributes
+            target.is_behind = look_of(*shown) == target.before and not has_arrived(
+                *shown
+            )
+    return call
+
+
+def _failure_of(error: BaseException | None) -> Failure | None:
+    if isinstance(error, FailureError):
+        return error.failure
+    return None if error is None else Failure(describe(error), Cause.MISTAKE)
+
+
+def _reached(step: Step, span: Block | None = None) -> Iterator[Step]:
+    """Yield the steps that a step's error reaches within a span, innermost first."""
+    for inner, outer in pairwise(step.outwards()):
+        block = inner.block
+        if block is span or (block.is_run and not passes_on_errors(outer)):
+            return
+        yield outer
+
+
+def _is_accepted(step: Step) -> bool:
+    if step.error is not None:
+        return step.swallowed
+    return any(it.config.get("continue_on_error") for it in (step, *_reached(step)))
+
+
+def _is_accepted_later(step: Step, reached: list[Step]) -> bool:
+    if step.swallowed or not step.can_go_on:
+        return False
+    waits = False
+    for outer in reached:
+        waits |= outer.type == "parallel"
+        if outer.config.get("continue_on_error"):
+            return waits
+    return False
+
+
+def block_end_of(block: Block) -> BlockEnd:
+    """Return the facts of a list of steps that has ended."""
+    error = block.error
+    return BlockEnd(
+        broken=block.broken,
+        stopped=block.stopped,
+        timed_out=isinstance(error, TimeoutError),
+        cut_off=block.run.why_cut_off() if block.run.cut_off else None,
+        cancelled=block.was_cancelled,
+        raised=error,
+        failure=None if error is None else Failure(describe(error), Cause.MISTAKE),
+    )
