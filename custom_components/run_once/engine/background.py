@@ -28,6 +28,6 @@ def call_later(
     delay: float,
     action: Callable[[datetime], Coroutine[Any, Any, None] | None],
 ) -> CALLBACK_TYPE:
-    """Set a timer, and return the way to cancel it."""
+    """Set a timer, and return a function that cancels the timer."""
     job = HassJob(action, f"{DOMAIN} timer", cancel_on_shutdown=True)
     return Context().run(async_call_later, hass, delay, job)

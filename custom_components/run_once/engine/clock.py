@@ -56,7 +56,7 @@ class _Saved:
 
 
 class Clock:
-    """Knows whether the wall clock is set, and follows it when it steps."""
+    """Knows whether the wall clock is set, and follows the clock's steps."""
 
     def __init__(self, hass: HomeAssistant, access: Access) -> None:
         """Take the way to the records."""
@@ -79,7 +79,7 @@ class Clock:
         self._holding = self._stepped = self._checking = self._busy = False
 
     async def start(self) -> None:
-        """Carry on from the saved time, if the wall clock is behind it."""
+        """Continue from the saved time, if the wall clock shows an earlier time."""
         hass = self._hass
         self._saved = saved = _Saved(**await self._file.async_load() or {})
         wall = dt_util.utcnow().timestamp()
@@ -108,7 +108,7 @@ class Clock:
         return self._set.is_set()
 
     async def wait_until_set(self) -> None:
-        """Return once the wall clock is set, or must be taken as it is."""
+        """Wait until the wall clock is set, or must be accepted without being set."""
         await self._set.wait()
 
     def is_before_start(self, moment: float) -> bool:
@@ -120,7 +120,7 @@ class Clock:
         return self._holding and self.is_before_start(arrived_at)
 
     def doubtful_lead(self) -> float:
-        """Return by how much the time has leapt ahead, until it has stayed there.
+        """Return how far the clock has jumped ahead, until the new time is trusted.
 
         A long time switched off and a clock that is far ahead look the same at first.
         """

@@ -49,14 +49,14 @@ DATA_ENGINE: HassKey[Engine] = HassKey(DOMAIN)
 
 
 def _site(hass: HomeAssistant, home_assistant_id: str) -> str:
-    """Tell this installation from a copy of it, which has the same id and files."""
+    """Identify this installation, even among copies with the same id and files."""
     folder = Path(hass.config.config_dir).resolve()
     marks = (home_assistant_id, uuid.getnode(), str(folder), folder.stat().st_ino)
     return digest(marks)[:8]
 
 
 class Engine:
-    """Owns the engine's parts, and starts and stops them.
+    """Owns, starts and stops the parts of the engine.
 
     It lives as long as Home Assistant, because runs outlive a reload of the entry.
     """
@@ -101,7 +101,7 @@ class Engine:
 
     @classmethod
     async def create(cls, hass: HomeAssistant, claim_by_label: ClaimByLabel) -> Engine:
-        """Return the engine, able to keep deliveries even before it starts."""
+        """Return an engine that can keep deliveries even before being started."""
         home_assistant_id = await instance_id.async_get(hass)
         site = await hass.async_add_executor_job(_site, hass, home_assistant_id)
         name = f"{hass.config.location_name} ({site})"
@@ -141,7 +141,7 @@ class Engine:
         await self.stop()
 
     async def _on_open(self, store: Store) -> None:
-        """Bring the store up to date before any new claim sees it."""
+        """Bring the store up to date before any new claim is handled."""
         url = self._url
         async with self.peers.joined(store):
             await self.mover.bring(store, url)

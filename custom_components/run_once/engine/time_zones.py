@@ -24,7 +24,7 @@ class _Saved(TypedDict):
 
 
 class TimeZones:
-    """The present time zone, and those that it has lately replaced."""
+    """The present time zone, and the time zones that were recently in use."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         """Name the file."""
@@ -34,7 +34,7 @@ class TimeZones:
         self._changes: list[ZoneChange] = []
 
     async def start(self) -> None:
-        """Note each change from now on, and one that was made during the restart."""
+        """Note each change of time zone, including a change during the restart."""
         if saved := await self._file.async_load():
             self._zone = await dt_util.async_get_time_zone(saved["zone"])
             self._changes = [
@@ -58,9 +58,11 @@ class TimeZones:
             return
         if before is not None:
             now = dt_util.utcnow().timestamp()
-            recent = [it for it in self._changes if abs(now - it.at) < _MONTH]
+            recent = [
+                change for change in self._changes if abs(now - change.at) < _MONTH
+            ]
             self._changes = [*recent, ZoneChange(now, before)]
-        changes = [(it.at, str(it.before)) for it in self._changes]
+        changes = [(change.at, str(change.before)) for change in self._changes]
         saved = _Saved(zone=str(self._zone), changes=changes)
         start_task(self._hass, self._file.async_save(saved), "time zone")
 

@@ -41,7 +41,7 @@ class Breakers:
         return await self._change(name, Breaker.record_success, make=True)
 
     async def record_failure(self, name: str) -> bool:
-        """Count a failure. While half open, it counts as the probe's."""
+        """Count a failure. While the breaker is half open, the probe has failed."""
 
         def change(breaker: Breaker, now: float) -> None:
             probe = breaker.state(now) is BreakerState.HALF_OPEN
@@ -72,7 +72,7 @@ class Breakers:
         return await self._change(name, change)
 
     async def delete(self, name: str) -> bool:
-        """Remove a breaker, unless work waits behind it."""
+        """Remove a breaker, unless work is waiting for the breaker."""
 
         def job(tx: Transaction) -> bool:
             tx.flush()

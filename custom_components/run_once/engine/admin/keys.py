@@ -87,7 +87,7 @@ class Keys:
             before = free
 
     async def lookup(self, scope: str, key: Key) -> dict[str, Any]:
-        """Return the record of a key, and the deliveries that it made us refuse."""
+        """Return the record of a key, and the deliveries refused as duplicates."""
         id_ = operation_id(scope, key)
 
         def read(tx: Transaction) -> dict[str, Any]:
@@ -105,7 +105,7 @@ class Keys:
         return {"total": sum(counts.values()), **counts}
 
     async def forget(self, scope: str, key: Key) -> bool | Hindrance:
-        """Free a key, and return whether it was live."""
+        """Free a key, and return whether the key was live."""
         id_ = operation_id(scope, key)
         return await self._access.decide(Forget(id_))
 

@@ -43,7 +43,7 @@ class Monitor:
         return lambda: self._listeners.remove(listener)
 
     async def start(self) -> CALLBACK_TYPE:
-        """Read the store, and return the way to stop following it."""
+        """Read the store, and return a function that stops the monitor."""
         self._started = True
         self.overview = Overview({}, 0, 0, {})
         stop_listening = self._access.listen(self._on_access)

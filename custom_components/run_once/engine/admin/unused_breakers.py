@@ -82,7 +82,7 @@ class UnusedBreakers:
         if (hass := self._hass).state is not CoreState.running:
             return
         entities = [*all_entities(hass, AUTOMATION), *all_entities(hass, SCRIPT)]
-        asked = {name for it in entities for name in _asked_by(hass, it)}
+        asked = {name for entity in entities for name in _asked_by(hass, entity)}
         scopes = set(map(scope_of_entity, entities))
         with suppress(StoreError):
             if await self._access.write(partial(_remove, asked=asked, scopes=scopes)):

@@ -19,19 +19,19 @@ from ...runs.gate import snapshot
 
 
 def iso(timestamp: float | None) -> str | None:
-    """Return a time as text; none if it is unset or never comes."""
+    """Return a time as text, or None for a time that is unset or never comes."""
     if timestamp is None or timestamp >= FOREVER:
         return None
     return dt_util.utc_from_timestamp(timestamp).isoformat()
 
 
 def plain_key(key: Key | None) -> str | list[str] | None:
-    """Return a key as JSON has it."""
+    """Return a key in a form that JSON can hold."""
     return list(key) if isinstance(key, tuple) else key
 
 
 def public_key(key: Key | None) -> str | list[str] | None:
-    """Return a key for the recorder: a feed's, for one, holds a URL."""
+    """Return a key that is safe for the recorder. A feed's key holds a URL."""
     return list(map(redact, key)) if isinstance(key, tuple) else key and redact(key)
 
 
@@ -47,7 +47,7 @@ def _origin(delivery: Delivery) -> dict[str, Any] | None:
 
 
 def payload_of(delivery: Delivery) -> Any:
-    """Return the claim's payload, or else what its trigger delivered."""
+    """Return the claim's payload, or else the data that the trigger delivered."""
     if delivery.saved is None:
         return delivery.payload
     variables = snapshot.restore(delivery.saved)
@@ -58,7 +58,7 @@ def payload_of(delivery: Delivery) -> Any:
 
 
 def public_letter(letter: Letter) -> dict[str, Any]:
-    """Return what anybody may know of a letter."""
+    """Return the fields of a letter that every user may see."""
     origin = letter.delivery.origin
     return {
         "id": letter.id,
@@ -140,7 +140,7 @@ def operation_view(operation: Operation) -> dict[str, Any]:
 
 
 def breaker_view(breaker: Breaker, now: float) -> dict[str, Any]:
-    """Return what anybody may know of a breaker."""
+    """Return the fields of a breaker that every user may see."""
     return {
         "state": breaker.state(now).value,
         "failures": breaker.failures,

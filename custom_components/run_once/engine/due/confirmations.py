@@ -35,7 +35,7 @@ from ...runs.evidence.events import listen_at_once
 from ...runs.gate import redelivery, snapshot
 from ..background import call_later, start_task
 
-# Stores news of a command, or asks to send it again. False means that it is over.
+# Stores a command's change, or asks for a resend. False means the command is over.
 type Report = Callable[[str, str, Command | End, bool], asyncio.Future[bool]]
 # Says why stored work cannot act now, as `Protection.obstacle` does.
 type Obstacle = Callable[..., redelivery.Blocked | None]
@@ -48,9 +48,9 @@ class Sender:
     operation_id: str
     scope: str
     origin: Origin
-    # Its trigger, if nothing has happened yet, so that its conditions still count.
+    # The trigger, while nothing has happened yet and the conditions still count.
     trigger: Mapping[str, Any] | None = None
-    # It switched its own automation off.
+    # Whether the operation switched its own automation off.
     went_off: bool = False
 
 
@@ -62,13 +62,13 @@ class _Watch:
     cancel_timer: CALLBACK_TYPE | None = None
 
 
-def _shown(state: State | None) -> EntityState:
+def _state_if_available(state: State | None) -> EntityState:
     there = state is not None and state.state != STATE_UNAVAILABLE
     return (state.state, state.attributes) if state and there else None
 
 
 class Confirmations:
-    """Listens only while there is a command to watch."""
+    """Watches entities until they obey their commands, and resends commands."""
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class Confirmations:
         report: Report,
         obstacle: Obstacle,
     ) -> None:
-        """Take what makes a call, the clock, and where news of a command goes."""
+        """Take the call watcher, the clock, and callbacks for changes and obstacles."""
         self._hass = hass
         self._calls = calls
         self._now = now
@@ -101,7 +101,7 @@ class Confirmations:
         return operation_id in self._by_operation
 
     def watch(self, sender: Sender, commands: Iterable[Command]) -> None:
-        """Watch these commands of an operation, and no others of it."""
+        """Watch these commands, and stop watching the operation's other commands."""
         wanted = {command.id: command for command in commands}
         known = dict(self._by_operation.get(sender.operation_id, {}))
         for id_ in known.keys() - wanted.keys():
@@ -120,10 +120,10 @@ class Confirmations:
         self.watch(
             sender,
             (
-                it
-                if it.stage is Stage.MISSED
-                else replace(it, due_at=max(it.due_at, now + it.timeout))
-                for it in commands
+                command
+                if command.stage is Stage.MISSED
+                else replace(command, due_at=max(command.due_at, now + command.timeout))
+                for command in commands
             ),
         )
 
@@ -179,13 +179,13 @@ class Confirmations:
             watch.cancel_timer = None
 
     def _state(self, watch: _Watch) -> EntityState:
-        return _shown(self._hass.states.get(watch.command.entity_id))
+        return _state_if_available(self._hass.states.get(watch.command.entity_id))
 
     @callback
     def _on_state(self, event: Event[EventStateChangedData]) -> None:
         for watch in list(self._by_entity.get(event.data["entity_id"], ())):
             # The event's own state, since the entity may have changed back already.
-            state = _shown(event.data["new_state"])
+            state = _state_if_available(event.data["new_state"])
             if isinstance(news := rules.review(watch.command, state, 0), End):
                 self._take(watch, news)
             else:
@@ -206,7 +206,7 @@ class Confirmations:
                     self._take(watch, news)
 
     def _only_repeats(self, target: Target, watch: _Watch) -> bool:
-        """Whether a call asks for the same, and nobody would retry it if it failed."""
+        """Whether a call repeats a watched command, and has no retry of its own."""
         command = watch.command
         return (
             rules.outlasts_repeat(command, self._state(watch), self._now())
@@ -226,7 +226,7 @@ class Confirmations:
     def _review(self, watch: _Watch, due: float = 0, _: datetime | None = None) -> None:
         if watch.sending or not self._is_watched(watch) or self._hass.is_stopping:
             return
-        # A clock that has stepped back must not put off what its timer was set for.
+        # A clock that has stepped back must not delay the review that is now due.
         now = max(self._now(), due)
         news = rules.review(watch.command, self._state(watch), now)
         self._clear_timer(watch)
@@ -250,11 +250,11 @@ class Confirmations:
         report(news, False)
         watch.command = news
         if news.failure is not None and news.kind is Kind.SETTING:
-            self._drop_older(watch)
+            self._drop_older_settings(watch)
         self._review(watch)
 
-    def _drop_older(self, newest: _Watch) -> None:
-        """Forget the settings whose letter a newer one has taken over."""
+    def _drop_older_settings(self, newest: _Watch) -> None:
+        """Stop watching older lost settings, whose letter the newest setting takes."""
         for watch in list(self._by_entity[newest.command.entity_id]):
             command, sender = watch.command, watch.sender
             if watch is newest:
@@ -274,7 +274,7 @@ class Confirmations:
 
     async def _try_to_send(self, watch: _Watch) -> Command | End | None:
         command, sender = watch.command, watch.sender
-        if (blocked := await self._why_not(watch)) is not None:
+        if (blocked := await self._reason_not_to_send(watch)) is not None:
             why = Failure(f"{command.name} was not sent. {blocked}", Cause.MISTAKE)
             return None if self._hass.is_stopping else rules.lost(command, why)
         once = command.kind is Kind.ONCE
@@ -299,8 +299,8 @@ class Confirmations:
         failure = result.failure or (rules.unavailable(command) if missed else None)
         return rules.after_send(command, failure, before, self._now())
 
-    async def _why_not(self, watch: _Watch) -> str | None:
-        """Return why a command's automation no longer wants it sent."""
+    async def _reason_not_to_send(self, watch: _Watch) -> str | None:
+        """Return the reason why a command must not be sent again, if there is any."""
         sender, endless = watch.sender, watch.command.endless
         if endless:
             return None

@@ -52,7 +52,7 @@ class Peers:
         monitor: Monitor,
         marker: Marker,
     ) -> None:
-        """Take the parts that follow what other instances do."""
+        """Take the parts of the engine that react to the work of other instances."""
         self._hass = hass
         self._access = access
         self._scheduler = scheduler
@@ -73,9 +73,9 @@ class Peers:
 
         async def tick(_: datetime) -> None:
             with suppress(StoreError):
-                await self._beat(store)
+                await self._heartbeat(store)
 
-        await self._beat(store)
+        await self._heartbeat(store)
         stop = async_track_time_interval(self._hass, tick, timedelta(seconds=HEARTBEAT))
         try:
             yield
@@ -83,7 +83,7 @@ class Peers:
             stop()
 
     async def recover_own(self, store: Store) -> None:
-        """Take up what an earlier start left in a database that nobody shares."""
+        """Recover the work that an earlier start left in an unshared database."""
         if not store.database.shared:
             for owner in await store.scan(other_owners):
                 more = await store.write(partial(inherit_waiting, owner=owner))
@@ -91,7 +91,8 @@ class Peers:
                 await self._decide_for_work_of(store, owner, recover, queued=not more)
                 if more:
                     self._hass.async_create_background_task(
-                        self._inherit_the_rest(store, owner), f"{DOMAIN} inheriting"
+                        self._recover_remaining_work(store, owner),
+                        f"{DOMAIN} inheriting",
                     )
             self._marker.close(Gap.EARLIER_RUNS)
 
@@ -102,18 +103,18 @@ class Peers:
     def _recover(self, owner: str, operation: Operation) -> _Rule:
         return partial(decide, event=self._adoption(owner, operation))
 
-    async def _inherit_the_rest(self, store: Store, owner: str) -> None:
-        """Take up a long queue between new claims, which must not wait for it."""
+    async def _recover_remaining_work(self, store: Store, owner: str) -> None:
+        """Recover a long queue in parts, so that new claims do not have to wait."""
         try:
             while await store.write(partial(inherit_waiting, owner=owner)):
                 pass
             await self._decide_for_work_of(store, owner, partial(self._recover, owner))
         except StoreError as err:
-            # The next opening goes on with it.
+            # The recovery continues when the store next opens.
             self._access.went_down(err)
 
     def start(self) -> CALLBACK_TYPE:
-        """Keep the heartbeat if it is needed, and return the way to stop."""
+        """Start the heartbeat if needed, and return a function that stops it."""
         if not self._access.shared:
             return lambda: None
         return async_track_time_interval(
@@ -126,7 +127,7 @@ class Peers:
             with suppress(StoreError):
                 await self._access.write(sign_off)
 
-    async def _beat(self, store: Store) -> None:
+    async def _heartbeat(self, store: Store) -> None:
         now = await store.write(beat)
         if not 0 <= now - self._beat_at <= LEASE / 2:
             self._present_since = now
@@ -139,7 +140,7 @@ class Peers:
             store = self._access.store
             self._beating = True
             try:
-                await self._beat(store)
+                await self._heartbeat(store)
             finally:
                 self._beating = False
             # Others may have closed a breaker, made a letter or left a lease.

@@ -37,10 +37,10 @@ def _origin(operation: Operation) -> Origin:
 
 
 class Resumes:
-    """Carries out resumes. The store hears of each that does not reach its steps."""
+    """Carries out resumes. Tells the store when a resumed run fails to start."""
 
     def __init__(self, attempts: Attempts, following: Following) -> None:
-        """Take the way to the store, and what follows the runs."""
+        """Take the live attempts, and the listener that follows the runs."""
         self._hass = attempts.hass
         self._access = attempts.access
         self._outbox = attempts.outbox
@@ -51,7 +51,7 @@ class Resumes:
     async def resume(
         self, operation: Operation, on_taken: CALLBACK_TYPE, release: CALLBACK_TYPE
     ) -> None:
-        """Resume an operation that is due. Call `release` when its attempt ends."""
+        """Resume an operation that is due. Call `release` when the attempt ends."""
         origin, fence = _origin(operation), Fence(operation.id, operation.token)
         place, resume = self._hass.loop.create_future(), None
         starting = self._starting[origin.entity_id]
@@ -78,25 +78,30 @@ class Resumes:
     async def _wait_until_ready(
         self, operation: Operation, fence: Fence, starting: set[asyncio.Future[None]]
     ) -> NotStarted | Unwanted | None:
-        """Wait for a reload to end and for room. Return what else keeps a run back."""
+        """Wait for a reload to end and for the mode to allow a run.
+
+        Return any other reason why the run cannot start.
+        """
         hass, origin = self._hass, _origin(operation)
         try:
             if self._blocked(operation):
                 await redelivery.wait_for_reload()
-            if not self._hindrance(operation, fence) and resuming.needs_room(operation):
+            if not self._reason_not_to_start(operation, fence) and resuming.needs_room(
+                operation
+            ):
                 left = deadline(operation) - self._access.now()
                 patience = max(left, time_limit(operation.open_parts()[0].policy))
                 if not await redelivery.wait_for_room(hass, origin, patience, starting):
                     return NotStarted(fence=fence, why=Blocked.MODE)
-            return self._hindrance(operation, fence)
+            return self._reason_not_to_start(operation, fence)
         except Exception:  # noqa: BLE001
             LOGGER.exception("A run of %s failed to start", origin.entity_id)
             return NotStarted(fence=fence, why=_BROKEN)
 
-    def _hindrance(
+    def _reason_not_to_start(
         self, operation: Operation, fence: Fence
     ) -> NotStarted | Unwanted | None:
-        """Return what keeps an operation from having a run now, apart from the mode."""
+        """Return why an operation cannot run now. The mode is not considered."""
         hass, origin = self._hass, _origin(operation)
         work, journal = operation.open_parts()
         blocked = self._blocked(operation)
@@ -162,8 +167,8 @@ class Resumes:
         fence = resume.answer.fence
         assert fence is not None
         try:
-            if self._hass.is_stopping or self._hindrance(operation, fence):
-                # That came during the write. The scheduler's next look will see it.
+            if self._hass.is_stopping or self._reason_not_to_start(operation, fence):
+                # The obstacle arose during the write. The scheduler will check again.
                 await self._outbox.send(Ending(fence=fence))
                 return
             self._hass.loop.call_soon(on_start)

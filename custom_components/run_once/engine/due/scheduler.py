@@ -20,12 +20,12 @@ from ..background import call_later, start_task
 from ..storage.access import Access
 from .resumes import Resumes
 
-# Timers ignore a step of the wall clock, so check it again this often.
+# Timers ignore a step of the wall clock, so check the clock this often.
 _MAX_SLEEP = 60
 
 
 class Scheduler:
-    """Resumes each waiting operation when it is due.
+    """Resumes each waiting operation at the operation's due time.
 
     The store is the only queue, so the scheduler starts the same way after a crash.
     """
@@ -57,7 +57,7 @@ class Scheduler:
         self._clear_timer()
 
     def occupy(self, queue: str | None) -> CALLBACK_TYPE:
-        """Take a place among those of a queue that run, and return the way to leave."""
+        """Count a run against a queue's limit, and return a function to undo that."""
         places = [queue] if queue else []
         self.load.update(places)
 
@@ -71,22 +71,22 @@ class Scheduler:
 
     @callback
     def kick(self, _: datetime | None = None) -> None:
-        """Look for work that is due."""
+        """Start a search for work that is due."""
         self._again = True
         if self._started and not self._looking and not self._hass.is_stopping:
             self._looking = True
-            start_task(self._hass, self._look(), "scheduler")
+            start_task(self._hass, self._process_due_work(), "scheduler")
 
     def wake_by(self, at: float) -> None:
-        """Make sure to look again at a time."""
+        """Search for due work again no later than the given time."""
         if self._started and (self._wakes_at is None or at < self._wakes_at):
             self._clear_timer()
             self._wakes_at = at
             delay = min(max(at - self._access.now(), 0), _MAX_SLEEP)
-            self._cancel_timer = call_later(self._hass, delay, self._wake)
+            self._cancel_timer = call_later(self._hass, delay, self._on_timer)
 
     @callback
-    def _wake(self, _: datetime) -> None:
+    def _on_timer(self, _: datetime) -> None:
         self._clear_timer()
         self.kick()
 
@@ -95,19 +95,21 @@ class Scheduler:
             self._cancel_timer()
         self._cancel_timer = self._wakes_at = None
 
-    async def _look(self) -> None:
+    async def _process_due_work(self) -> None:
         try:
-            # The return of the store is another kick.
+            # When the store is back, `kick` is called again.
             with suppress(StoreError):
                 while self._again and self._started and not self._hass.is_stopping:
                     self._again = False
-                    await self._take_up_agenda()
+                    await self._process_agenda()
         finally:
             self._looking = False
 
-    async def _take_up_agenda(self) -> None:
+    async def _process_agenda(self) -> None:
         started = frozenset(self._starting)
-        self._held = {it: at for it, at in self._held.items() if self._access.holds(at)}
+        self._held = {
+            fence: at for fence, at in self._held.items() if self._access.holds(at)
+        }
         agenda = await self._access.read(
             partial(
                 read_agenda, started=started.union(self._held), busy=dict(self.load)
@@ -115,7 +117,11 @@ class Scheduler:
         )
         now = self._access.now()
         events: dict[str, Event[None]] = {id_: Overdue(id_) for id_ in agenda.overdue}
-        due = [it for it in agenda.due if not self._hold(it)]
+        due = [
+            operation
+            for operation in agenda.due
+            if not self._hold_until_clock_set(operation)
+        ]
         for operation in due:
             fence = Fence(operation.id, operation.token)
             if is_overdue(operation, now):
@@ -129,13 +135,13 @@ class Scheduler:
         if agenda.next_at is not None:
             self.wake_by(agenda.next_at)
 
-    def _hold(self, operation: Operation) -> bool:
-        """Hold work back if only a clock that is set can tell that it is in time."""
+    def _hold_until_clock_set(self, operation: Operation) -> bool:
+        """Hold an operation whose deadline cannot be checked until the clock is set."""
         arrived_at = operation.open_parts()[0].arrived_at
         if not self._access.holds(arrived_at) or deadline(operation) == FOREVER:
             return False
         if isinstance(operation.phase, Waiting):
-            # Fresh work goes past it. In a queue, that waits its turn.
+            # New work may pass a held retry. In a queue, new work waits its turn.
             self._held[Fence(operation.id, operation.token)] = arrived_at
             self._again = True
         return True

@@ -18,16 +18,21 @@ class StoredCommands:
     """Loads stored commands once Home Assistant has started and entities exist."""
 
     def __init__(self, hass: HomeAssistant, attempts: Attempts) -> None:
-        """Take what watches commands."""
+        """Take the parts that are needed to watch stored commands."""
         self._hass = hass
         self._confirmations = attempts.confirmations
 
     def watch(self, operations: Iterable[Operation]) -> None:
         """Watch the commands of operations that this process has taken up."""
-        for it in operations:
+        for operation in operations:
             # Those of an operation that has been given up come with its letter.
-            if it.work is not None and it.journal is not None:
-                self._watch(it.id, it.scope, it.work.delivery, it.journal)
+            if operation.work is not None and operation.journal is not None:
+                self._watch(
+                    operation.id,
+                    operation.scope,
+                    operation.work.delivery,
+                    operation.journal,
+                )
 
     async def watch_again(self, store: Store, owner: str, in_hand: set[str]) -> None:
         """Watch those that an outage left unwatched, as when an answer was lost."""
@@ -35,15 +40,21 @@ class StoredCommands:
         while operations := await store.scan(
             partial(work_of, owner=owner, after=after, queued=False)
         ):
-            self.watch(it for it in operations if it.id not in in_hand)
+            self.watch(
+                operation for operation in operations if operation.id not in in_hand
+            )
             after = operations[-1].id
 
     async def watch_letters(self, store: Store) -> None:
         """Watch the commands of open letters, which close if their entities arrive."""
-        for it in await store.scan(letters_with_commands):
-            id_ = it.operation_id
-            if id_ and not it.retrying and not self._confirmations.is_watching(id_):
-                self._watch(id_, it.scope, it.delivery, it.journal)
+        for operation in await store.scan(letters_with_commands):
+            id_ = operation.operation_id
+            if (
+                id_
+                and not operation.retrying
+                and not self._confirmations.is_watching(id_)
+            ):
+                self._watch(id_, operation.scope, operation.delivery, operation.journal)
 
     def _watch(
         self, operation_id: str, scope: str, delivery: Delivery, journal: Journal

@@ -8,7 +8,7 @@ from ..storage.outbox import PATIENCE
 
 
 class Arrivals:
-    """A line, which a run leaves when it takes its first step that acts.
+    """Keeps runs in order of arrival, until each takes its first step that acts.
 
     The runs of one automation take the same way to the store, and so keep their order
     by themselves. They do not wait for each other, which lets a burst share commits.
@@ -33,7 +33,7 @@ class Arrivals:
             await asyncio.wait(ahead, timeout=max(patient_until - loop.time(), 0))
 
     def leave(self, run: Run) -> None:
-        """Let the runs behind a run go on."""
+        """Remove a run from the line, so that later runs can continue."""
         if (left := self._places.pop(run, None)) is not None:
             left.set_result(None)
             if self._latest.get(run.key) is left:

@@ -54,8 +54,8 @@ class Attempts:
             hass, self.calls, access.now, self._report, obstacle
         )
         access.listen(self.confirmations.review_all)
-        access.clock.on_step.append(self._follow_clock)
-        # By the block with which they end, the latest last.
+        access.clock.on_step.append(self._on_clock_step)
+        # The attempts, by the block with which they end. The latest attempt is last.
         self._by_span: dict[Block, list[LiveAttempt]] = {}
         self._by_operation: dict[str, LiveAttempt] = {}
         self._recording: set[asyncio.Task[Any]] = set()
@@ -106,7 +106,7 @@ class Attempts:
         if step.action == CLAIM and attempt.route is None:
             alone = not self.around(step.block)
             attempt.mark_claim(step, finishes_loops=alone and step.is_in_known_loops)
-        # A later claim's run must not start at the top, where this one would refuse it.
+        # A later claim must not resume from the top: this claim would refuse the run.
         run.has_acted = True
         self._by_span.setdefault(attempt.span, []).append(attempt)
         self._by_operation[attempt.fence.operation_id] = attempt
@@ -126,23 +126,26 @@ class Attempts:
 
     def around(self, block: Block) -> list[LiveAttempt]:
         """Return the open attempts that a block is in, the innermost first."""
-        return [it for it in self._all_around(block) if not it.ended]
+        return [attempt for attempt in self._all_around(block) if not attempt.ended]
 
     def of_run(self, run: Run) -> list[LiveAttempt]:
         """Return the open attempts that a run has made or is a part of."""
-        own = [it for it in self._by_operation.values() if it.run is run]
+        own = [attempt for attempt in self._by_operation.values() if attempt.run is run]
         return list(dict.fromkeys(own + self.around(run.root)))
 
     def of(self, step: Step) -> LiveAttempt | None:
         """Return the claim that a step is about: the latest, open if any is."""
         found = list(self._all_around(step.block))
         # A script with a claim of its own must not end its caller's.
-        found = [it for it in found if it.run is found[0].run]
-        return next((it for it in found if not it.ended), found[0] if found else None)
+        found = [attempt for attempt in found if attempt.run is found[0].run]
+        return next(
+            (attempt for attempt in found if not attempt.ended),
+            found[0] if found else None,
+        )
 
     def leave(self, span: Block) -> None:
-        """Forget the attempts of a block that has ended, once they have too."""
-        if span.ended and all(it.ended for it in self._by_span.get(span, ())):
+        """Forget a block's attempts, once the block and the attempts have ended."""
+        if span.ended and all(attempt.ended for attempt in self._by_span.get(span, ())):
             self._by_span.pop(span, None)
 
     async def save(self, attempt: LiveAttempt) -> Receipt:
@@ -194,7 +197,7 @@ class Attempts:
             start_task(self.hass, self.save(attempt), "progress")
 
     def conclude(self, attempt: LiveAttempt) -> None:
-        """Record the end of a run, in one commit with its entities' first reports."""
+        """Record a run's end and its entities' first reports in a single commit."""
         if attempt.ended or attempt.confirmed is not None:
             return
         if attempt.policy.lease is not None and not attempt.halted:
@@ -218,12 +221,15 @@ class Attempts:
             self.end(attempt)
 
     def end(self, attempt: LiveAttempt, result: Any = None) -> asyncio.Task[bool]:
-        """Record the end of an attempt. The task says false if it had been replaced."""
+        """Record the end of an attempt.
+
+        The task returns False if the attempt had been replaced.
+        """
         self.watch_commands(attempt)
         ending = attempt.ending(result)
         self.forget(attempt)
         task = self._track(self.record(None if attempt.is_left_alone else ending))
-        # The next in its queue must not start before this ending is stored.
+        # The next operation in the queue must not start before this ending is stored.
         task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
         return task
 
@@ -246,7 +252,7 @@ class Attempts:
         return False
 
     async def leave_runs_alone(self) -> None:
-        """Let the runs under way go on as plain ones, and see that none is resumed."""
+        """Let the current runs continue unprotected, and never resume those runs."""
         self.confirmations.drop_all()
         endings = []
         for attempt in self._by_operation.values():
@@ -266,17 +272,17 @@ class Attempts:
         self.leave(attempt.span)
 
     def watch_commands(self, attempt: LiveAttempt) -> None:
-        """Have the commands watched that an attempt's journal has now."""
+        """Watch the commands that are now in an attempt's journal."""
         journal, operation_id = attempt.journal, attempt.fence.operation_id
         watched = journal.commands or self.confirmations.is_watching(operation_id)
         if not watched or attempt.is_left_alone:
             return
         # The commands of a call that is under way matter only after a crash.
-        begun = {at for at, it in journal.entries() if it.status is Status.BEGUN}
+        begun = {at for at, entry in journal.entries() if entry.status is Status.BEGUN}
         commands = [
-            it
-            for it in journal.commands.values()
-            if it.stage is not Stage.WITH_STEP or it.place not in begun
+            command
+            for command in journal.commands.values()
+            if command.stage is not Stage.WITH_STEP or command.place not in begun
         ]
         trigger = None if journal.is_under_way else attempt.run.first_variables()
         sender = Sender(
@@ -284,7 +290,7 @@ class Attempts:
         )
         self.confirmations.watch(sender, commands)
 
-    def _follow_clock(self, step: ClockStep, moved: set[str]) -> None:
+    def _on_clock_step(self, step: ClockStep, moved: set[str]) -> None:
         """Shift the times that are in memory, as the stored ones have been."""
         for id_, attempt in self._by_operation.items():
             if id_ in moved or (step.corrects and attempt.opening is not None):
@@ -299,11 +305,11 @@ class Attempts:
         """Pass a change of a command to its live attempt, or else to the store."""
         return start_task(
             self.hass,
-            self._store_news(operation_id, command_id, news, resend),
+            self._store_command_change(operation_id, command_id, news, resend),
             "command",
         )
 
-    async def _store_news(
+    async def _store_command_change(
         self, operation_id: str, command_id: str, news: Command | End, resend: bool
     ) -> bool:
         if (attempt := self._by_operation.get(operation_id)) is None:

@@ -78,7 +78,7 @@ class Claims:
             del self._expected[context.id]
 
     def tell(self, context: Context, answer: Answer) -> None:
-        """Pass an answer to whoever triggered a run and expects one."""
+        """Pass a claim's answer to the sender that triggered the run, if any waits."""
         expected = self._expected.get(context.parent_id or "")
         if expected is not None and not expected.done():
             expected.set_result(answer)
@@ -94,7 +94,7 @@ class Claims:
         if step is not None:
             self._following.follow(step)
         if step is not None and ask.policy.lease is None:
-            answer = await self._claim_bound(ask, step)
+            answer = await self._claim_for_run(ask, step)
         else:
             run = step.run if step else None
             delivery = Delivery(
@@ -108,12 +108,15 @@ class Claims:
             answer = await self._access.decide(request)
             self._refusals.note(request, answer, context)
             if step is not None and answer.fence is not None:
-                # The run may still end it without a token.
+                # The run may still end the claim without a token.
                 self._attempts.begin(step, answer, request, policy=ask.policy)
         return self.answer(step, context, answer)
 
     def answer(self, step: Step | None, context: Context, answer: Answer) -> Answer:
-        """Pass a claim's answer to its run and to any waiting sender, and return it."""
+        """Pass a claim's answer to the run and any waiting sender.
+
+        Return the answer.
+        """
         if step is not None and answer.fence is None:
             self._following.follow(step)
             self._following.note_refusal(step, answer)
@@ -154,7 +157,7 @@ class Claims:
         )
         request = replace(request_of(ask, delivery), queue=True)
         if ask.scope in self._room.full:
-            answer = await self._turn_away(request)
+            answer = await self._refuse_for_full_scope(request)
         else:
             answer = await self._ask_or_defer(request)
         self._refusals.note(request, answer)
@@ -191,7 +194,7 @@ class Claims:
         return not (expected or scope in self._monitor.overview.breakers)
 
     def go_ahead(self, ask: Ask, step: Step) -> Answer:
-        """Begin a run with no key at once. It is stored when it is no longer young."""
+        """Begin a run that has no key at once, and store the claim a moment later."""
         make = self._request_maker(ask, step)
         answer, attempt = self._begin_unstored(ask, step, make, make(False))
         self._attempts.save_later(attempt)
@@ -201,14 +204,14 @@ class Claims:
         make = request_maker(ask, step, self.received_at(step), self._site)
         return lambda whole: self._room.fit(make(whole))
 
-    async def _claim_bound(self, ask: Ask, step: Step) -> Answer:
+    async def _claim_for_run(self, ask: Ask, step: Step) -> Answer:
         run, policy = step.run, ask.policy
         if (resume := self._following.resume_of(step)) and resume.is_at(step, ask.key):
-            return await self._reach(resume, ask, step)
+            return await self._answer_resumed_claim(resume, ask, step)
 
         expected = run.context.parent_id in self._expected
         if expected and ask.scope in self._room.full:
-            answer = await self._turn_away(
+            answer = await self._refuse_for_full_scope(
                 request := self._request_maker(ask, step)(False)
             )
             self._refusals.note(request, answer, run.context)
@@ -227,7 +230,9 @@ class Claims:
             if self._must_wait(ask):
                 answer = await self._ask_or_defer(request)
             else:
-                answer = await self._ask_or_go_ahead(ask, step, make_request, request)
+                answer = await self._ask_store_or_memory(
+                    ask, step, make_request, request
+                )
             self._recent_keys.note_answer(request, answer, self._access.now())
             self._refusals.note(request, answer, run.context)
             if answer.fence is not None:
@@ -248,7 +253,7 @@ class Claims:
             self._recent_keys.forget(attempt.fence.operation_id)
 
     def _must_wait(self, ask: Ask) -> bool:
-        """Whether a delivery waits for a store that is down, and does not act."""
+        """Whether a delivery must wait, instead of acting, while the store is down."""
         policy = ask.policy
         if ask.key is None or needs_store(policy, shared=self._access.shared):
             return True
@@ -285,14 +290,14 @@ class Claims:
         )
         return answer, attempt
 
-    async def _ask_or_go_ahead(
+    async def _ask_store_or_memory(
         self,
         ask: Ask,
         step: Step,
         make_request: Callable[[bool], Request],
         request: Request,
     ) -> Answer:
-        """Ask the store, and go by memory if it is down or too slow."""
+        """Ask the store. Use the keys in memory if the store is down or too slow."""
         answer, outbox = None, self._attempts.outbox
         was_asked = self._access.problem is None
         try:
@@ -319,7 +324,7 @@ class Claims:
         await self._attempts.save_first(attempt)
         return answer
 
-    async def _turn_away(self, request: Request) -> Answer:
+    async def _refuse_for_full_scope(self, request: Request) -> Answer:
         try:
             return await self._access.decide(TurnAway(request))
         except StoreError:
@@ -341,7 +346,9 @@ class Claims:
             self._backlog.keep(request)
             raise
 
-    async def _reach(self, resume: LiveResume, ask: Ask, step: Step) -> Answer:
+    async def _answer_resumed_claim(
+        self, resume: LiveResume, ask: Ask, step: Step
+    ) -> Answer:
         """Answer the claim at which a resumed run reaches its operation."""
         resume.claim, outbox = step, self._attempts.outbox
         changed = ask.key_is_content and ask.key != resume.key
@@ -374,7 +381,7 @@ class Claims:
 
 
 def _needs_admission(policy: Policy) -> bool:
-    """Whether the store has a say in when an operation acts."""
+    """Whether the store decides when an operation may act."""
     return bool(
         policy.breaker or policy.in_order or policy.subject or policy.always_finish
     )

@@ -90,7 +90,7 @@ class Following:
             live.refused.add(step.span)
 
     def is_steering(self) -> bool:
-        """Say whether the calling run is a resume, or has been called by one."""
+        """Return whether the calling run is a resume, or was called by a resume."""
         return RESUME.get() is not None
 
     def wants(self, run: Run) -> bool:
@@ -109,7 +109,9 @@ class Following:
         else:
             live.crowded = modes.was_let_in(run)
             live.replaces = [] if live.crowded else modes.earlier_runs(run)
-            live.route = next((it.route for it in around if it.route), None)
+            live.route = next(
+                (attempt.route for attempt in around if attempt.route), None
+            )
             if not around or has_key:
                 live.settings = settings
         if not (called or live.settings is not None or live.crowded or run.plan.claims):
@@ -122,7 +124,7 @@ class Following:
         return True
 
     def _resume_for(self, run: Run, *, called: bool) -> LiveResume | None:
-        """Tie a run to the resume that has started it, if any has."""
+        """Return the resume that started a run, if any, and link the two."""
         if (resume := RESUME.get()) is None:
             return None
         delivery = resume.work.delivery
@@ -138,7 +140,7 @@ class Following:
         return resume
 
     def before(self, step: Step) -> Awaitable[None] | None:
-        """See a step that is about to begin. The step waits for what this returns."""
+        """Handle a step that is about to begin. The step awaits the returned value."""
         live, step.called = self._live[step.run], steering.action_called(step)
         if live.crowded:
             self._observe(step)
@@ -176,7 +178,7 @@ class Following:
         ours = (step.called or "").startswith(f"{DOMAIN}.")
         if step.observation is None or ours or live.replaces or live.resume:
             return begin()
-        # Nothing can keep this call from being made, so it goes first.
+        # Nothing can prevent this call, so the call is made before the claim.
         steering.fix_enabled(step)
         self.gate.once_begun(step, begin)
         return None
@@ -193,7 +195,7 @@ class Following:
 
     def _proceed(self, live: LiveRun, step: Step) -> Awaitable[None] | None:
         around = self.attempts.around(step.block)
-        if not self._is_taken(live, step, around):
+        if not self._may_take_step(live, step, around):
             return None
         steering.fix_enabled(step)
         if step.called in (CLAIM, SLEEP):
@@ -224,9 +226,11 @@ class Following:
             self._arrivals.leave(step.run)
         return None
 
-    def _is_taken(self, live: LiveRun, step: Step, around: list[LiveAttempt]) -> bool:
+    def _may_take_step(
+        self, live: LiveRun, step: Step, around: list[LiveAttempt]
+    ) -> bool:
         """Return whether the run may take a step. If not, stop or skip the step."""
-        halted = next((it for it in around if it.halted), None)
+        halted = next((attempt for attempt in around if attempt.halted), None)
         if why := live.stopped or (halted and halted.halted):
             steering.stop(step, why)
             if halted and not (live.route and live.route.skips(step.block)):
@@ -263,7 +267,7 @@ class Following:
             self._arrivals.leave(step.run)
 
     def after(self, step: Step) -> None:
-        """See a step that has ended."""
+        """Record the end of a step in the attempts around the step."""
         for start in self._starts.stop_expecting(step):
             if start.run is None and start.is_waited_for:
                 self._starts.settle(start)
@@ -292,7 +296,7 @@ class Following:
             self.attempts.conclude(attempt)
 
     def block_ended(self, block: Block) -> None:
-        """See a list of steps that has ended, after its last step."""
+        """Handle the end of a list of steps, after the last step has ended."""
         live, inner = self._live[block.run], None
         live.refused.discard(block)
         for attempt in self.attempts.around(block):
@@ -302,7 +306,7 @@ class Following:
                 self._span_ended(attempt)
             elif (block.is_run or block.is_parallel) and not attempt.run.cut_off:
                 self.attempts.save_soon(attempt)
-            for start in [it for it in attempt.starts if it.run is block.run]:
+            for start in [start for start in attempt.starts if start.run is block.run]:
                 if block.is_run:
                     self._script_ended(attempt, start)
         if live.route is not None:
@@ -342,7 +346,7 @@ def _conditions_hold(run: Run) -> bool:
 
 
 def _resume_wait(step: Step, around: list[LiveAttempt]) -> None:
-    """Let a resumed run wait. What it waited for may have come meanwhile."""
+    """Let a resumed run wait. The awaited event may have happened meanwhile."""
     entry = around[0].tree.find(step) if around else None
     modes.set_aside(step.run, aside=False)
     if (

@@ -24,7 +24,10 @@ class Journaling:
         self._overtaking = Overtaking(access)
 
     def before(self, attempt: LiveAttempt, step: Step) -> bool:
-        """Note a step that is about to begin. Return whether it waits for the disk."""
+        """Note a step that is about to begin.
+
+        Return whether the step must wait until the journal is on disk.
+        """
         if _is_inside_verification(step):
             return False
         start, now = facts.start_of(step, attempt.run), self._now()

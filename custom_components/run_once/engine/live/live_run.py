@@ -34,7 +34,7 @@ class LiveResume(Resume):
     attempt: LiveAttempt | None = None
 
     def is_at(self, step: Step, key: Key | None) -> bool:
-        """Whether a claim is the one that made the operation, and not another."""
+        """Whether a claim step is the step that created the resumed operation."""
         if self.route or step.action != CLAIM or key == self.key:
             return True
         # The key may render differently by now. In a loop, that means another item.
@@ -53,7 +53,7 @@ RESUME: ContextVar[LiveResume | None] = ContextVar("run_once_resume", default=No
 
 @dataclass(slots=True)
 class LiveRun:
-    """What is known of a followed run, apart from its attempts."""
+    """The state of a followed run, apart from the run's attempts."""
 
     began_at: float = 0
     resume: LiveResume | None = None
@@ -84,7 +84,7 @@ class Checks:
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class LiveAttempt(Attempt):
-    """An attempt, with the timers and signals that the event loop needs for it."""
+    """An attempt, with its timers and signals in the event loop."""
 
     span: Block
     # When this attempt, or the attempt that it verifies, began, by the local clock.
@@ -114,11 +114,11 @@ class LiveAttempt(Attempt):
             self.save_timer = None
 
     def idempotency_key(self, step: Step) -> str:
-        """Return the header for a request: one value for each step and loop round."""
+        """Return a request's header value, which differs by step and loop round."""
         key, place = self.journal.idempotency_key, self.tree.place(step)
         if (number := step.run.plan.request_number(step.path)) > 1:
             key += f"-{number}"
         outside = set(self.span.outwards())
-        within = (it for it in step.block.outwards() if it not in outside)
-        repeated = any(it.repeat is not None or it.is_run for it in within)
+        within = (block for block in step.block.outwards() if block not in outside)
+        repeated = any(block.repeat is not None or block.is_run for block in within)
         return f"{key}-{digest(place)[:8]}" if repeated else key

@@ -18,12 +18,12 @@ _MAX_SLEEP = 60
 async def scripts_ended(attempt: LiveAttempt, step: Step | None) -> None:
     """Wait for the scripts that were turned on, since their steps count too."""
     # A script cannot wait for itself, or for the scripts that called it.
-    asking = {it.run for it in step.outwards()} if step else set()
+    asking = {outer.run for outer in step.outwards()} if step else set()
     with suppress(TimeoutError):
         async with asyncio.timeout(
             SCRIPT_WAIT if attempt.policy.always_finish else None
         ):
-            while any(it.run not in asking for it in attempt.starts):
+            while any(start.run not in asking for start in attempt.starts):
                 attempt.script_ended.clear()
                 await attempt.script_ended.wait()
 
@@ -31,7 +31,10 @@ async def scripts_ended(attempt: LiveAttempt, step: Step | None) -> None:
 async def complete(
     attempts: Attempts, attempt: LiveAttempt, step: Step | None, result: Any
 ) -> bool | None:
-    """Record success. Return false if the run did nothing, and none if it is stale."""
+    """Record success.
+
+    Return False if the run did nothing, and None if the attempt is stale.
+    """
     await scripts_ended(attempt, step)
     rules.complete(attempt, step)
     recorded = await asyncio.shield(attempts.end(attempt, result))
@@ -41,14 +44,17 @@ async def complete(
 async def fail(
     attempts: Attempts, attempt: LiveAttempt, step: Step | None, **said: Any
 ) -> bool:
-    """Record a failure that the run reports itself. Return false if it is stale."""
+    """Record a failure that the run reports. Return False if the attempt is stale."""
     await scripts_ended(attempt, step)
     rules.fail(attempt, rules.declared_failure(rules.failure_so_far(attempt), **said))
     return await asyncio.shield(attempts.end(attempt))
 
 
 async def release(attempts: Attempts, attempt: LiveAttempt) -> bool:
-    """Free the key of a run that chooses not to act. Return false if it is stale."""
+    """Free the key of a run that chooses not to act.
+
+    Return False if the attempt is stale.
+    """
     rules.release(attempt)
     return await asyncio.shield(attempts.end(attempt))
 
@@ -70,7 +76,7 @@ async def checkpoint(
 async def sleep(
     attempts: Attempts, attempt: LiveAttempt, step: Step, name: str, duration: float
 ) -> None:
-    """Wait until a time that is fixed by the first run to get here."""
+    """Wait until the time that the first run to reach this step has fixed."""
     await scripts_ended(attempt, step)
     now = attempts.access.now
     if (wakes_at := rules.begin_sleep(attempt, step, name, duration, now())) <= now():

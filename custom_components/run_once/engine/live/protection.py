@@ -50,7 +50,7 @@ class Protection:
         self.works = True
 
     async def start(self) -> None:
-        """Try the gate, and open it wherever it is needed from now on."""
+        """Test the gate, and from now on open the gate for entities that need it."""
         hass = self._hass
         if (problem := await probe(hass)) is not None:
             self.give_up(problem)
@@ -61,7 +61,7 @@ class Protection:
         hass.bus.async_listen(EVENT_STATE_CHANGED, self._on_state, _has_appeared)
         registered = er.async_entries_for_label(er.async_get(hass), LABEL)
         for entity_id in (
-            *(it.entity_id for it in registered if it.domain in _DOMAINS),
+            *(entry.entity_id for entry in registered if entry.domain in _DOMAINS),
             *hass.states.async_entity_ids(_DOMAINS),
         ):
             self._update(entity_id)
@@ -89,7 +89,7 @@ class Protection:
         return obstacle(self._hass, origin, even_if_off=even_if_off)
 
     def settings_of(self, entity: Entity) -> Settings | None:
-        """Return the settings of an automation or script; none if it has no label.
+        """Return an automation's or script's settings, or None without a label.
 
         A trigger that protects counts as a label with the default settings.
         """
@@ -114,7 +114,7 @@ class Protection:
             before[1]()
 
     def _key(self, entity_id: str) -> str | None:
-        """Return the name at the gate of an entity that needs it."""
+        """Return the gate's name for an entity, if the entity needs the gate."""
         domain = entity_id.partition(".")[0]
         entry = er.async_get(self._hass).async_get(entity_id)
         entity = with_entity_id(self._hass, entity_id)
@@ -130,9 +130,12 @@ class Protection:
 
 
 def is_set_up(hass: HomeAssistant) -> bool:
-    """Whether Run Once is in use. During a reload it is, and deliveries wait."""
+    """Whether Run Once is in use.
+
+    This is true during a reload, when deliveries wait.
+    """
     entries = hass.config_entries.async_entries(DOMAIN, include_disabled=False)
-    return any(it.state is not ConfigEntryState.SETUP_ERROR for it in entries)
+    return any(entry.state is not ConfigEntryState.SETUP_ERROR for entry in entries)
 
 
 @callback

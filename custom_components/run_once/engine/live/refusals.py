@@ -18,22 +18,22 @@ from ..admin.views import iso, public_key
 from ..background import call_later
 from ..storage.access import Access
 
-# They are written in the background, so that a duplicate waits for no sync.
+# Refusals are written in the background, so that a duplicate waits for no sync.
 _FLUSH_DELAY = 2
 
 
-def _side(summary: Summary, at: float | None) -> dict[str, Any]:
+def _summary_view(summary: Summary, at: float | None) -> dict[str, Any]:
     return {"at": iso(at), **summary._asdict()}
 
 
 class Refusals:
     """Collects refused deliveries, and writes them in batches.
 
-    They are only evidence, so it is acceptable that a crash loses the last two seconds.
+    Refusals are only evidence, so a crash may safely lose the last two seconds.
     """
 
     def __init__(self, hass: HomeAssistant, access: Access, monitor: Monitor) -> None:
-        """Begin with none."""
+        """Begin with no refusals."""
         self._hass = hass
         self._access = access
         self._monitor = monitor
@@ -44,7 +44,7 @@ class Refusals:
     def note(
         self, request: Request, answer: Answer, context: Context | None = None
     ) -> None:
-        """Record a delivery, if it was refused because another has its key."""
+        """Record a delivery that was refused because its key was already taken."""
         if answer.winner is None:
             return
         now = self._access.now()
@@ -56,8 +56,8 @@ class Refusals:
         }
         body = head | {
             "key": request.key,
-            "refused": _side(summary, now),
-            "winner": _side(answer.winner, answer.began_at)
+            "refused": _summary_view(summary, now),
+            "winner": _summary_view(answer.winner, answer.began_at)
             | {"attempt": answer.attempt},
             "same_data": summary.data_digest == answer.winner.data_digest,
         }
@@ -78,7 +78,7 @@ class Refusals:
             self._hass.bus.async_fire(EVENT_REFUSED, data, context=context)
 
     async def flush(self, _: datetime | None = None) -> None:
-        """Write what has been noted."""
+        """Write the collected refusals to the store."""
         if self._cancel_flush is not None:
             self._cancel_flush()
             self._cancel_flush = None

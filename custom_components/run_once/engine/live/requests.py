@@ -25,7 +25,7 @@ from ...runs.gate.run import Run, Step
 
 @dataclass(slots=True, kw_only=True)
 class Ask:
-    """What a claim says, apart from the run that makes it."""
+    """The contents of a claim, apart from the run that makes the claim."""
 
     scope: str
     policy: Policy
@@ -58,7 +58,7 @@ def default_scope(run: Run) -> str:
 def request_maker(
     ask: Ask, step: Step, received_at: float, site: str
 ) -> Callable[[bool], Request]:
-    """Return what makes a claim's request, with or without what a resume needs."""
+    """Return a function that builds a claim's request, with or without resume data."""
     run, by_label = step.run, step.action != CLAIM
     needs_way = not by_label and (run.has_acted or step.span is not run.root)
     start = way_to(step, run.root, step.span) if needs_way else None
@@ -90,7 +90,7 @@ def request_maker(
 def summary_of(
     ask: Ask, site: str, context: Context, run: Run | None, saved: Saved | None = None
 ) -> Summary:
-    """Return what is kept of a delivery to compare it with its duplicates."""
+    """Return the facts that are kept to compare a delivery with its duplicates."""
     trigger = trigger_of(run.first if run else {})
     named = run is None or ask.scope == default_scope(run)
     data_digest = None

@@ -48,7 +48,7 @@ class Room:
         """Measure whenever the store opens, and return the way to stop."""
         stop_access = self._access.listen(self._measure)
         stop_monitor = self._monitor.listen(self._recheck_soon)
-        # No sooner, since Home Assistant would wait for it.
+        # Measuring any sooner would delay the start of Home Assistant.
         stop_waiting = async_at_started(self._hass, self._measure)
 
         def stop() -> None:
@@ -68,7 +68,7 @@ class Room:
         return replace(request, delivery=delivery)
 
     def note(self, changes: Changes) -> None:
-        """Follow a commit."""
+        """Count the bytes of a commit, and measure the scopes again if needed."""
         self._written += changes.kept_bytes
         if self._written >= MAX_SCOPE_SIZE * _STEP:
             self._measure()

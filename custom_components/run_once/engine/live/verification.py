@@ -24,7 +24,7 @@ _TRAVEL_TIME = 120
 
 
 class Next(StrEnum):
-    """What a run does after a check."""
+    """The next thing that a run does after a check."""
 
     LOOK = "look"
     RECORD = "record"
@@ -101,7 +101,7 @@ async def _reaches(
 ) -> bool:
     def is_accepted(state: str) -> bool:
         # People copy a state as the dashboard shows it, such as "Closed".
-        return state.casefold() in [it.casefold() for it in states]
+        return state.casefold() in [wanted.casefold() for wanted in states]
 
     if (state := hass.states.get(entity_id)) and is_accepted(state.state):
         return True

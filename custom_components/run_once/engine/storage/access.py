@@ -41,7 +41,7 @@ _SLOW_RETRY = {
 
 
 class Access:
-    """Runs jobs on the store, and reopens it after a failure.
+    """Runs jobs on the store, and reopens the store after a failure.
 
     While the store is down, calls fail at once, so that no run hangs on it.
     """
@@ -53,7 +53,7 @@ class Access:
         on_commit: Callable[[Changes], None],
         on_open: Callable[[Store], Awaitable[None]],
     ) -> None:
-        """Take what to call after each commit, and before each opening."""
+        """Take the callbacks for after each commit and before each opening."""
         self._hass = hass
         self.instance = instance
         self._on_commit = on_commit
@@ -69,7 +69,7 @@ class Access:
 
     @property
     def store(self) -> Store:
-        """The store, if it is usable."""
+        """The store, or None while the store is unusable."""
         if self.problem is not None or self._store is None:
             raise StoreError(self.problem or StoreProblem.CLOSED)
         return self._store
@@ -107,12 +107,12 @@ class Access:
         operation_id: str | None = None,
         peek: Callable[[Transaction], T | None] | None = None,
     ) -> T:
-        """Run a job in a transaction, and return once that is on disk."""
+        """Run a job in a transaction, and return once the commit is on disk."""
         patient = False
         return await self._guard(self.store.write(job, operation_id, peek, patient))
 
     async def decide[T](self, event: Event[T]) -> T:
-        """Have the rules apply an event, and return once that is on disk."""
+        """Apply an event by the rules, and return once the commit is on disk."""
         early: Any = (
             partial(peek, request=event) if isinstance(event, Request) else None
         )
@@ -153,7 +153,7 @@ class Access:
         self._on_commit(changes)
 
     async def close(self) -> None:
-        """Finish what is queued, and close the database."""
+        """Finish the queued jobs, and close the database."""
         store, self._store = self._store, None
         if self._cancel_retry is not None:
             self._cancel_retry()

@@ -57,7 +57,10 @@ class AppendLog:
 
     @callback
     def set(self, name: str, value: Any, *, sync: bool = False) -> None:
-        """Store a value, or remove it with none. A synced one outlives a power cut."""
+        """Store a value, or remove the value if given None.
+
+        A synced value survives a power cut.
+        """
         if self.values.get(name) == value:
             return
         if value is None:
@@ -68,7 +71,7 @@ class AppendLog:
 
     @callback
     def try_again(self) -> None:
-        """End the pause after a failure, and write what the file lacks."""
+        """End the pause after a failure, and write the changes that the file lacks."""
         if self._paused_until:
             self._paused_until = 0.0
             # After a failure any change replaces the whole file.
@@ -83,7 +86,10 @@ class AppendLog:
             self._writer = start_task(self._hass, self._write(), self._path.name)
 
     async def written(self) -> bool:
-        """Wait until the changes so far are in the file. False means that it failed."""
+        """Wait until the changes so far are in the file.
+
+        Return False if the write failed.
+        """
         return await asyncio.shield(self._outcome)
 
     async def erase(self) -> None:
@@ -122,7 +128,7 @@ class AppendLog:
         return True
 
     async def _after_failure(self) -> None:
-        """Deal with a file that lacks the latest changes. By default it stays."""
+        """Handle a file that lacks the latest changes. By default the file is kept."""
 
     def _read(self) -> dict[str, Any] | None:
         values: dict[str, Any] = {}

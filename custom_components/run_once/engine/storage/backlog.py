@@ -58,7 +58,7 @@ class _Entry(TypedDict):
 
 
 def _name_of(message: Message) -> str:
-    """Return the name under which a later message replaces an earlier one."""
+    """Return the name under which a later message replaces an earlier message."""
     if isinstance(message, Request):
         return f"{_CLAIM}{message.token}"
     if isinstance(message, CommandChange):
@@ -68,7 +68,7 @@ def _name_of(message: Message) -> str:
 
 @dataclass(slots=True)
 class _Share:
-    """The entries of one kind, which has a limit of its own."""
+    """The entries of a single kind. Each kind has its own limit."""
 
     sizes: dict[str, int] = field(default_factory=dict)
     size: int = 0
@@ -78,17 +78,17 @@ class _Share:
         return len(self.sizes) < MAX_DELIVERIES and self.size + size <= MAX_SIZE
 
     def put(self, name: str, size: int) -> None:
-        """Count an entry, in place of an earlier one with its name."""
+        """Count an entry, in place of any earlier entry with the same name."""
         self.size += size - self.sizes.get(name, 0)
         self.sizes[name] = size
 
     def remove(self, name: str) -> None:
-        """Stop counting an entry, if it is counted."""
+        """Remove an entry from the count, if present."""
         self.size -= self.sizes.pop(name, 0)
 
 
 class Backlog:
-    """Keeps messages in a file while the store is down, and applies them later.
+    """Keeps messages in a file while the store is down, to be applied later.
 
     Applying an entry twice is harmless, so a crash while draining loses nothing.
     """
@@ -115,11 +115,11 @@ class Backlog:
         return len(self._log.values)
 
     def listen(self, listener: Callable[[], None]) -> None:
-        """Call back each time that the store has taken what was waiting."""
+        """Call back each time that the store has taken the waiting messages."""
         self._listeners.append(listener)
 
     async def load(self) -> None:
-        """Read what an earlier process left."""
+        """Read the messages that an earlier process left."""
         if not await self._log.load():
             # Up to 0.2.0, the file was one list.
             listed = await _file(self.hass, _NAME).async_load()
@@ -132,8 +132,8 @@ class Backlog:
 
     def attempted(self) -> list[str]:
         """Return the ids of the operations of which an attempt has an entry."""
-        fences = (it for it in self._log.values if it.startswith(_ATTEMPT))
-        return [it.removeprefix(_ATTEMPT).partition(".")[0] for it in fences]
+        fences = (name for name in self._log.values if name.startswith(_ATTEMPT))
+        return [fence.removeprefix(_ATTEMPT).partition(".")[0] for fence in fences]
 
     def keep(self, message: Message, *, offered: bool = True) -> asyncio.Task[bool]:
         """Add to the backlog. The task says whether the message is on disk.
@@ -186,7 +186,7 @@ class Backlog:
 
     @callback
     def _on_access(self) -> None:
-        """Hand over what came while the store was being opened."""
+        """Pass on the messages that came while the store was being opened."""
         if self and self._access.problem is None:
             start_task(self.hass, self._try(), "backlog")
 
@@ -197,7 +197,7 @@ class Backlog:
             self._access.went_down(err)
 
     async def drain(self, store: Store) -> None:
-        """Hand the store what waits now, oldest first."""
+        """Give the waiting messages to the store, oldest first."""
         async with self._draining:
             # Waiting for later entries too would keep the store closed under steady
             # traffic.
@@ -221,7 +221,7 @@ class Backlog:
                 listener()
 
     async def _apply(self, store: Store, entry: _Entry) -> bool:
-        """Give the store an entry. Return false if no store could ever take it."""
+        """Give the store an entry. Return False if no store could accept the entry."""
         try:
             message = _read(entry)
             event: Event[Any] = message

@@ -32,14 +32,14 @@ def local_file(hass: HomeAssistant) -> Path:
 
 
 def database_for(hass: HomeAssistant, url: str | None) -> Database:
-    """Return the database at a URL, or the local one."""
+    """Return the database at a URL, or else the local database."""
     database = PostgreSQL(url) if url else SQLite(local_file(hass))
     database.keep_row = partial(keep_row, hass)
     return database
 
 
 async def install_driver(hass: HomeAssistant, database: Database) -> None:
-    """Install what a database needs. An update of Home Assistant removes it again."""
+    """Install a database's driver. Each update of Home Assistant removes the driver."""
     if not database.shared or hass.config.skip_pip:
         return
     try:
@@ -54,7 +54,7 @@ async def install_driver(hass: HomeAssistant, database: Database) -> None:
 async def visit(
     hass: HomeAssistant, url: str | None, instance: Instance = _VISITOR
 ) -> AsyncIterator[Store]:
-    """Open a database other than the one in use."""
+    """Open a database other than the database in use."""
     database = database_for(hass, url)
     await install_driver(hass, database)
     store = Store(database, instance, lambda _: None)
@@ -67,7 +67,7 @@ async def visit(
 async def probe(
     hass: HomeAssistant, url: str | None, expected: int | None = None
 ) -> int:
-    """Return a database's identity if it can be written to, or raise `StoreError`."""
+    """Return the identity of a writable database, or raise `StoreError`."""
     async with visit(hass, url) as store:
         store.database.identity = expected
         await store.write(prove_writable)

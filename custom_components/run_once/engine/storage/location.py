@@ -40,7 +40,7 @@ class Location:
 
     @classmethod
     async def load(cls, hass: HomeAssistant) -> Self:
-        """Read the file. Without one, the records are in the local database."""
+        """Read the file. If there is no file, the records are in the local database."""
         try:
             data = await hass.async_add_executor_job(load_json_object, cls._path(hass))
         except HomeAssistantError as err:
@@ -64,7 +64,10 @@ class Location:
             save_json(str(path), asdict(self), private=True, atomic_writes=True)
 
     def is_at(self, url: str, number: int | None) -> bool:
-        """Whether that is the home, perhaps with a new password or host name."""
+        """Whether the records are at an address.
+
+        The password or host name may have changed.
+        """
         if number is None or self.identity is None:
             return url == self.url
         return number == self.identity
@@ -77,7 +80,7 @@ class Location:
 
 
 async def leave_behind(hass: HomeAssistant, url: str, number: int | None) -> None:
-    """Make a database the home without moving anything more to it."""
+    """Make a database the records' home, without moving any more records."""
     try:
         now = await Location.load(hass)
     except StoreError:
@@ -97,7 +100,7 @@ async def forget_database(hass: HomeAssistant) -> None:
 
 
 async def expect_identity(hass: HomeAssistant, database: Database) -> None:
-    """Have the database at the records' address refused if it is another one."""
+    """Make sure that a different database at the records' address is refused."""
     if isinstance(database, PostgreSQL):
         now = await Location.load(hass)
         if now.url and Address.parse(now.url).is_same_database(database.address):

@@ -42,7 +42,7 @@ class Marker:
         self._writing = asyncio.Lock()
 
     async def load(self) -> None:
-        """Read what the previous process left."""
+        """Read the marker that the previous process left."""
         with suppress(OSError):
             stat = await self._hass.async_add_executor_job(self._path.stat)
             self._says_complete = stat.st_size > 0

@@ -32,7 +32,7 @@ _SAME_CLOCK = 2
 
 
 @contextmanager
-def _blaming_the_old() -> Iterator[None]:
+def _errors_of_old_database() -> Iterator[None]:
     try:
         yield
     except StoreError as err:
@@ -55,7 +55,7 @@ def _delete_local(path: Path) -> None:
 
 
 class Mover:
-    """Moves the records from the previous database to the configured one.
+    """Moves the records from the previous database to the configured database.
 
     It runs before a store opens, so deliveries and outcomes wait in the backlog.
     """
@@ -82,7 +82,7 @@ class Mover:
             else:
                 now = await Location(url, number).save(hass)
             store.database.identity = number
-            await self._settle(now, store)
+            await self._end_move(now, store)
 
     async def _move(self, now: Location, target: Store, goal: Location) -> Location:
         LOGGER.info("Moving the records to the new database")
@@ -90,13 +90,13 @@ class Mover:
         move = now.move or token_hex(4)
         async with visit(self._hass, now.url, self._instance) as source:
             source.database.identity = now.identity
-            with _blaming_the_old():
+            with _errors_of_old_database():
                 staying = await source.write(self._others)
             if now.other != goal.url:
                 # An earlier move, to a third database, was given up.
-                await self._tidy_other(now, source)
+                await self._clean_other_database(now, source)
             await replace(now, move=move, other=goal.url).save(self._hass)
-            with _blaming_the_old():
+            with _errors_of_old_database():
                 park = partial(moving.park, move=move, staying=staying)
                 await _each_chunk(source.write, park)
             await self._copy(source, target, move, staying)
@@ -115,23 +115,26 @@ class Mover:
             read = partial(moving.read, table=table, move=move, staying=staying)
             after: str | None = ""
             while after is not None:
-                with _blaming_the_old():
+                with _errors_of_old_database():
                     found, after = await source.scan(partial(read, after=after))
                 records = [shifted(record, ahead) for record in found]
                 await target.write(
                     partial(moving.write, records=records, in_use=in_use)
                 )
 
-    async def _settle(self, now: Location, home: Store) -> None:
-        """End a move, whether it was finished or given up."""
+    async def _end_move(self, now: Location, home: Store) -> None:
+        """End a move that was either finished or given up."""
         if now.move is None:
             return
-        await self._tidy_other(now, home)
+        await self._clean_other_database(now, home)
         await _each_chunk(home.write, partial(moving.unpark, move=now.move))
         await replace(now, move=None, other=None).save(self._hass)
 
-    async def _tidy_other(self, now: Location, home: Store) -> None:
-        """Try to remove what must not be in both. Parked work runs in neither case."""
+    async def _clean_other_database(self, now: Location, home: Store) -> None:
+        """Try to remove the records that must not be in both databases.
+
+        Parked work does not run, whether or not the removal succeeds.
+        """
         if now.move is None or now.other is None:
             return
         try:
@@ -142,7 +145,9 @@ class Mover:
             async with visit(self._hass, now.other, self._instance) as other:
                 if await other.write(identity) != now.identity:
                     await self._leave(other, home, now.move)
-                    self._tell_what_stayed(now.other, *await other.scan(moving.remains))
+                    self._report_unmoved_work(
+                        now.other, *await other.scan(moving.remains)
+                    )
         except (StoreError, OSError) as err:
             LOGGER.warning(
                 "The other database keeps copies of this instance's dead letters and "
@@ -150,8 +155,8 @@ class Mover:
                 err,
             )
 
-    def _tell_what_stayed(self, url: str, letters: int, work: int) -> None:
-        """Say what stayed with other instances: one may be ours, on an old machine."""
+    def _report_unmoved_work(self, url: str, letters: int, work: int) -> None:
+        """Report work left with other instances, such as ours on an old machine."""
         if letters or work:
             ir.async_create_issue(
                 self._hass,

@@ -24,7 +24,7 @@ _PARTS = 4
 
 
 class Receipt(Enum):
-    """What became of a message."""
+    """The result of sending a message to the store."""
 
     STORED = auto()
     # The store has refused it, since its attempt is over.
@@ -40,7 +40,7 @@ class Outbox:
     def __init__(
         self, hass: HomeAssistant, access: Access, backlog: Backlog, marker: Marker
     ) -> None:
-        """Take the store, the backlog, and the marker for what reaches neither."""
+        """Take the store, the backlog, and the marker for messages that both miss."""
         self._hass = hass
         self._access = access
         self._backlog = backlog

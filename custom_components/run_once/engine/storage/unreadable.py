@@ -31,7 +31,7 @@ _FOUND = SignalType[str, str, str](f"{DOMAIN}_unreadable")
 def keep_row(
     hass: HomeAssistant, copy: dict[str, Any], key: str, error: Exception
 ) -> None:
-    """Sync a row's copy to a file, and report the row. The store's threads call it."""
+    """Sync a row's copy to a file, and report the row. Runs in a store thread."""
     text = json.dumps(copy, indent=2, default=repr)
     path = Path(hass.config.path(STORAGE_DIR, f"{DOMAIN}.unreadable.{digest(text)}"))
     if not path.exists():
