@@ -1,1 +1,1 @@
-"""What an action is: whether it may be repeated, and whether its call worked."""
+"""Facts about actions: which may be repeated, and whether a call worked."""

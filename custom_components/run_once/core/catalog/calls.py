@@ -24,7 +24,7 @@ class Target:
     before: str | None
     # False if it was missing or unavailable, so that Home Assistant skipped it.
     reached: bool
-    # It was missed, but only as one of an area, label, group or scene that answered.
+    # Missed, but only as part of an area, label, group or scene that answered.
     optional: bool = False
     # When its state had last changed, before the call.
     changed_at: float | None = None
@@ -46,7 +46,7 @@ class CallResult:
     targets: list[Target]
     # The HTTP status, if one is known.
     status: int | None
-    # The entities that only passed it on, such as groups and scenes.
+    # The entities that only passed the call on, such as groups and scenes.
     relays: set[str] = field(default_factory=set)
 
     @property
@@ -59,7 +59,7 @@ class CallResult:
 class Covers(Enum):
     """How much of a call is proven to have had no effect by an error."""
 
-    # All of it: Home Assistant or Run Once itself says that nothing happened.
+    # The whole call: Home Assistant or Run Once itself says that nothing happened.
     CALL = auto()
     # One request, which others may have preceded.
     REQUEST = auto()
@@ -69,7 +69,7 @@ class Covers(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """An error that was raised or logged, and what it would mean by itself."""
+    """An error that was raised or logged, judged without the step's other calls."""
 
     failure: Failure
     covers: Covers = Covers.REQUEST
@@ -78,7 +78,7 @@ class Problem:
 
 @dataclass(eq=False, slots=True)
 class Call:
-    """What was seen of one call: the step's own, or one made in turn."""
+    """What was seen of a call: the step's own call, or a call nested inside."""
 
     action: str
     data: dict[str, Any]
@@ -91,14 +91,14 @@ class Call:
     relays: set[str] = field(default_factory=set)
     # The targets that run actions which the user wrote: template entities.
     scripted: set[str] = field(default_factory=set)
-    # The areas, devices, labels and entities that it can never reach.
+    # The areas, devices, labels and entities that the call can never reach.
     unreachable: list[str] = field(default_factory=list)
-    # It does nothing but make other calls, all of which are seen.
+    # The call does nothing but make other calls, all of which are seen.
     only_forwards: bool = False
-    # It does not matter if it misses a target: a scene has others that are there.
+    # A missed target does not matter, because other entities of the scene answered.
     others_answered: bool = False
     one_request: bool = False
-    # It ended without waiting for anything, so no request can have been answered.
+    # The call ended without any wait, so no request can have been answered.
     instant: bool = True
     problems: list[Problem] = field(default_factory=list)
     status: int | None = None
@@ -132,7 +132,7 @@ def judge_call(evidence: Evidence) -> CallResult:
     for call in reversed(calls):
         passes_on = call.only_forwards and inner[call] and not call.scripted
         own = Kind.READ if passes_on else call.kind
-        kinds[call] = strictest(own, *(kinds[it] for it in inner[call]))
+        kinds[call] = strictest(own, *(kinds[child] for child in inner[call]))
         if call.parent is not None:
             inner[call.parent].append(call)
     first = calls[0]
@@ -154,11 +154,11 @@ def _failure_of_step(
     failures = [evidence.failure] if evidence.failure else []
     doubts = []
     for call, made in inner.items():
-        own = [_weigh(problem, call) for problem in call.problems]
+        own = [_failure_of_problem(problem, call) for problem in call.problems]
         if own:
             doubts.append(max(failure.doubt for failure in own))
         elif made:
-            # What it did besides its calls was not seen.
+            # What the call did besides its nested calls was not seen.
             if not call.only_forwards and call.kind is not Kind.READ:
                 doubts.append(Doubt.PARTIAL if call.reached > 1 else Doubt.UNCERTAIN)
         elif call.kind is not Kind.READ and _acted(call) and not call.only_forwards:
@@ -182,7 +182,7 @@ def _acted(call: Call) -> bool:
     return call.reached > 0 or not (call.targets or call.unreachable)
 
 
-def _weigh(problem: Problem, call: Call) -> Failure:
+def _failure_of_problem(problem: Problem, call: Call) -> Failure:
     """Return a problem as a failure, in doubt unless the whole call had no effect."""
     failure = problem.failure
     if not _acted(call):
@@ -198,19 +198,19 @@ def _weigh(problem: Problem, call: Call) -> Failure:
 
 
 def _targets(inner: dict[Call, list[Call]], kinds: dict[Call, Kind]) -> list[Target]:
-    """Return each entity with the innermost call that addressed it."""
+    """Return each entity with the innermost call that addressed the entity."""
     targets: list[Target] = []
     answered = any(
         call.others_answered
         or any(
-            it.reached and it.entity_id in call.unnamed - call.relays
-            for it in call.targets
+            target.reached and target.entity_id in call.unnamed - call.relays
+            for target in call.targets
         )
         for call in inner
         if call.unnamed or call.others_answered
     )
     for call, made in inner.items():
-        passed_on = [target for it in made for target in it.targets]
+        passed_on = [target for child in made for target in child.targets]
         covered = {target.entity_id for target in passed_on}
         for target in call.targets:
             entity_id = target.entity_id
@@ -223,7 +223,7 @@ def _targets(inner: dict[Call, list[Call]], kinds: dict[Call, Kind]) -> list[Tar
             ):
                 # To repeat a template entity's command is to repeat its actions.
                 target.kind = kinds[call]
-                if not all(it.reached for it in passed_on):
+                if not all(passed.reached for passed in passed_on):
                     target.goal = target.before = None
             targets.append(target)
     return targets

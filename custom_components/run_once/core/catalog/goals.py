@@ -1,6 +1,6 @@
 """Goals: what an entity's state shows once the entity has obeyed a command.
 
-A goal is plain JSON, so that it can be stored. It has some of these parts:
+A goal is plain JSON, so can be stored. A goal has some of these parts:
 
 - `state`: the states that count;
 - `number`: the number that the state should be;
@@ -55,7 +55,7 @@ def state(*states: str) -> _Maker:
 
 def state_from(field: str) -> _Maker:
     """Make the goal of an action whose field becomes the state."""
-    return lambda data: {"state": [it]} if (it := _plain(data.get(field))) else None
+    return lambda data: {"state": [text]} if (text := _plain(data.get(field))) else None
 
 
 def attribute(name: str, field: str | None = None) -> _Maker:

@@ -25,13 +25,13 @@ __all__ = [
 
 
 class Kind(StrEnum):
-    """What it would do to make a call a second time."""
+    """The effect of making a call a second time."""
 
-    # It changes nothing, or only adds a line to a log.
+    # The repeat changes nothing, or only adds a line to a log.
     READ = "read"
-    # It leaves things as the first call left them.
+    # The repeat leaves things as the first call left them.
     SETTING = "setting"
-    # It may act twice.
+    # The repeat may act twice.
     ONCE = "once"
 
 
@@ -39,11 +39,11 @@ class Kind(StrEnum):
 class _Row:
     kind: Kind
     goal: Callable[[Mapping[str, Any]], Goal | None] | None = None
-    # It switches off, shuts or locks.
+    # The action switches off, shuts or locks.
     safe: bool = False
-    # With one of these fields it is relative, or a signal, and so `ONCE`.
+    # With any of these fields the call is relative, or a signal, and so `ONCE`.
     unless: tuple[str, ...] = ()
-    # It writes a line that a person reads, so a resume does not write it again.
+    # The action writes a log line, which a resume does not write again.
     logs: bool = False
 
 
@@ -52,7 +52,7 @@ _LOG = _Row(Kind.READ, logs=True)
 _UNKNOWN = _Row(Kind.ONCE)
 _OFF = _Row(Kind.SETTING, state("off"), safe=True)
 _ON_ONCE = _Row(Kind.ONCE, state("on"))
-# It switches on, but no one state shows that.
+# The action switches on, but no single state shows the result.
 _ON_UNSEEN = _Row(Kind.ONCE)
 _STEPS = ("brightness_step", "brightness_step_pct", "flash")
 _SET, _ONCE = Kind.SETTING, Kind.ONCE
@@ -205,7 +205,9 @@ def _kind_of_turning_on(data: Mapping[str, Any]) -> Kind:
     named = _as_list(data.get("entity_id"))
     if not named or any(name in data for name in _SETS_OF_ENTITIES):
         return Kind.ONCE
-    domains = {it.partition(".")[0] if isinstance(it, str) else "" for it in named}
+    domains = {
+        name.partition(".")[0] if isinstance(name, str) else "" for name in named
+    }
     if "homeassistant" in domains:
         return Kind.ONCE
     return strictest(*(kind_of(f"{domain}.turn_on", data) for domain in domains))
@@ -220,7 +222,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def goal_of(action: str, data: Mapping[str, Any]) -> Goal | None:
-    """Return what an entity's state shows once it has obeyed a call."""
+    """Return the state that shows that an entity has obeyed a call."""
     row = _TABLE.get(action, _UNKNOWN)
     if row.goal is None or any(name in data for name in row.unless):
         return None

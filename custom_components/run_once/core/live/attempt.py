@@ -29,7 +29,7 @@ from .tree import Tree, way_to
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class Resume:
-    """An operation that has been taken for a new run, which has yet to reach it."""
+    """An operation taken for a new run, until the run reaches the claim."""
 
     scope: str
     # The operation's work as it was before it was taken.
@@ -112,7 +112,7 @@ class Attempt:
 
     @property
     def is_young(self) -> bool:
-        """Whether the run has no key and is not on disk, so that nothing resumes it."""
+        """Whether the run has no key and is not on disk, so cannot be resumed."""
         if self.opening is None or self.has_written:
             return False
         return not (self.owed and self.journal.failures())
@@ -162,8 +162,10 @@ class Attempt:
     def shift(self, by: float) -> None:
         """Move the times with the clock, in place, since the run uses the entries."""
         journal, later = self.journal, shifted(self.journal, by)
-        for (_, entry), (_, it) in zip(journal.entries(), later.entries(), strict=True):
-            entry.ends_at = it.ends_at
+        for (_, entry), (_, moved) in zip(
+            journal.entries(), later.entries(), strict=True
+        ):
+            entry.ends_at = moved.ends_at
         journal.woke_at, journal.sleeps = later.woke_at, later.sleeps
         journal.commands, journal.records = later.commands, later.records
 
@@ -227,7 +229,8 @@ class Attempt:
     def _snapshot(self, *, final: bool) -> Journal:
         journal = self.journal
         left = journal.run is not None and (
-            not journal.run.ended or any(it.failure for _, it in journal.entries())
+            not journal.run.ended
+            or any(entry.failure for _, entry in journal.entries())
         )
         if left or journal.run is None or journal.run.entries:
             for block in self.blocks:

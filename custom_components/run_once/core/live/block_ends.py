@@ -36,7 +36,7 @@ def end_block(
             # The later claim answers for all the steps that followed it.
             branch.abandon(keep_doubt=True)
         if block.is_run or block is attempt.span:
-            _end_whole(attempt, block, end, branch)
+            _end_stopped_run(attempt, block, end, branch)
         raised = current and current.type == "condition" and current.failure
         skipped = attempt.route is not None and attempt.route.skips(block)
         if not (end.broken or end.stopped or skipped or raised or attempt.halted):
@@ -53,20 +53,23 @@ def end_block(
 
 
 def _failure_around(inner: Attempt) -> Failure:
-    """Return an outer claim's failure, which is temporary only if the inner one is."""
+    """Return an outer claim's failure, temporary only if the inner failure is."""
     causes = {failure.cause for failure in inner.journal.failures()}
     lasting = causes & {Cause.REFUSED, Cause.MISTAKE}
     cause = min(lasting, default=Cause.OUTAGE)
     return Failure("A step with a claim of its own has failed", cause)
 
 
-def _end_whole(attempt: Attempt, block: Block, end: BlockEnd, branch: Branch) -> None:
+def _end_stopped_run(
+    attempt: Attempt, block: Block, end: BlockEnd, branch: Branch
+) -> None:
     """Drop the rest of a run that was stopped on purpose."""
     policy, how = attempt.policy, end.cut_off
-    own = not any(it.is_run for it in attempt.tree.blocks_around(block)[:-1])
+    own = not any(outer.is_run for outer in attempt.tree.blocks_around(block)[:-1])
     timed_out = end.timed_out and any(
-        it.type.startswith("wait") and (it.is_asleep or it.status is Status.HALTED)
-        for _, it in branch.walk()
+        entry.type.startswith("wait")
+        and (entry.is_asleep or entry.status is Status.HALTED)
+        for _, entry in branch.walk()
     )
     restarts = own and restarts_at_claim(attempt.journal, policy)
     if how is How.ENDED or (how is not None and policy.always_finish and own):
@@ -86,7 +89,7 @@ def _end_whole(attempt: Attempt, block: Block, end: BlockEnd, branch: Branch) ->
 
 
 def _has_failed(branch: Branch) -> bool:
-    """Whether a branch stands at a failed step, as it may beside one that stops."""
+    """Whether a branch, or a branch nested inside, stands at a failed step."""
     entry = branch.current
     return entry is not None and (
         entry.failure is not None or any(map(_has_failed, entry.branches.values()))
@@ -126,7 +129,7 @@ def _fail_current_step(attempt: Attempt, failure: Failure | None) -> None:
 
 
 def _failure_of_end(attempt: Attempt, end: BlockEnd) -> Failure | None:
-    """Return why a run that has acted must not end where it did."""
+    """Return the failure of a run that acted, but skipped clean-up or verification."""
     journal, policy = attempt.journal, attempt.policy
     early = end.stopped and not (attempt.resumed or journal.sleeps)
     if journal.called and early and restarts_at_claim(journal, policy):

@@ -41,9 +41,15 @@ def require_success(
 ) -> None:
     """Raise if a call so far has failed."""
     journal = attempt.journal
-    failures = [it for it in journal.failures() if not (doubt_passes and it.doubt)]
-    missed = (it for it in journal.commands.values() if it.is_undelivered)
-    failures += [it.failure or unavailable(it) for it in missed]
+    failures = [
+        failure
+        for failure in journal.failures()
+        if not (doubt_passes and failure.doubt)
+    ]
+    missed = (
+        command for command in journal.commands.values() if command.is_undelivered
+    )
+    failures += [command.failure or unavailable(command) for command in missed]
     if failures:
         raise halt(attempt, step, failures[0])
 
@@ -87,7 +93,11 @@ def declared_failure(
 
 def failure_so_far(attempt: Attempt) -> Failure:
     """Return what an attempt's steps show, for a run that reports a failure."""
-    missed = (it for it in attempt.journal.commands.values() if it.is_undelivered)
+    missed = (
+        command
+        for command in attempt.journal.commands.values()
+        if command.is_undelivered
+    )
     return attempt.journal.as_one_failure(next(map(unavailable, missed), _DECLARED))
 
 

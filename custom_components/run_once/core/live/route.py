@@ -14,7 +14,7 @@ _NO_VERIFICATION = "It may have happened, and its verification has been removed"
 
 
 class Turn(NamedTuple):
-    """One step on the way to another, and the block of that step to enter."""
+    """A step on the way to a nested step, and which of its blocks to enter."""
 
     position: str
     type: str
@@ -23,7 +23,7 @@ class Turn(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class Layout:
-    """An automation or script as it is now, which may have been edited."""
+    """The present steps of an automation or script, which may have been edited."""
 
     # The steps that the journal has finished or stands at are as they were.
     fits: bool = True
@@ -81,7 +81,9 @@ class Route:
         order.go_on_after_error = entry.passed
         if entry.branches:
             self._inside[step] = entry, order.goes_on
-            order.blocks = {name: it.variables for name, it in entry.branches.items()}
+            order.blocks = {
+                name: branch.variables for name, branch in entry.branches.items()
+            }
             order.saved, order.action = entry.saved, entry.action
         return order
 
@@ -139,7 +141,7 @@ def _way_to_verification(journal: Journal, layout: Layout) -> Branch:
 
 
 def _way_to_clean_up(journal: Journal, layout: Layout) -> Branch:
-    """Skip the steps before the clean-up. Its wait counts only if it had begun."""
+    """Return a route to the clean-up. A wait that had not begun is skipped."""
     root = Branch()
     _add_way(root, layout.claim).status = Status.CLAIM
     wait = _add_way(root, layout.clean_up)
@@ -151,21 +153,25 @@ def _way_to_clean_up(journal: Journal, layout: Layout) -> Branch:
 
 
 def _leads_to_claim(entry: Entry) -> bool:
-    inner = (it for branch in entry.branches.values() for it in branch.entries.values())
+    inner = (
+        child for branch in entry.branches.values() for child in branch.entries.values()
+    )
     return entry.status is Status.CLAIM or any(map(_leads_to_claim, inner))
 
 
 def _only_the_claim(branch: Branch) -> Branch:
     twin = branch.copy()
-    twin.entries = {k: it for k, it in twin.entries.items() if _leads_to_claim(it)}
+    twin.entries = {
+        k: entry for k, entry in twin.entries.items() if _leads_to_claim(entry)
+    }
     for entry in twin.entries.values():
-        inner = {name: _only_the_claim(it) for name, it in entry.branches.items()}
-        entry.branches = {name: it for name, it in inner.items() if it.entries}
+        inner = {name: _only_the_claim(child) for name, child in entry.branches.items()}
+        entry.branches = {name: child for name, child in inner.items() if child.entries}
     return twin
 
 
 def _add_way(branch: Branch, way: Sequence[Turn]) -> Entry:
-    """Make the step at the end of a way the current one, and return its entry."""
+    """Make the last step of a way the current step, and return its entry."""
     turn, *rest = way
     if turn.position not in branch.entries:
         for earlier in branch.entries.values():

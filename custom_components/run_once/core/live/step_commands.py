@@ -19,7 +19,7 @@ def before_once_call(
     attempt: Attempt, targets: list[Target], place: str, now: float
 ) -> None:
     """Note the entities whose states could settle the doubt after a crash."""
-    if _all_show_it(targets):
+    if _all_targets_have_goals(targets):
         for target in targets:
             _add(attempt, target, Stage.WITH_STEP, place, now)
 
@@ -27,16 +27,18 @@ def before_once_call(
 def after_call(
     attempt: Attempt, call: CallResult, place: str, now: float, *, accepted: bool
 ) -> None:
-    """Note the entities that have yet to get their command, or to obey it."""
+    """Add a command for each entity that has yet to get or obey the call."""
     if (failure := call.failure) is None:
         # No run would get the response of a call that is sent again.
-        for target in (it for it in call.targets if not it.answers):
+        for target in (target for target in call.targets if not target.answers):
             if not target.reached:
                 _add(attempt, target, Stage.MISSED, place, now, optional=accepted)
             elif _needs_confirming(attempt, target):
                 _add(attempt, target, Stage.SENT, place, now, optional=accepted)
     elif not accepted and failure.cause is not Cause.MISTAKE:
-        doubtful = failure.doubt is not Doubt.NONE and _all_show_it(call.targets)
+        doubtful = failure.doubt is not Doubt.NONE and _all_targets_have_goals(
+            call.targets
+        )
         if call.kind is Kind.SETTING or (call.kind is Kind.ONCE and doubtful):
             for target in call.targets:
                 _add(attempt, target, Stage.WITH_STEP, place, now)
@@ -51,8 +53,8 @@ def take_news(
     return known
 
 
-def _all_show_it(targets: list[Target]) -> bool:
-    return all(it.reached and it.goal is not None for it in targets)
+def _all_targets_have_goals(targets: list[Target]) -> bool:
+    return all(target.reached and target.goal is not None for target in targets)
 
 
 def _needs_confirming(attempt: Attempt, target: Target) -> bool:

@@ -57,7 +57,9 @@ def _end_blocks(
     attempt: Attempt, step: Step, entry: Entry, end: StepEnd, now: float
 ) -> None:
     attempt.condition_failure = attempt.condition_failure or end.condition_failure
-    inner = {it.current.status for it in entry.branches.values() if it.current}
+    inner = {
+        branch.current.status for branch in entry.branches.values() if branch.current
+    }
     goes_on = not (attempt.route and attempt.route.skips(step.block))
     if end.swallowed and goes_on and not (entry.passed or end.cut_off):
         for branch in entry.branches.values():
@@ -104,7 +106,7 @@ def _end_call(
     entry.failure = entry.saved = None
     attempt.finish_step(step, end.shape)
     attempt.unsaved |= entry.kind is Kind.ONCE
-    missed = bool(call.targets) and not any(it.reached for it in call.targets)
+    missed = bool(call.targets) and not any(target.reached for target in call.targets)
     attempt.record(step, entry.action, _result(attempt, call, place, missed), now)
     if accepted or not missed:
         journal.called = True
@@ -116,7 +118,9 @@ def _result(attempt: Attempt, call: CallResult, place: str, missed: bool) -> str
     """Return what the history says of a call that has not failed its step."""
     if missed or call.failure:
         return "unavailable" if missed else "ignored"
-    watched = any(it.place == place for it in attempt.journal.commands.values())
+    watched = any(
+        command.place == place for command in attempt.journal.commands.values()
+    )
     return "sent" if watched else "done"
 
 
@@ -130,7 +134,7 @@ def _end_wait(
         return
     journal, result = attempt.journal, "timed_out" if end.timed_out else "done"
     entry.ends_at = min(now, entry.ends_at or now)
-    journal.woke_at = max(it.ends_at or 0 for _, it in journal.entries())
+    journal.woke_at = max(entry.ends_at or 0 for _, entry in journal.entries())
     attempt.record(step, entry.action or step.type, result, now)
     if end.timed_out:
         # The wait stays the current step, at which a resume would time out again.
@@ -140,7 +144,9 @@ def _end_wait(
     entry.status = Status.DONE
     attempt.finish_step(step, end.shape)
     if attempt.owed and entry.length != 0:
-        attempt.owed_before_wait = [it for it in journal.entries() if it[1].failure]
+        attempt.owed_before_wait = [
+            placed for placed in journal.entries() if placed[1].failure
+        ]
 
 
 def _end_other(
@@ -197,7 +203,7 @@ def miss_script(
     cut_off: How | None,
     now: float,
 ) -> None:
-    """Note that a script's run never began: it was dropped, or `cut_off` in a queue."""
+    """Note that a script's run never began: dropped, or `cut_off` in a queue."""
     if (entry := attempt.tree.find(step)) is None or end.cut_off:
         return
     if cut_off is How.ENDED:

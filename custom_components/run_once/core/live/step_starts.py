@@ -1,4 +1,4 @@
-"""Writes in the journal what a step is about to do, and says if it must not."""
+"""Writes in the journal what a step is about to do, and stops forbidden steps."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -84,7 +84,7 @@ def _prepare_call(
         return Order(skip=True)
     order = Order()
     if entry.failure is None:
-        _end_overtaken(attempt, place, start.action)
+        _forbid_out_of_order_retries(attempt, place, start.action)
     elif entry.saved and entry.shape == start.shape:
         order.repeat = _repeat(attempt, entry, place)
         order.go_on_after_error = entry.passed
@@ -101,15 +101,24 @@ def _class_of(start: StepStart) -> InTime:
 
 
 def _repeat(attempt: Attempt, entry: Entry, place: str) -> Repeat:
-    """Return a failed call with the data that it had, for the entities that need it."""
+    """Return a failed call with its original data, for the entities still owed."""
     assert entry.saved is not None
-    left = [it for it in attempt.journal.commands.values() if it.place == place]
-    if entry.kind is Kind.SETTING and len({(it.action, it.data) for it in left}) == 1:
-        return Repeat(left[0].action, left[0].data, [it.entity_id for it in left])
+    left = [
+        command
+        for command in attempt.journal.commands.values()
+        if command.place == place
+    ]
+    if (
+        entry.kind is Kind.SETTING
+        and len({(command.action, command.data) for command in left}) == 1
+    ):
+        return Repeat(
+            left[0].action, left[0].data, [command.entity_id for command in left]
+        )
     return Repeat(entry.action, entry.saved)
 
 
-def _end_overtaken(attempt: Attempt, place: str, action: str) -> None:
+def _forbid_out_of_order_retries(attempt: Attempt, place: str, action: str) -> None:
     """Keep "on, wait, off" from becoming "off, on" when the first call has failed."""
     for at, entry in attempt.owed_before_wait:
         related = entry.action.partition(".")[0] == action.partition(".")[0]

@@ -74,7 +74,7 @@ class Role(Enum):
 
     CALL = auto()
     WAIT = auto()
-    # It holds other steps, or starts scripts or automations.
+    # The step holds other steps, or starts scripts or automations.
     BLOCKS = auto()
     VERIFICATION = auto()
     DISABLED = auto()
@@ -99,7 +99,7 @@ class StepStart:
 
 
 class Repeat(NamedTuple):
-    """A failed call as it was rendered then, perhaps for only some of its entities."""
+    """A failed call with its original data, perhaps for only some of its entities."""
 
     action: str
     data: Saved
@@ -170,7 +170,7 @@ class StepEnd:
 class BlockEnd:
     """A list of steps that has ended."""
 
-    # It ended by an error or was cut off; or it ended by a `stop`.
+    # The block ended by an error or was cut off; or ended by a `stop`.
     broken: bool = False
     stopped: bool = False
     timed_out: bool = False
@@ -178,6 +178,6 @@ class BlockEnd:
     cut_off: How | None = None
     # Stopping a script also cancels the steps that wait for that script.
     cancelled: bool = False
-    # The exception that ended it, and what that means.
+    # The exception that ended the block, and the failure that this means.
     raised: object = None
     failure: Failure | None = None

@@ -13,7 +13,7 @@ class Tree:
         self.root = root
 
     def branch(self, block: Block) -> Branch:
-        """Return a block's branch, which is made if it is new."""
+        """Return a block's branch, and make the branch if there is none."""
         if block is self.top:
             return self.root
         assert block.parent is not None
@@ -21,7 +21,9 @@ class Tree:
         if (branch := branches.get(block.name)) is None:
             if block.parent.type == "repeat":
                 # Only now, or the loop would for a moment seem not to have begun.
-                for name in [name for name, it in branches.items() if not it.entries]:
+                for name in [
+                    name for name, other in branches.items() if not other.entries
+                ]:
                     del branches[name]
             branch = branches[block.name] = Branch()
         return branch
@@ -68,10 +70,12 @@ class Tree:
         if (branch := self.find_branch(block)) is None:
             return None
         values, items = block.saved_variables()
-        branch.variables = {name: it for name, it in values.items() if it is not None}
+        branch.variables = {
+            name: value for name, value in values.items() if value is not None
+        }
         if items and block.parent and (loop := self.find(block.parent)):
             loop.saved = loop.saved or items
-        return next((name for name, it in values.items() if it is None), None)
+        return next((name for name, value in values.items() if value is None), None)
 
 
 def way_to(claim: Step, top: Block, span: Block) -> Branch | None:

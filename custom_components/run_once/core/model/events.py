@@ -8,7 +8,7 @@ from .records import Operation, Resolution
 
 
 class Hindrance(StrEnum):
-    """Why a letter was left as it was."""
+    """Why a person's request about a dead letter or a key was refused."""
 
     UNKNOWN = "unknown"
     CLOSED = "closed"
@@ -23,7 +23,7 @@ class Hindrance(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TurnAway(Event[Answer]):
-    """A delivery has come to a full scope, and its source can bring it again."""
+    """A delivery has come to a full scope, and its source can deliver again."""
 
     request: Request
 
@@ -35,7 +35,7 @@ class TurnAway(Event[Answer]):
 
 @dataclass(frozen=True, slots=True)
 class Take(Fenced[Answer]):
-    """A waiting operation is due, and a run is ready to resume it under a new token."""
+    """A waiting operation is due, and a run is ready to resume under a new token."""
 
     fence: Fence
     token: str
@@ -107,7 +107,7 @@ class MoveAbandoned(Event[None]):
 
 @dataclass(frozen=True, slots=True)
 class Reassign(Event[None]):
-    """A move parks an operation, or gives it back, by changing its owner."""
+    """A move between databases gives an operation another owner."""
 
     operation_id: str
     owner: str

@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 
 class Doubt(IntEnum):
-    """How much may have happened. The higher it is, the less may be repeated."""
+    """How much may have happened. Higher doubt allows fewer repeats."""
 
     NONE = 0
     # The call failed or was cut off. If a check finds nothing, it is sent again.
@@ -32,7 +32,7 @@ class Cause(StrEnum):
     INTERRUPTED = "interrupted"
     # Nothing was tried, so it is safe to try at any time.
     POSTPONED = "postponed"
-    # Its time has passed.
+    # The deadline has passed.
     EXPIRED = "expired"
 
 

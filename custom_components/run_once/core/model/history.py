@@ -1,4 +1,4 @@
-"""What the history says about an operation. It holds no payloads."""
+"""What the history says about an operation. The history holds no payloads."""
 
 from dataclasses import dataclass, field
 
@@ -20,7 +20,7 @@ class StepRecord:
 
 @dataclass(slots=True, kw_only=True)
 class HistoryEntry:
-    """An operation as it stands. A later entry with the same id replaces it."""
+    """An operation's latest state. A later entry with the same id overwrites this."""
 
     # The operation's idempotency key, or the id of a dead letter that has none.
     id: str
@@ -40,7 +40,7 @@ class HistoryEntry:
 
 @dataclass(slots=True)
 class CountedEntry:
-    """A stored entry, with the number of duplicates that it has stopped."""
+    """A stored history entry, with the number of duplicates that were refused."""
 
     entry: HistoryEntry
     duplicates: int

@@ -1,6 +1,6 @@
 """The journal: where a run stands, and which of its calls are still owed.
 
-It is a tree with the shape of the run's steps, but holds only what is not finished.
+The journal is a tree with the shape of the run, but holds only unfinished steps.
 A branch that has not ended has one entry that is not `passed`: its current step. A
 resume skips all that has no entry, repeats the failed calls, and goes on from each
 current step. So a journal stays small, however long its run is.
@@ -23,7 +23,7 @@ _MAX_RECORDS = 50
 
 
 def without_rounds(place: str) -> str:
-    """Return a place as it is in every round of its loops."""
+    """Return a step's place without the round numbers of its loops."""
     return re.sub(r"#\d+", "", place) if "#" in place else place
 
 
@@ -33,13 +33,13 @@ class Status(StrEnum):
     AHEAD = "ahead"
     BEGUN = "begun"
     FAILED = "failed"
-    # It was found to have happened, after its run had ended.
+    # The step was found to have happened, after its run had ended.
     DONE = "done"
     # The claim, which each resume makes again.
     CLAIM = "claim"
-    # It needs every call before it to have succeeded, as `complete` does.
+    # The step needs every earlier call to have succeeded, as `complete` does.
     BLOCKED = "blocked"
-    # It ended its branch of a `parallel` by a stop, a timeout or an error that is to
+    # The step ended its branch of a `parallel` by a stop, a timeout or an error to
     # be ignored. That acts on the run only when all branches have ended, so a resume
     # brings it about again.
     HALTED = "halted"
@@ -48,16 +48,16 @@ class Status(StrEnum):
 class Check(StrEnum):
     """Whether the verification has had its turn since the latest attempt."""
 
-    # It is needed only to settle doubt.
+    # The verification is needed only to settle doubt.
     OPEN = "open"
-    # It has to come before the next attempt, whatever the doubt.
+    # The verification has to come before the next attempt, whatever the doubt.
     DUE = "due"
     MADE = "made"
 
 
 @dataclass(slots=True, kw_only=True)
 class Entry:
-    """A step that is not finished, or that contains one."""
+    """A step that is not finished, or that contains an unfinished step."""
 
     # The type of step, such as "delay", and what it calls.
     type: str
@@ -74,9 +74,9 @@ class Entry:
     # For a wait that has begun and has a limit: when it ends, and its whole length.
     ends_at: float | None = None
     length: float | None = None
-    # No other effect can come between it and the verification.
+    # No other effect can come between this step and the verification.
     is_last: bool = False
-    # Its call is not retried once a newer event has made it.
+    # The call is not retried once a newer event has made the same call.
     gives_way: bool = False
     # The variable for its response, if other steps read that.
     answers: str | None = None
@@ -84,22 +84,22 @@ class Entry:
 
     @property
     def doubt(self) -> Doubt:
-        """How much of it may have happened."""
+        """How much of the step may have happened."""
         return self.failure.doubt if self.failure else Doubt.NONE
 
     @property
     def is_asleep(self) -> bool:
-        """Whether it is a wait that has begun."""
+        """Whether the step is a wait that has begun."""
         return self.status is Status.BEGUN and self.kind is Kind.READ
 
     def fail(self, failure: Failure) -> None:
-        """Note a failure. Only a once-step can be in doubt, and it stays so."""
+        """Note a failure. Only a once-step can be in doubt, and its doubt stays."""
         doubt = max(failure.doubt, self.doubt) if self.kind is Kind.ONCE else Doubt.NONE
         self.status, self.failure = Status.FAILED, replace(failure, doubt=doubt)
 
     def copy(self) -> Entry:
-        """Return an entry that shares nothing changeable with this one."""
-        branches = {name: it.copy() for name, it in self.branches.items()}
+        """Return a copy of the entry that can be changed independently."""
+        branches = {name: branch.copy() for name, branch in self.branches.items()}
         return replace(self, branches=branches)
 
 
@@ -115,8 +115,10 @@ class Branch:
 
     @property
     def current(self) -> Entry | None:
-        """The step at which it stands."""
-        return next((it for it in self.entries.values() if not it.passed), None)
+        """The step at which the branch stands."""
+        return next(
+            (entry for entry in self.entries.values() if not entry.passed), None
+        )
 
     def pass_current(self) -> None:
         """Note that the run has gone on from the step at which the branch stood."""
@@ -136,7 +138,7 @@ class Branch:
                 del self.entries[index]
 
     def abandon(self, *, keep_doubt: bool) -> None:
-        """End it where it stands, since nobody wants the rest of its steps."""
+        """End the branch at its current step, and drop the remaining steps."""
         self.ended = True
         if (entry := self.current) is None:
             return
@@ -153,7 +155,7 @@ class Branch:
                 branch.end_unless_failed()
         current = self.current
         inner = current.branches.values() if current else ()
-        if not (current and current.failure) and all(it.ended for it in inner):
+        if not (current and current.failure) and all(branch.ended for branch in inner):
             self.abandon(keep_doubt=True)
             self.prune()
 
@@ -180,7 +182,7 @@ class Branch:
                 yield from branch.walk(f"{prefix}{index}/{name}/")
 
     def copy(self) -> Branch:
-        """Return a branch that shares nothing changeable with this one."""
+        """Return a copy of the branch that can be changed independently."""
         entries = {index: entry.copy() for index, entry in self.entries.items()}
         return Branch(entries=entries, ended=self.ended, variables=self.variables)
 
@@ -190,7 +192,7 @@ class Journal:
     """What an operation that is not done carries from attempt to attempt."""
 
     idempotency_key: str
-    # Grows with each write, so that a late one cannot replace a newer one.
+    # Grows with each write, so that a late write cannot replace a newer write.
     serial: int = 0
     # The way to the claim, if starting the run from its top would not do.
     start: Branch | None = None
@@ -211,7 +213,7 @@ class Journal:
     called: bool = False
     # A step has written a log line. That is no effect, but is not to be written twice.
     logged: bool = False
-    # Its own step switched its automation off, which is no reason to end it.
+    # The run switched its own automation off, which is no reason to end the run.
     went_off: bool = False
     # The run may have gone further than this says, since it acted without a record.
     has_gap: bool = False
@@ -237,28 +239,32 @@ class Journal:
     def failures(self) -> list[Failure]:
         """Return the failures of the run, apart from those of single commands."""
         of_steps = (entry.failure for _, entry in self.entries())
-        return [it for it in (self.failure, *of_steps) if it is not None]
+        return [failure for failure in (self.failure, *of_steps) if failure is not None]
 
     def lost_commands(self) -> list[Command]:
         """Return the commands that have failed, and so need a dead letter."""
-        return [it for it in self.commands.values() if it.failure is not None]
+        return [
+            command for command in self.commands.values() if command.failure is not None
+        ]
 
     def failed_step(self) -> tuple[str, Entry] | None:
-        """Return the step that a letter is about: one in doubt, or else the first."""
-        failed = [(place, it) for place, it in self.entries() if it.failure]
-        return max(failed, key=lambda it: bool(it[1].doubt), default=None)
+        """Return the first step in doubt, or else the first failed step."""
+        failed = [(place, entry) for place, entry in self.entries() if entry.failure]
+        return max(failed, key=lambda placed: bool(placed[1].doubt), default=None)
 
     @property
     def doubt(self) -> Doubt:
         """How much may have happened without a record."""
-        of_commands = (it.failure for it in self.commands.values() if it.failure)
+        of_commands = (
+            command.failure for command in self.commands.values() if command.failure
+        )
         failures = (*self.failures(), *of_commands)
-        return max((it.doubt for it in failures), default=Doubt.NONE)
+        return max((failure.doubt for failure in failures), default=Doubt.NONE)
 
     @property
     def asleep(self) -> Entry | None:
         """The wait that the run is in."""
-        return next((it for _, it in self.entries() if it.is_asleep), None)
+        return next((entry for _, entry in self.entries() if entry.is_asleep), None)
 
     @property
     def is_under_way(self) -> bool:
@@ -268,8 +274,12 @@ class Journal:
     @property
     def is_finished(self) -> bool:
         """Whether the run has ended, and nothing is left to retry or confirm."""
-        inner = (it for _, entry in self.entries() for it in entry.branches.values())
-        ended = self.run is not None and all(it.ended for it in (self.run, *inner))
+        inner = (
+            branch for _, entry in self.entries() for branch in entry.branches.values()
+        )
+        ended = self.run is not None and all(
+            branch.ended for branch in (self.run, *inner)
+        )
         return ended and not (self.commands or self.failures())
 
     @property
@@ -293,7 +303,7 @@ class Journal:
     def as_one_failure(self, otherwise: Failure) -> Failure:
         """Return the first failure, with the doubt of starting again at the claim."""
         failures = self.failures()
-        doubts = [it.doubt for it in failures if it.doubt]
+        doubts = [failure.doubt for failure in failures if failure.doubt]
         doubt = max((otherwise.doubt, *doubts))
         if self.effects > self.effects_recorded or len(doubts) > 1:
             doubt = Doubt.PARTIAL
@@ -307,7 +317,9 @@ class Journal:
 
     def only_sleeps(self, now: float, types: Container[str] | None = None) -> bool:
         """Whether every branch stands in a wait, of these types, that has not ended."""
-        current = [it for _, it in self.entries() if not (it.passed or it.branches)]
+        current = [
+            entry for _, entry in self.entries() if not (entry.passed or entry.branches)
+        ]
         return bool(current) and all(
             entry.is_asleep
             and (types is None or entry.type in types)
@@ -316,7 +328,7 @@ class Journal:
         )
 
     def note_gap(self, failure: Failure, now: float) -> None:
-        """Note that the run may have gone on unrecorded, unless it still sleeps."""
+        """Note that the run may have acted unrecorded, unless still in a delay."""
         if not self.only_sleeps(now, ("delay",)):
             self.has_gap = True
             for _, entry in self.entries():
@@ -324,7 +336,7 @@ class Journal:
                     entry.fail(failure)
 
     def leave_to_plain(self) -> None:
-        """End the run for the record, since it goes on without Run Once."""
+        """End the journal of a run that goes on without Run Once."""
         self.commands = {}
         if self.run is not None:
             self.run.abandon(keep_doubt=True)
@@ -350,15 +362,15 @@ class Journal:
 
     def settle_doubt(self) -> None:
         """Note that all that was in doubt has happened."""
-        for place in [place for place, it in self.entries() if it.doubt]:
+        for place in [place for place, entry in self.entries() if entry.doubt]:
             self.settle(place)
 
     def drop_commands_of(self, place: str) -> None:
         """Forget the commands that only stood for a failed step."""
         self.commands = {
-            id_: it
-            for id_, it in self.commands.items()
-            if (it.place, it.stage) != (place, Stage.WITH_STEP)
+            id_: command
+            for id_, command in self.commands.items()
+            if (command.place, command.stage) != (place, Stage.WITH_STEP)
         }
 
     def change_command(
@@ -377,7 +389,7 @@ class Journal:
         self.note(StepRecord(attempt, old.place, old.name, news.value, now))
         if old.stage is not Stage.WITH_STEP:
             self.effects, self.called = max(self.effects, 1), True
-        elif all(it.place != old.place for it in self.commands.values()):
+        elif all(command.place != old.place for command in self.commands.values()):
             self.settle(old.place)
 
     def note(self, record: StepRecord) -> None:
@@ -386,7 +398,7 @@ class Journal:
         del self.records[:-_MAX_RECORDS]
 
     def copy(self) -> Journal:
-        """Return a journal that shares nothing changeable with this one."""
+        """Return a copy of the journal that can be changed independently."""
         return replace(
             self,
             run=self.run and self.run.copy(),

@@ -41,7 +41,7 @@ class BadKeyError(Exception):
 
 
 def require_value(value: object) -> None:
-    """Refuse a value that many events share, such as one that means "nothing"."""
+    """Refuse a value that many events share, such as "unknown" or empty text."""
     if value is None:
         raise BadKeyError(KeyProblem.NO_VALUE, "null")
     if isinstance(value, float) and abs(value) >= _INEXACT:

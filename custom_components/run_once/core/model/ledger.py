@@ -15,7 +15,7 @@ class Instance:
 
     # The installation. Two copies restored from one backup have different sites.
     site: str
-    # This start of it.
+    # This start of the installation.
     boot: str
     name: str
 
@@ -38,7 +38,7 @@ class LetterChange(StrEnum):
 
 
 class Ledger(Protocol):
-    """The records as one transaction sees them. No other writer runs meanwhile."""
+    """The stored records inside a transaction. No other writer runs meanwhile."""
 
     now: float
     instance: Instance
@@ -71,7 +71,7 @@ class Ledger(Protocol):
         """Return a dead letter, open or closed."""
 
     def save_letter(self, letter: Letter, change: LetterChange | None = None) -> None:
-        """Write a dead letter, and announce the change once it is committed."""
+        """Write a dead letter, and announce the change after the commit."""
 
     def refused_count(self, scope: str, reason: Reason) -> int:
         """Return how many deliveries that got no operation have an open letter."""
@@ -86,16 +86,16 @@ class Ledger(Protocol):
         """Write the newest operation for a subject or of a series."""
 
     def queue(self, name: str) -> Queue:
-        """Return a queue, which is new if it has never been saved."""
+        """Return the stored queue with this name, or else a new queue."""
 
     def save_queue(self, queue: Queue) -> None:
         """Write a queue."""
 
     def first_in(self, queue: str) -> str | None:
-        """Return the id of the operation with the lowest turn, whoever owns it."""
+        """Return the id of the first operation in a queue, of any owner."""
 
     def record(self, entry: HistoryEntry) -> None:
         """Write an operation's entry in the history."""
 
     def watch_commands(self, operation: Operation) -> None:
-        """Have this instance follow an operation's commands, once it is committed."""
+        """Have this instance follow an operation's commands after the commit."""

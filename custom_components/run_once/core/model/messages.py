@@ -32,9 +32,9 @@ class Outcome(StrEnum):
     DEFERRED = "deferred"
     # Its deadline has passed, or a newer command has replaced it.
     EXPIRED = "expired"
-    # It could not be claimed, and has a dead letter.
+    # The delivery could not be claimed, and has a dead letter.
     FAILED = "failed"
-    # It would have had to be kept, and its scope has no room.
+    # The delivery would have had to be kept, and its scope has no room.
     FULL = "full"
     # The trigger reported no new event.
     IGNORED = "ignored"
@@ -42,7 +42,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Fence:
-    """Identifies one attempt, so that reports from an older one can be ignored."""
+    """Identifies an attempt, so that reports from older attempts can be ignored."""
 
     operation_id: str
     token: str
@@ -59,7 +59,7 @@ class Event[R]:
 
     @property
     def subject(self) -> str | None:
-        """The id of the operation that the event is about, if the event names one."""
+        """The id of the operation that the event is about, if any."""
         return getattr(self, "operation_id", None)
 
 
@@ -141,7 +141,7 @@ class Answer:
     # How long an earlier attempt's effect may still take to land.
     lands_within: float = 0
     resumed: bool = False
-    # It was stored as waiting work, and its sender need not send it again.
+    # The delivery was stored as waiting work, so the sender need not send again.
     waiting: bool = False
     retry_after: float | None = None
     result: Any = None
@@ -153,13 +153,13 @@ class Answer:
     error: str | None = None
     # Why a delivery that got no operation is a dead letter.
     reason: Reason | None = None
-    # False if it was only counted, and has no letter of its own.
+    # False if the delivery was only counted, and has no letter of its own.
     kept: bool = True
 
 
 @dataclass(slots=True, kw_only=True)
 class Progress(Fenced[bool]):
-    """How far a run has got, for the case that it is cut off."""
+    """How far a run has got, stored so that the run can resume after a crash."""
 
     fence: Fence
     journal: Journal
@@ -171,14 +171,14 @@ class Progress(Fenced[bool]):
 
 
 class How(StrEnum):
-    """How a run's part in an operation ended. Its journal says what it got done."""
+    """How a run's part in an operation ended. The journal says what was done."""
 
-    # It came to its end, raised an error, or was cut off by a shutdown or a reload.
+    # The run finished, raised an error, or was cut off by a shutdown or a reload.
     ENDED = "ended"
-    # It said `complete`, or `release`.
+    # The run called `complete`, or `release`.
     COMPLETED = "completed"
     RELEASED = "released"
-    # Nobody wants the rest of it, so these leave no letter by themselves.
+    # Nobody wants the rest of the run, so these leave no letter by themselves.
     REPLACED = "replaced"
     SWITCHED_OFF = "switched_off"
     TIMED_OUT = "timed_out"
@@ -206,7 +206,7 @@ class Ending(Fenced[bool]):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NotStarted(Fenced[bool]):
-    """A resume's run could not be started, or has ended before it reached its claim."""
+    """A resume's run could not be started, or ended before reaching its claim."""
 
     fence: Fence
     why: str
@@ -229,7 +229,7 @@ class CommandChange(Event[bool]):
 
     @property
     def news(self) -> Command | End:
-        """The changed command, or else why it is over."""
+        """The changed command, or else why the command is over."""
         return self.command or self.end or End.FORGOTTEN
 
 
@@ -252,7 +252,7 @@ def is_only_history(message: Message) -> bool:
 
 
 def after_waiting(message: Message, seconds: float) -> Message:
-    """Return a message as it is after waiting for the store, with no run behind it."""
+    """Return a message that has waited for the store, aged and without its run."""
     if isinstance(message, CommandChange | NotStarted):
         return message
     if isinstance(message, Request):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Origin:
-    """The run, and the place in it, that made a claim."""
+    """The run and the step that made a claim."""
 
     domain: str
     item_id: str | None

@@ -10,7 +10,7 @@ ZONE_SPREAD = 26 * 3600
 
 
 class ZoneChange(NamedTuple):
-    """When the time zone changed, and what it was until then."""
+    """When the time zone changed, and the zone before the change."""
 
     at: float
     before: tzinfo
@@ -27,7 +27,7 @@ class Period(StrEnum):
     def label(self, moment: datetime, changes: Sequence[ZoneChange] = ()) -> str:
         """Name the period that holds a local moment.
 
-        One that was under way when the time zone changed keeps its name, until it
+        A period that was under way when the time zone changed keeps its name until it
         ends in either zone.
         """
         for at, before in changes:

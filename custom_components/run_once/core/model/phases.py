@@ -1,4 +1,4 @@
-"""The phases of an operation. It is in exactly one of them at any time."""
+"""The phases of an operation. An operation is always in exactly one phase."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,26 +6,26 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class Running:
-    """A run of its automation or script is carrying it out."""
+    """A run of the automation or script is carrying out the operation."""
 
 
 @dataclass(frozen=True, slots=True)
 class Leased:
-    """A caller outside any run has it, until a time."""
+    """A caller outside any run holds the operation until the lease ends."""
 
     until: float
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
-    """It resumes at a time."""
+    """The operation resumes at `due_at`."""
 
     due_at: float
 
 
 @dataclass(frozen=True, slots=True)
 class Queued:
-    """It resumes when its turn in a queue comes."""
+    """The operation resumes when its turn in a queue comes."""
 
     # Waiting for the others in the queue does not use up its deadline.
     patient: bool = False
@@ -38,10 +38,10 @@ class Confirming:
 
 @dataclass(frozen=True, slots=True)
 class Done:
-    """It happened, and its key refuses duplicates."""
+    """The operation has happened, and its key refuses duplicates."""
 
     result: Any = None
-    # Its entry in the history, on which those are counted.
+    # The history entry on which the duplicates are counted.
     entry_id: str | None = None
 
 

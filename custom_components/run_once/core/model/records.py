@@ -18,7 +18,7 @@ NOBODY = ""
 
 
 class State(StrEnum):
-    """An operation's phase, as users see it."""
+    """An operation's phase, as shown to users."""
 
     RUNNING = "running"
     WAITING = "waiting"
@@ -109,7 +109,7 @@ class Policy:
 
 
 class Summary(NamedTuple):
-    """What is kept of a delivery with its key, to compare it with duplicates."""
+    """The facts about a delivery that are kept for comparison with duplicates."""
 
     trigger: str | None = None
     trigger_id: str | None = None
@@ -123,7 +123,7 @@ class Summary(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class Delivery:
-    """One arrival of an event at a claim, with all that is needed to redeliver it."""
+    """An event's arrival at a claim, with the data needed to start the run again."""
 
     id: str
     received_at: float
@@ -137,7 +137,7 @@ class Delivery:
 
     @property
     def redeliverable(self) -> bool:
-        """Whether a run can be started for it."""
+        """Whether a new run can be started for the delivery."""
         return self.saved is not None and self.origin is not None
 
 
@@ -163,13 +163,13 @@ class Queue:
 
 @dataclass(slots=True, kw_only=True)
 class Work:
-    """What an operation needs only until it is done or given up."""
+    """The data that an operation needs only while still open."""
 
     policy: Policy
     delivery: Delivery
-    # The process that is responsible for it.
+    # The process that is responsible for the operation.
     owner: str
-    # When it arrived or was replayed, and when its time began to count.
+    # When the operation arrived or was replayed, and when its time began to count.
     arrived_at: float
     since: float
     seat: Seat | None = None
@@ -203,9 +203,9 @@ class Operation:
     fingerprint: str | None = None
     letter_id: str | None = None
     summary: Summary = field(default_factory=Summary)
-    # None once it is done.
+    # None once the operation is done.
     journal: Journal | None = None
-    # None once it is done or given up.
+    # None once the operation is done or given up.
     work: Work | None = None
 
     def live(self, now: float) -> bool:
@@ -219,19 +219,19 @@ class Operation:
 
     @property
     def entry_id(self) -> str | None:
-        """The id of its entry in the history; none if it is older than the history."""
+        """The id of the history entry; none for operations older than the history."""
         if isinstance(self.phase, Done):
             return self.phase.entry_id
         return self.journal.idempotency_key if self.journal else None
 
     @property
     def owner(self) -> str | None:
-        """The process that is responsible for it; none once it has ended."""
+        """The process responsible for the operation; none after the end."""
         return self.work.owner if self.work else None
 
     @property
     def state(self) -> State:
-        """Its phase, as users see it."""
+        """The operation's phase, as shown to users."""
         match self.phase:
             case Running() | Leased():
                 return State.RUNNING
@@ -242,7 +242,7 @@ class Operation:
         return State.WAITING
 
     def open_parts(self) -> tuple[Work, Journal]:
-        """Return the parts that an operation has until it is done or given up."""
+        """Return the work and the journal of an operation that is still open."""
         assert self.work is not None
         assert self.journal is not None
         return self.work, self.journal

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """A value as text. The digest lets the store keep a large one only once."""
+    """A value as text. The digest lets the store keep a large value only once."""
 
     text: str = field(compare=False, repr=False)
     digest: str

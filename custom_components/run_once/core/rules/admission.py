@@ -30,7 +30,7 @@ type Obstacle = Callable[[Ledger, Operation], Answer | None]
 
 
 def admit(ledger: Ledger, operation: Operation) -> Answer:
-    """Start an attempt, unless a deadline, queue, breaker or newer command stops it."""
+    """Start an attempt, unless a deadline, queue, breaker or newer command forbids."""
     work, journal = operation.open_parts()
     policy = work.policy
     # A check harms nothing, and clean-up must not be held up.
@@ -107,13 +107,13 @@ def cannot_wait(ledger: Ledger, operation: Operation) -> Answer:
     return Answer(outcome=Outcome.FULL, key=operation.key)
 
 
-def _out_of_turn(ledger: Ledger, operation: Operation) -> Answer | None:
-    """Queue an operation that would overtake another, or follow it too closely."""
+def _wait_for_queue_turn(ledger: Ledger, operation: Operation) -> Answer | None:
+    """Queue an operation that would overtake or too closely follow another."""
     work, _ = operation.open_parts()
     delivery = work.delivery
     if not keeps_order(work.seat) or not (delivery.redeliverable or delivery.no_room):
         return None
-    # It has to be stored to be counted among those in its queue.
+    # Only a stored operation is counted in its queue.
     ledger.save_operation(operation)
     if (at := turn_at(ledger, operation)) is not None and at <= ledger.now:
         return None
@@ -164,4 +164,4 @@ def _breaker(ledger: Ledger, operation: Operation) -> Answer | None:
 
 
 _OF_ANY_RUN: tuple[Obstacle, ...] = (newer_command, too_late)
-_OF_AN_ATTEMPT: tuple[Obstacle, ...] = (*_OF_ANY_RUN, _out_of_turn, _breaker)
+_OF_AN_ATTEMPT: tuple[Obstacle, ...] = (*_OF_ANY_RUN, _wait_for_queue_turn, _breaker)

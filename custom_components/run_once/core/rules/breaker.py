@@ -45,20 +45,22 @@ class Breaker:
     probe: str | None = None
     probe_until: float = 0
     last_success: float | None = None
-    # The installations that ask for it, and when each last said so.
+    # The installations that ask for the breaker, and when each last said so.
     wanted_by: dict[str, float] = field(default_factory=dict)
     # Grows with each change, so that a reader can tell which copy is newer.
     version: int = 0
 
     @property
     def is_kept(self) -> bool:
-        """Whether a person has paused or configured it, so that it is never removed."""
+        """Whether a person's pause or settings protect the breaker from removal."""
         return self.paused or (self.threshold, self.cooldown) != (THRESHOLD, COOLDOWN)
 
     def chosen_settings(self) -> set[str]:
         """Return the names of the settings that are not mere defaults."""
         defaults = {"threshold": THRESHOLD, "cooldown": COOLDOWN, "paused": False}
-        changed = (name for name, it in defaults.items() if getattr(self, name) != it)
+        changed = (
+            name for name, default in defaults.items() if getattr(self, name) != default
+        )
         return {*self.chosen, *changed}
 
     @property
@@ -67,7 +69,7 @@ class Breaker:
         return None if self.opened_at is None else self.opened_at + self.cooldown
 
     def state(self, now: float) -> BreakerState:
-        """Return the state. It is derived, so a new cooldown applies at once."""
+        """Work out the breaker's state, so that a new cooldown applies at once."""
         if (next_probe := self.next_probe) is None:
             return BreakerState.CLOSED
         return BreakerState.OPEN if now < next_probe else BreakerState.HALF_OPEN
@@ -88,15 +90,17 @@ class Breaker:
         self.probe_until = now + PROBE_TIME_LIMIT
 
     def note_use(self, now: float) -> bool:
-        """Note a use, which delays its removal. Return whether to save it."""
+        """Note a use, which delays removal. Return whether the breaker changed."""
         if now - max(self.wanted_by.values(), default=0) < 2 * _DAY:
             return False
         self.wanted_by = self.wanted_by | {_CALLERS: now}
         return True
 
     def review_users(self, site: str, now: float, *, asked: bool) -> None:
-        """Note whether an installation asks for it, and forget old uses."""
-        users = {it: at for it, at in self.wanted_by.items() if now - at < _UNUSED_LIFE}
+        """Note whether an installation wants the breaker, and forget old uses."""
+        users = {
+            user: at for user, at in self.wanted_by.items() if now - at < _UNUSED_LIFE
+        }
         said_at = users.pop(site, 0)
         if asked:
             # This installation accounts for the earlier uses by unknown callers.

@@ -47,7 +47,7 @@ _TOO_MANY_BREAKERS = (
 
 
 def _refusal(ledger: Ledger, operation: Operation, request: Request) -> Outcome | None:
-    """Return why a delivery cannot have a key that is in use; none if it can."""
+    """Return why a delivery cannot have a key that is in use, or else none."""
     if len({operation.fingerprint, request.fingerprint} - {None}) > 1:
         return Outcome.CONFLICT
     if (journal := operation.journal) is None:
@@ -79,7 +79,7 @@ def _refuse(outcome: Outcome, operation: Operation) -> Answer:
 
 
 def peek(ledger: Ledger, request: Request) -> Answer | None:
-    """Return the answer to a claim if giving it needs no write."""
+    """Return the answer to a claim, if answering needs no write."""
     operation = ledger.operation(request.operation_id)
     if (
         operation is None
@@ -128,7 +128,7 @@ def _claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> An
             return _refused(ledger, request, before, outcome, replayed)
         before = None
     if before is None and request.stale:
-        # It is an old event that no claim saw, or that has been forgotten.
+        # This is an old event that no claim saw, or that has been forgotten.
         return Answer(outcome=Outcome.IGNORED, key=request.key)
     policy = request.policy
     if policy.breaker and not use_breaker(ledger, policy.breaker, policy.breaker_title):
@@ -156,7 +156,7 @@ def _claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> An
 
 
 def turn_away(ledger: Ledger, event: TurnAway) -> Answer:
-    """Count a delivery that a full scope cannot take, unless it is a duplicate."""
+    """Refuse a delivery to a full scope. Duplicates are not counted as lost."""
     request = event.request
     if answer := peek(ledger, request):
         return answer

@@ -1,4 +1,4 @@
-"""Which records move with the clock when it steps."""
+"""Decides which records have their times shifted when the clock jumps."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ _QUARTER_HOUR = 900
 
 @dataclass(frozen=True, slots=True)
 class ClockStep:
-    """A jump of the clock. A record that moves with it keeps its age."""
+    """A jump of the clock. A record that is shifted by the jump keeps its age."""
 
     by: float
     # The records made from this time on go by the clock as it was before the jump.

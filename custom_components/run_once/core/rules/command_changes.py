@@ -12,7 +12,7 @@ from .transitions import finish, own_letter
 
 
 def change_command(ledger: Ledger, change: CommandChange) -> bool:
-    """Store a change of a command. Return false if its operation no longer has it."""
+    """Store a command's change. Return false if the command is gone or not admitted."""
     operation = ledger.operation(change.operation_id)
     journal = operation.journal if operation else None
     if not operation or not journal or change.command_id not in journal.commands:
@@ -54,8 +54,10 @@ def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) ->
         arrived_at=at,
         since=at,
     )
-    current = [it for _, it in journal.entries() if not (it.passed or it.branches)]
-    only_record = all(it.is_last for it in current)
+    current = [
+        entry for _, entry in journal.entries() if not (entry.passed or entry.branches)
+    ]
+    only_record = all(entry.is_last for entry in current)
     if only_record and ledger.now > deadline(operation):
         finish(ledger, operation)
     else:

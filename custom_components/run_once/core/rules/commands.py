@@ -21,21 +21,21 @@ type EntityState = tuple[str, Mapping[str, Any]] | None
 class Stage(StrEnum):
     """Where a command stands."""
 
-    # It was sent, and the entity's state has not changed yet.
+    # The command was sent, and the entity's state has not changed yet.
     SENT = "sent"
-    # The entity was unavailable, and gets it when it is back.
+    # The entity was unavailable, and gets the command on its return.
     MISSED = "missed"
-    # It is on its way, and must not be sent twice.
+    # The command is on its way, and must not be sent twice.
     SENDING = "sending"
     # Its step failed, but counts as done if the entity reaches the goal.
     WITH_STEP = "with_step"
-    # It is no longer sent. Its letter still closes if the entity reaches the goal.
+    # No longer sent. The letter still closes if the entity reaches the goal.
     LOST = "lost"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Command:
-    """A call to one entity, kept until the entity is known to have obeyed."""
+    """A call to a single entity, kept until the entity is known to have obeyed."""
 
     id: str
     entity_id: str
@@ -43,14 +43,14 @@ class Command:
     data: Saved
     kind: Kind
     stage: Stage
-    # The place of the step that gave it.
+    # The place of the step that gave the command.
     place: str
     goal: Goal | None = None
     # The entity's state before the command, as `look_of` gives it.
     before: str | None = None
     # Other targets of its step answered, so it never makes a letter.
     optional: bool = False
-    # It is clean-up, which is sent until it works.
+    # The command is clean-up, and is sent until the entity obeys.
     endless: bool = False
     sends: int = 0
     # How long the entity may take to obey.
@@ -68,14 +68,14 @@ class Command:
 
     @property
     def is_pending(self) -> bool:
-        """Whether something will still happen to it by itself."""
+        """Whether the command is still sent or awaited, without a person's help."""
         if self.stage is Stage.WITH_STEP:
             return self.kind is Kind.ONCE
         return self.stage is not Stage.LOST
 
     @property
     def is_undelivered(self) -> bool:
-        """Whether an entity that its step needs has not got it."""
+        """Whether the command has not reached an entity that the step needs."""
         return not self.optional and self.stage not in (Stage.SENT, Stage.WITH_STEP)
 
 
@@ -124,7 +124,7 @@ def review(command: Command, state: EntityState, now: float) -> Command | End | 
 
 
 def _shown_by(command: Command, state: EntityState) -> End | None:
-    """Return the end of a command that the entity's state shows, if it shows one."""
+    """Return how a command has ended, if the entity's state shows an end."""
     if state is None or state[0] in _NO_STATE or command.goal is None:
         return None
     arrived = has_arrived(command.goal, *state)
@@ -152,7 +152,7 @@ def next_review(command: Command, now: float) -> float | None:
 def after_send(
     command: Command, failure: Failure | None, state: EntityState, now: float
 ) -> Command | End:
-    """Return a command's next stage, or its end, after it was sent again."""
+    """Return a command's next stage, or its end, after a resend."""
     command = replace(command, sends=command.sends + 1)
     if failure is None:
         if command.kind is Kind.ONCE or command.goal is None:
@@ -169,7 +169,7 @@ def after_send(
 
 
 def outlasts_repeat(command: Command, state: EntityState, now: float) -> bool:
-    """Return whether a command is still tried after somebody else has given it too."""
+    """Whether a command is still owed after another caller gave the same command."""
     owed = command.stage in (Stage.MISSED, Stage.WITH_STEP) and now < command.deadline
     return owed and (command.kind is Kind.SETTING or state is None)
 
@@ -183,7 +183,7 @@ def after_newer_command(command: Command, state: EntityState) -> Command | End:
     if command.kind is Kind.ONCE and command.stage is Stage.WITH_STEP:
         return End.FORGOTTEN
     if state is None and command.failure is not None:
-        # The newer one does not reach it either, so the letter stays.
+        # The newer command misses the entity too, so the letter stays.
         return replace(command, stage=Stage.LOST)
     return End.REPLACED
 
@@ -196,7 +196,7 @@ def lost(command: Command, failure: Failure) -> Command | End:
 
 
 def renewed(command: Command, now: float, limit: float, *, force: bool) -> Command:
-    """Return a command for a replay, which sends it again unless it is in doubt."""
+    """Return a command for a replay to send again. A command in doubt is unchanged."""
     doubtful = command.failure is not None and command.failure.doubt and not force
     if command.stage is Stage.WITH_STEP or doubtful:
         return command

@@ -11,7 +11,7 @@ _CLOCK_SLACK = 1
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pulse:
-    """One delivery that may begin a burst or belong to one."""
+    """A delivery that may begin a burst or belong to a burst."""
 
     # Stands for the scope and the content, or for the scope and an entity.
     name: str
@@ -37,12 +37,14 @@ def burst_of(pulse: Pulse, latest: Latest | None, now: float) -> Latest:
 
 
 def join_burst(ledger: Ledger, pulse: Pulse, remembered: Latest | None) -> Latest:
-    """Return a delivery's burst, and store it if it is new or has grown.
+    """Return a delivery's burst, and store a burst that is new or has grown.
 
     The burst that the caller has `remembered` may have begun while the store was down.
     """
     stored = ledger.latest(pulse.name)
-    latest = max(filter(None, (stored, remembered)), key=lambda it: it.at, default=None)
+    latest = max(
+        filter(None, (stored, remembered)), key=lambda known: known.at, default=None
+    )
     if (burst := burst_of(pulse, latest, ledger.now)) != stored:
         ledger.save_latest(burst)
     return burst

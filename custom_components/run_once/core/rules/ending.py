@@ -76,7 +76,7 @@ def note_progress(ledger: Ledger, progress: Progress) -> bool:
     _note_run(work, progress)
     # A person must not have to wait for the end of a long run to hear of these.
     lost = final_failures(journal, work.policy) if journal.asleep else []
-    lost += [it.failure for it in journal.lost_commands() if it.failure]
+    lost += [command.failure for command in journal.lost_commands() if command.failure]
     if lost:
         work.error = lost[0].error
         write_letter(ledger, operation, Reason.FAILED)
@@ -99,7 +99,7 @@ def _close_own_letter(ledger: Ledger, operation: Operation) -> None:
 
 
 def end(ledger: Ledger, ending: Ending) -> bool:
-    """Record how an attempt ended. Return false if it has been replaced."""
+    """Record how an attempt ended. Return false if the attempt has been replaced."""
     only_message = is_first(ending) and ledger.operation(ending.operation_id) is None
     open_late(ledger, ending.opening)
     if (operation := running(ledger, ending.fence)) is None:
@@ -146,11 +146,15 @@ def after_attempt(
     """Count what an attempt did, and decide what follows."""
     work, journal = operation.open_parts()
     policy = work.policy
-    missed = [unavailable(it) for it in journal.commands.values() if it.is_undelivered]
+    missed = [
+        unavailable(command)
+        for command in journal.commands.values()
+        if command.is_undelivered
+    ]
     if _starts_again_at_claim(journal, work):
         journal.restart(journal.as_one_failure(missed[0] if missed else _CUT_OFF))
     failures = journal.failures()
-    tried = [it for it in failures if it.cause is not Cause.POSTPONED]
+    tried = [failure for failure in failures if failure.cause is not Cause.POSTPONED]
     if failures:
         work.error = tried[0].error if tried else work.error or failures[0].error
     # A run that only checked has made no attempt.
@@ -179,13 +183,15 @@ def _starts_again_at_claim(journal: Journal, work: Work) -> bool:
 def plan_next(
     ledger: Ledger, operation: Operation, how: How = How.ENDED, result: Any = None
 ) -> None:
-    """Move an operation that no run is carrying out to the phase that it needs."""
+    """Choose the next phase of an operation that no run is carrying out."""
     work, journal = operation.open_parts()
     if journal.broke_off and judge(journal, work.policy) is Verdict.FINISHED:
         journal.broke_off, work.error = False, _BROKE_OFF.error
         journal.restart(_BROKE_OFF)
     verdict = judge(journal, work.policy)
-    if lost := [it.failure for it in journal.lost_commands() if it.failure]:
+    if lost := [
+        command.failure for command in journal.lost_commands() if command.failure
+    ]:
         work.error = work.error if journal.failures() else lost[0].error
     if verdict is Verdict.FINISHED:
         _finish_or_release(ledger, operation, how, result)
@@ -256,11 +262,13 @@ def _give_up_for_good(
     failures = journal.failures()
     if not failures:
         _count_lost_commands(ledger, operation)
-    elif any(counts_against_breaker(it, work.policy) for it in failures):
+    elif any(counts_against_breaker(failure, work.policy) for failure in failures):
         count_failure(ledger, operation)
     if final := final_failures(journal, work.policy):
-        work.error = max(final, key=lambda it: bool(it.doubt)).error
-    expired = bool(failures) and all(it.cause is Cause.EXPIRED for it in failures)
+        work.error = max(final, key=lambda failure: bool(failure.doubt)).error
+    expired = bool(failures) and all(
+        failure.cause is Cause.EXPIRED for failure in failures
+    )
     give_up(ledger, operation, Reason.EXPIRED if expired else Reason.FAILED, why)
 
 
@@ -278,8 +286,12 @@ def _check_soon(ledger: Ledger, operation: Operation) -> None:
 
 def _resume(ledger: Ledger, operation: Operation) -> None:
     work, journal = operation.open_parts()
-    again = [it for it in journal.failures() if may_repeat(it, journal, work.policy)]
-    tried = [it for it in again if it.cause is not Cause.POSTPONED]
+    again = [
+        failure
+        for failure in journal.failures()
+        if may_repeat(failure, journal, work.policy)
+    ]
+    tried = [failure for failure in again if failure.cause is not Cause.POSTPONED]
     if journal.asleep and journal.tries > quick_retries(work.policy):
         # Calls that keep failing must not keep the run from the end of its wait.
         for _, entry in journal.entries():
@@ -290,17 +302,17 @@ def _resume(ledger: Ledger, operation: Operation) -> None:
         work.policy
     )
     if checked or (journal.asleep and not tried):
-        retry_after = max((it.retry_after for it in tried), default=0)
+        retry_after = max((failure.retry_after for failure in tried), default=0)
         wait_until(ledger, operation, ledger.now + retry_after)
     elif journal.asleep or not tried:
         # Jitter, or all who wait for one script would find it busy together.
         wait_until(ledger, operation, ledger.now + SHORT_DELAY * ledger.jitter())
     else:
-        retry(ledger, operation, max(tried, key=lambda it: it.retry_after))
+        retry(ledger, operation, max(tried, key=lambda failure: failure.retry_after))
 
 
 def extend_lease(ledger: Ledger, event: ExtendLease) -> float | None:
-    """Renew a detached claim and return its new end; none if it is over."""
+    """Renew a detached claim's lease. Return the new end, or none if too late."""
     if (operation := running(ledger, event.fence)) is None:
         return None
     if (usual := operation.open_parts()[0].policy.lease) is None:

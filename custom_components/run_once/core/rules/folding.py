@@ -17,13 +17,17 @@ def fold_refused(
     """Count a refused delivery in one shared letter, once the limit is reached."""
     why = f"{MAX_REFUSED_LETTERS} dead letters with this reason were open"
     letter_id = digest(("folded", scope, reason))
-    _fold(ledger, letter_id, scope, delivery, reason, f"{why}. The latest: {error}")
+    _count_in_shared_letter(
+        ledger, letter_id, scope, delivery, reason, f"{why}. The latest: {error}"
+    )
 
 
 def fold_for_room(ledger: Ledger, scope: str, delivery: Delivery, error: str) -> None:
     """Count a delivery that would have to wait, or be a letter, in a full scope."""
     why = f"this scope was full of dead letters and waiting work. The latest: {error}"
-    _fold(ledger, _full_id(scope), scope, delivery, Reason.REJECTED, why)
+    _count_in_shared_letter(
+        ledger, _full_id(scope), scope, delivery, Reason.REJECTED, why
+    )
 
 
 def not_kept_while_full(ledger: Ledger, scope: str) -> int:
@@ -36,7 +40,7 @@ def _full_id(scope: str) -> str:
     return digest(("full", scope))
 
 
-def _fold(
+def _count_in_shared_letter(
     ledger: Ledger,
     letter_id: str,
     scope: str,

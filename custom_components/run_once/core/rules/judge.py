@@ -14,7 +14,7 @@ NOT_FOUND = (
 
 
 class Verdict(Enum):
-    """What an operation needs, now that no run is carrying it out."""
+    """What an operation needs next, after its run has ended."""
 
     # All that it set out to do has happened, or it chose to do nothing.
     FINISHED = auto()
@@ -36,8 +36,10 @@ def judge(journal: Journal, policy: Policy) -> Verdict:
     if _has_work(journal, policy):
         return Verdict.RESUME
     # A step in doubt may yet be settled by its entity.
-    confirming = [it for it in journal.commands.values() if it.is_pending]
-    places = {it.place for it in confirming}
+    confirming = [
+        command for command in journal.commands.values() if command.is_pending
+    ]
+    places = {command.place for command in confirming}
     if journal.failure or any(
         entry.failure and place not in places for place, entry in journal.entries()
     ):
@@ -48,7 +50,7 @@ def judge(journal: Journal, policy: Policy) -> Verdict:
 
 
 def restarts_at_claim(journal: Journal, policy: Policy) -> bool:
-    """Whether no step that a run has begun is taken up again where it stopped."""
+    """Whether a resume starts again at the claim, not where the run stopped."""
     reached = policy.clean_up in journal.sleeps or journal.broke_off
     return policy.steers_itself or (policy.clean_up is not None and not reached)
 
@@ -58,7 +60,7 @@ def _needs_check(journal: Journal, policy: Policy, failures: list[Failure]) -> b
         return False
     # While a call is surely missing, the verification cannot find everything.
     return journal.check is Check.DUE or (
-        bool(failures) and all(it.doubt for it in failures)
+        bool(failures) and all(failure.doubt for failure in failures)
     )
 
 
@@ -83,17 +85,17 @@ def doubt_permits_repeat(journal: Journal, policy: Policy) -> bool:
 
 
 def is_wanted(entry: Entry, journal: Journal, policy: Policy) -> bool:
-    """Whether a resume has anything to do at a step, or inside it."""
+    """Whether a resume has anything to do at a step or in its nested steps."""
     if entry.failure is not None:
         return may_repeat(entry.failure, journal, policy)
     if entry.status is Status.BLOCKED:
-        missed = any(it.is_undelivered for it in journal.commands.values())
+        missed = any(command.is_undelivered for command in journal.commands.values())
         return not missed and all(
-            may_repeat(it, journal, policy) for it in journal.failures()
+            may_repeat(failure, journal, policy) for failure in journal.failures()
         )
     is_work = entry.status is not Status.HALTED and goes_on(entry, journal, policy)
     return is_work or any(
-        _branch_is_wanted(it, journal, policy) for it in entry.branches.values()
+        _branch_is_wanted(branch, journal, policy) for branch in entry.branches.values()
     )
 
 
@@ -104,13 +106,13 @@ def goes_on(entry: Entry, journal: Journal, policy: Policy) -> bool:
     if entry.failure is not None or entry.status is Status.BLOCKED:
         return is_wanted(entry, journal, policy)
     inner = (branch.current for branch in entry.branches.values())
-    return all(goes_on(it, journal, policy) for it in inner if it is not None)
+    return all(goes_on(step, journal, policy) for step in inner if step is not None)
 
 
 def _branch_is_wanted(branch: Branch, journal: Journal, policy: Policy) -> bool:
     not_begun = not branch.ended and branch.current is None
     entries = branch.entries.values()
-    return not_begun or any(is_wanted(it, journal, policy) for it in entries)
+    return not_begun or any(is_wanted(entry, journal, policy) for entry in entries)
 
 
 def _has_work(journal: Journal, policy: Policy) -> bool:
@@ -123,9 +125,9 @@ def final_failures(journal: Journal, policy: Policy) -> list[Failure]:
     """Return the failures that no retry or verification can settle."""
     checked = policy.verification is Verification.GUIDED
     return [
-        it
-        for it in journal.failures()
-        if not may_repeat(it, journal, policy) and not (checked and it.doubt)
+        failure
+        for failure in journal.failures()
+        if not may_repeat(failure, journal, policy) and not (checked and failure.doubt)
     ]
 
 
@@ -145,17 +147,18 @@ def take_found(journal: Journal, *, replay: bool = False) -> bool:
 
 
 def _has_nothing_after_doubt(journal: Journal) -> bool:
-    """Whether a run has no effect ahead of it, apart from those in doubt."""
+    """Whether a run has no effects left, apart from the effects in doubt."""
     entries = [entry for _, entry in journal.entries()]
-    doubtful = [it for it in entries if it.doubt]
-    current = [it for it in entries if not (it.passed or it.branches)]
-    if any(it.is_last for it in doubtful):
-        return all(it.is_last for it in current if it.doubt)
+    doubtful = [entry for entry in entries if entry.doubt]
+    current = [entry for entry in entries if not (entry.passed or entry.branches)]
+    if any(entry.is_last for entry in doubtful):
+        return all(entry.is_last for entry in current if entry.doubt)
     # The run may have gone past a failure that was only logged, and been cut off.
     reached = (Status.DONE, Status.BLOCKED)
     return all(
-        it.is_last and (it.status in reached or (it.kind is Kind.READ and not doubtful))
-        for it in current
+        entry.is_last
+        and (entry.status in reached or (entry.kind is Kind.READ and not doubtful))
+        for entry in current
     )
 
 
@@ -164,7 +167,7 @@ def take_not_found(
 ) -> None:
     """Note that the verification did not find the effect.
 
-    `flaw` is the reason why that proves nothing, if it does not.
+    `flaw` is the reason why the result proves nothing, or none for a sound check.
     """
     journal.check = Check.MADE
     # A person who replays has had the chance to check on a silent instance.
@@ -189,5 +192,5 @@ def take_ignored(journal: Journal, entity_id: str) -> None:
     several = journal.effects - journal.effects_recorded > 1
     doubt = Doubt.PARTIAL if several else Doubt.NONE
     journal.restart(Failure(f"{entity_id} ignored the command", Cause.OUTAGE, doubt))
-    # Someone may use it while the retry waits.
+    # Someone may use the entity while the retry waits.
     journal.check = Check.MADE if several else Check.DUE

@@ -40,7 +40,7 @@ MIN_REPLAY_TIME = 120
 
 
 def _operation_id(letter: Letter) -> str:
-    """Return the id of the letter's operation, or one derived from the letter."""
+    """Return the id of the letter's operation, or an id derived from the letter."""
     return letter.operation_id or digest(letter.id)
 
 
@@ -72,7 +72,7 @@ def replay(ledger: Ledger, event: Replay) -> Hindrance | None:
         journal.start = journal.start if resumable else None
     if not force and (risk := _risk(ledger, letter, journal, before, verifies)):
         return risk
-    if _is_shut_out(ledger, letter):
+    if _is_blocked_by_breaker(ledger, letter):
         return Hindrance.BREAKER
     operation = _reopen(ledger, letter, journal, before)
     work, _ = operation.open_parts()
@@ -90,7 +90,7 @@ def _is_only_retrying(operation: Operation, letter: Letter) -> bool:
     return waits and not (work.replay or work.finishing)
 
 
-def _is_shut_out(ledger: Ledger, letter: Letter) -> bool:
+def _is_blocked_by_breaker(ledger: Ledger, letter: Letter) -> bool:
     policy = letter.policy
     if policy.breaker is None:
         return False
@@ -126,7 +126,7 @@ def _reopen(
             owner=ledger.instance.owner,
             arrived_at=ledger.now,
             since=ledger.now + max(MIN_REPLAY_TIME - time_limit(policy), 0),
-            # One that is still first in its order stays first.
+            # An operation that is still first in its order stays first.
             seat=before.work.seat
             if before and before.work and policy.in_order
             else None,
@@ -184,7 +184,7 @@ def _risk(
 ) -> Hindrance | None:
     """Return the harm that a replay could do."""
     if letter.operation_id is None:
-        # It is claimed as a new delivery, and the claim makes these checks.
+        # The letter is claimed as a new delivery, and the claim makes these checks.
         return None
     if letter.done_since or (before and before.state is State.DONE):
         return Hindrance.DONE_SINCE
@@ -244,7 +244,7 @@ def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
 
 
 def forget(ledger: Ledger, event: Forget) -> bool | Hindrance:
-    """Free a key, and return whether it was live. Its letter stays."""
+    """Free a key, and return whether the key was live. The dead letter stays."""
     if (operation := ledger.operation(event.operation_id)) is None:
         return False
     if operation.work is not None:
@@ -256,16 +256,18 @@ def forget(ledger: Ledger, event: Forget) -> bool | Hindrance:
 def purge(ledger: Ledger, event: Purge) -> int:
     """Remove those of the keys that are still expired, and count them."""
     expired = [
-        it
-        for it in map(ledger.operation, event.operation_ids)
-        if it and not it.live(ledger.now) and not _may_yet_arrive(ledger, it)
+        operation
+        for operation in map(ledger.operation, event.operation_ids)
+        if operation
+        and not operation.live(ledger.now)
+        and not _letter_awaits_commands(ledger, operation)
     ]
     for operation in expired:
         _remove(ledger, operation)
     return len(expired)
 
 
-def _may_yet_arrive(ledger: Ledger, operation: Operation) -> bool:
+def _letter_awaits_commands(ledger: Ledger, operation: Operation) -> bool:
     journal = operation.journal
     return bool(journal and journal.commands and own_letter(ledger, operation))
 

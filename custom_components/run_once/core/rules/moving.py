@@ -37,7 +37,7 @@ def parked(move: str, owner: str) -> str:
 
 
 def unparked(owner: str) -> str:
-    """Return the owner that work had before it was parked."""
+    """Return the owner that work had before a move parked the work."""
     return owner.rpartition(" ")[2]
 
 
@@ -84,8 +84,12 @@ def receive_operation(ledger: Ledger, event: MovedHere) -> None:
     """Store a key, so that whatever either database knew still prevents a repeat."""
     new = event.operation
     old = ledger.operation(new.id)
-    if old and move_of(old.owner) and _lineage(old) != _lineage(new):
-        # A move left it here, and it runs elsewhere if at all.
+    if (
+        old
+        and move_of(old.owner)
+        and _idempotency_key_of(old) != _idempotency_key_of(new)
+    ):
+        # A move left this copy here. The operation runs elsewhere, if at all.
         old = as_seen_from_afar(old)
     if old is None or not old.live(ledger.now):
         ledger.save_operation(new)
@@ -93,13 +97,13 @@ def receive_operation(ledger: Ledger, event: MovedHere) -> None:
         if new.state is State.DONE and new.expires_at > old.expires_at:
             ledger.save_operation(new)
     elif old.work is not None and move_of(old.owner) is None:
-        # An instance of this database is working on it.
+        # An instance of this database is working on the operation.
         if isinstance(new.phase, Done) and old.state is State.WAITING:
             finish(ledger, old, new.phase.result)
     elif new.state is State.DONE:
         close_letter(ledger, old.letter_id, Resolution.DONE)
         ledger.save_operation(new)
-    elif _lineage(old) == _lineage(new):
+    elif _idempotency_key_of(old) == _idempotency_key_of(new):
         # Two copies of one operation, of which one stayed behind.
         if new.attempt >= old.attempt:
             ledger.save_operation(new)
@@ -111,12 +115,12 @@ def receive_operation(ledger: Ledger, event: MovedHere) -> None:
                 plan_next(ledger, new)
 
 
-def _lineage(operation: Operation) -> str | None:
+def _idempotency_key_of(operation: Operation) -> str | None:
     return operation.journal.idempotency_key if operation.journal else None
 
 
 def receive_letter(ledger: Ledger, new: Letter) -> None:
-    """Store a letter. A closed one only closes a copy that is still open here."""
+    """Store a moved letter. A closed letter only closes a copy that is open here."""
     old = ledger.letter(new.id)
     # A conflict that comes again opens its closed letter anew, with the same id.
     if old is None:
@@ -132,7 +136,7 @@ def receive_letter(ledger: Ledger, new: Letter) -> None:
 
 
 def receive_breaker(ledger: Ledger, new: Breaker, *, in_use: bool) -> None:
-    """Store a breaker, unless other instances depend on the one that is here."""
+    """Store a moved breaker, unless other instances use this database's breaker."""
     old = ledger.breaker(new.name)
     if old is not None and in_use:
         return
@@ -151,7 +155,7 @@ def receive_breaker(ledger: Ledger, new: Breaker, *, in_use: bool) -> None:
 
 
 def receive_latest(ledger: Ledger, new: Latest) -> None:
-    """Store the newest operation of a subject or a series, if it is the newest."""
+    """Store a moved record of a subject or series, unless the record here is newer."""
     if (old := ledger.latest(new.name)) is None or new.at >= old.at:
         ledger.save_latest(new)
 
@@ -188,20 +192,22 @@ _TIMES: dict[type[Any], tuple[str, ...]] = {
 
 
 def shifted[T: Record | Journal | Command](record: T, by: float) -> T:
-    """Return a record for a clock that is so many seconds ahead."""
+    """Return a record with all of its times moved `by` seconds later."""
     return _shift(record, by, is_time=False) if by else record
 
 
 def _shift(value: Any, by: float, *, is_time: bool) -> Any:
     if isinstance(value, dict):
-        return {name: _shift(it, by, is_time=is_time) for name, it in value.items()}
+        return {name: _shift(item, by, is_time=is_time) for name, item in value.items()}
     if isinstance(value, list):
-        return [_shift(it, by, is_time=is_time) for it in value]
+        return [_shift(item, by, is_time=is_time) for item in value]
     if is_dataclass(value) and not isinstance(value, type):
         times = _TIMES.get(type(value), ())
         parts = {
-            it.name: _shift(getattr(value, it.name), by, is_time=it.name in times)
-            for it in fields(value)
+            field.name: _shift(
+                getattr(value, field.name), by, is_time=field.name in times
+            )
+            for field in fields(value)
         }
         return replace(value, **parts)
     return value + by if is_time and value and value < FOREVER else value

@@ -17,7 +17,7 @@ def open_operation(
     before: Operation | None = None,
     replayed: Work | None = None,
 ) -> Operation:
-    """Begin a new operation, or go on with one that did not end done."""
+    """Begin a new operation, or continue an earlier operation that is not done."""
     policy, delivery = request.policy, request.delivery
     arrived_at = replayed.arrived_at if replayed else ledger.now - request.age
     operation = before or Operation(
@@ -42,13 +42,13 @@ def open_operation(
         replay=replayed is not None,
     )
     if before is not None:
-        _go_on_from(ledger, operation, request)
+        _continue_earlier_operation(ledger, operation, request)
     if replayed is not None:
         # An operation has only one letter, so the replayed one replaces the other.
         close_letter(ledger, operation.letter_id, Resolution.DISCARDED)
         operation.letter_id = replayed.delivery.id
         if letter := open_letter(ledger, operation.letter_id):
-            # Or a second replay would not see that this one is under way.
+            # Or a second replay would not see that this replay is under way.
             letter.key, letter.operation_id = operation.key, operation.id
             ledger.save_letter(letter)
     take_subject(ledger, operation)
@@ -58,8 +58,10 @@ def open_operation(
     return operation
 
 
-def _go_on_from(ledger: Ledger, operation: Operation, request: Request) -> None:
-    """Let a new delivery of a key take up what the earlier one left."""
+def _continue_earlier_operation(
+    ledger: Ledger, operation: Operation, request: Request
+) -> None:
+    """Let a new delivery of a key continue the earlier delivery's work."""
     work, journal = operation.open_parts()
     try_again(ledger, operation, force=False)
     if journal.doubt and (letter := ledger.letter(operation.letter_id or "")):

@@ -50,8 +50,8 @@ def in_outage(seat: Seat | None) -> bool:
 def outage_seat(ledger: Ledger, operation: Operation) -> Seat:
     """Return a place among those who wait for the same step to work again.
 
-    It is the last, so that one which always fails holds up no other. But one that
-    would have to give way to a newer event stays ahead of it.
+    The place is the last, so an operation that always fails holds up no other. An
+    operation that must give way to a newer event stays ahead of the newer event.
     """
     work, journal = operation.open_parts()
     place, entry = journal.failed_step() or ("", None)
@@ -90,7 +90,7 @@ def excuse_wait(ledger: Ledger, operation: Operation) -> None:
 
 @dataclass(slots=True)
 class Turns:
-    """What to do about one queue."""
+    """A queue's due and overdue operations, and when to check the queue again."""
 
     due: list[Operation] = field(default_factory=list)
     overdue: list[str] = field(default_factory=list)
@@ -109,7 +109,9 @@ def next_turns(ledger: Ledger, heads: Sequence[Operation], busy: int) -> Turns:
         return Turns(next_at=at)
     for operation in heads:
         excuse_wait(ledger, operation)
-    if overdue := [it.id for it in heads if ledger.now >= deadline(it)]:
+    if overdue := [
+        operation.id for operation in heads if ledger.now >= deadline(operation)
+    ]:
         return Turns(overdue=overdue)
     breaker = ledger.breaker(work.policy.breaker) if work.policy.breaker else None
     if breaker is None or (breaker.opened_at is None and not breaker.paused):

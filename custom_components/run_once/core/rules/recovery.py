@@ -26,7 +26,7 @@ def _owned(ledger: Ledger, operation_id: str, owner: str) -> Operation | None:
 
 
 def adopt(ledger: Ledger, event: Adopt) -> None:
-    """Make this process the owner of an operation, and end any attempt at it."""
+    """Make this process the owner of an operation, and end any running attempt."""
     if (operation := _owned(ledger, event.operation_id, event.owner)) is None:
         return
     work, journal = operation.open_parts()

@@ -19,7 +19,7 @@ from .transitions import TOO_LATE, give_up, move, own_letter, write_letter
 
 
 def _waiting(ledger: Ledger, fence: Fence) -> Operation | None:
-    """Return an operation, unless it has moved on since it was found to be due."""
+    """Return the fence's operation, if still waiting under the same token."""
     operation = ledger.operation(fence.operation_id)
     if operation and operation.token == fence.token:
         return operation if isinstance(operation.phase, Waiting | Queued) else None
@@ -27,7 +27,7 @@ def _waiting(ledger: Ledger, fence: Fence) -> Operation | None:
 
 
 def take(ledger: Ledger, event: Take) -> Answer:
-    """Give a waiting operation to the run that is about to start, if it is admitted."""
+    """Give a waiting operation a new token, and decide whether its run may start."""
     if (operation := _waiting(ledger, event.fence)) is None:
         return Answer(outcome=Outcome.EXPIRED)
     operation.token = event.token
@@ -44,7 +44,7 @@ def take(ledger: Ledger, event: Take) -> Answer:
 
 
 def note_not_started(ledger: Ledger, event: NotStarted) -> bool:
-    """Retry or give up an operation whose run could not start, or did not reach it."""
+    """Retry or give up an operation whose run did not start or reach the claim."""
     operation = ledger.operation(event.fence.operation_id)
     if not (operation and operation.work and operation.token == event.fence.token):
         return False
@@ -145,5 +145,9 @@ def has_successor(
     if restarted and work.delivery.summary.trigger == "homeassistant":
         return True
     # A loop with no fixed end might go on beside the newer run for ever.
-    loops = (it for _, it in journal.entries() if it.type == "repeat" and not it.passed)
-    return mode == "single" and running and any(it.saved is None for it in loops)
+    loops = (
+        entry
+        for _, entry in journal.entries()
+        if entry.type == "repeat" and not entry.passed
+    )
+    return mode == "single" and running and any(entry.saved is None for entry in loops)

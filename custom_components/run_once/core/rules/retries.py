@@ -38,7 +38,7 @@ def counts_against_breaker(failure: Failure, policy: Policy) -> bool:
 
 
 def retry(ledger: Ledger, operation: Operation, failure: Failure) -> None:
-    """Plan another attempt after a failure that allows one, or give up."""
+    """Plan another attempt after a failure that allows a retry, or give up."""
     work, journal = operation.open_parts()
     policy = work.policy
     used_up = journal.tries > quick_retries(policy)

@@ -14,7 +14,7 @@ _SHORTEST_LIFE = 24 * 3600
 def stand_in(
     id_: str, scope: str, *, state: str, expires_at: float, now: float, is_open: bool
 ) -> Operation:
-    """Return a record that keeps the key taken: done if it was, or else in doubt."""
+    """Return a record that keeps the key taken. A key not done is put in doubt."""
     done = state == "done"
     failure = Failure(UNREADABLE, Cause.MISTAKE, Doubt.PARTIAL)
     return Operation(

@@ -132,7 +132,7 @@ def count_success(ledger: Ledger, operation: Operation) -> None:
 
 
 def drop(ledger: Ledger, operation: Operation, outcome: str = "released") -> None:
-    """Free the key, as if it had never been claimed."""
+    """Free the key, so that a later delivery can claim the key again."""
     own_key = operation.work is not None and operation.work.policy.own_key
     move(ledger, operation, GivenUp(), outcome)
     # Keep the row of an own key, so that a late message cannot open it again.
@@ -146,7 +146,7 @@ def end_undone(
     outcome: str | None = None,
     why: str | None = None,
 ) -> None:
-    """End the operation as not done, leaving its letter as it is."""
+    """End the operation as not done, without changing its dead letter."""
     move(ledger, operation, GivenUp(), outcome, why)
     if operation.key is None:
         ledger.delete_operation(operation.id)
@@ -155,7 +155,7 @@ def end_undone(
 def give_up(
     ledger: Ledger, operation: Operation, reason: Reason, why: str | None = None
 ) -> None:
-    """End the operation as a dead letter, or as one more that could not be kept."""
+    """End the operation as a dead letter. A full scope only counts the operation."""
     if letter := write_letter(ledger, operation, reason, why, retrying=False):
         end_undone(ledger, operation, letter.reason, letter.error)
         return
@@ -223,28 +223,34 @@ def write_letter(
 
 
 def _letter_id(operation: Operation) -> str:
-    """Return the id for a new letter. Failed settings of one entity share one."""
+    """Return the id for a new letter. Failed settings of an entity share a letter."""
     work, journal = operation.open_parts()
     lost = journal.lost_commands()
-    if lost and not journal.failures() and all(it.kind is Kind.SETTING for it in lost):
-        return digest((operation.scope, sorted({it.entity_id for it in lost})))
+    if (
+        lost
+        and not journal.failures()
+        and all(command.kind is Kind.SETTING for command in lost)
+    ):
+        return digest(
+            (operation.scope, sorted({command.entity_id for command in lost}))
+        )
     return work.delivery.id
 
 
 def open_letter(ledger: Ledger, letter_id: str | None) -> Letter | None:
-    """Return a letter if it is open."""
+    """Return the open letter with this id, if any."""
     letter = ledger.letter(letter_id) if letter_id else None
     return letter if letter and letter.closed_at is None else None
 
 
 def own_letter(ledger: Ledger, operation: Operation) -> Letter | None:
-    """Return an operation's open letter, unless a newer operation has taken it over."""
+    """Return an operation's open letter, unless a newer operation owns the letter."""
     letter = open_letter(ledger, operation.letter_id)
     return letter if letter and letter.operation_id in (None, operation.id) else None
 
 
 def close_letter(ledger: Ledger, letter_id: str | None, how: Resolution) -> None:
-    """Close a letter if it is open, and drop its payload."""
+    """Close an open letter, and drop its payload."""
     if letter := open_letter(ledger, letter_id):
         letter.closed_at = letter.updated_at = ledger.now
         letter.resolution, letter.retrying = how, False
@@ -256,7 +262,7 @@ def close_letter(ledger: Ledger, letter_id: str | None, how: Resolution) -> None
 def note_queue_moved(
     ledger: Ledger, operation: Operation, not_before: float, age: float = 0
 ) -> None:
-    """Note that an attempt began or ended `age` seconds ago, for those behind it."""
+    """Tell an operation's queue that an attempt began or ended `age` seconds ago."""
     work, _ = operation.open_parts()
     if work.seat is not None:
         queue = ledger.queue(work.seat.queue)
