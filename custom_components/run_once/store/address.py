@@ -1,4 +1,4 @@
-"""A PostgreSQL URL, read the way that people write it."""
+"""Parses a PostgreSQL URL, including passwords that are not percent-encoded."""
 
 from dataclasses import dataclass, field, replace
 import re
@@ -41,11 +41,11 @@ _OPTIONS = frozenset(
 
 
 class BadAddressError(ValueError):
-    """The text is not a URL that can be used. The error never quotes it."""
+    """The text is not a usable URL. The error never quotes the text."""
 
 
 def _decode(text: str) -> str:
-    """Undo percent-encoding, unless the text shows that it has none."""
+    """Undo percent-encoding, unless the text is clearly not encoded."""
     if _LONE_PERCENT.search(text):
         return text
     try:
@@ -94,16 +94,16 @@ class Address:
 
     @property
     def shown(self) -> str:
-        """The URL as people may see it."""
+        """The URL for display, with the password masked."""
         return self._render(self.password and MASK)
 
     @property
     def without_password(self) -> Self:
-        """The same address, with nothing secret in it."""
+        """The same address, without the password."""
         return replace(self, password="")
 
     def is_same_database(self, other: Address) -> bool:
-        """Whether both name one database, however they log in."""
+        """Whether both addresses name the same database, whatever the login."""
         return all(
             getattr(self, name) == getattr(other, name)
             for name in ("host", "port", "dbname")

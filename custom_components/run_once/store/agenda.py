@@ -1,4 +1,4 @@
-"""Queries for the scheduler: what is due, and whose work nobody is seeing to."""
+"""Queries for the scheduler: what is due, and which work has lost its owner."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -112,7 +112,11 @@ def _not_started(
 def _waiting(tx: Transaction, ids: list[str]) -> list[Operation]:
     tx.preload(ids)
     # These are separate reads, and an operation may have moved on in between.
-    return [it for it in map(tx.operation, ids) if it and it.state is State.WAITING]
+    return [
+        operation
+        for operation in map(tx.operation, ids)
+        if operation and operation.state is State.WAITING
+    ]
 
 
 def _heads(tx: Transaction, queue: str, started: frozenset[Fence]) -> list[Operation]:
@@ -121,7 +125,7 @@ def _heads(tx: Transaction, queue: str, started: frozenset[Fence]) -> list[Opera
 
     def first(count: int) -> list[Operation]:
         found = _waiting(tx, _not_started(tx, _HEADS, asked, started, count))
-        return [it for it in found if isinstance(it.phase, Queued)]
+        return [operation for operation in found if isinstance(operation.phase, Queued)]
 
     if not (heads := first(1)):
         return []
@@ -137,9 +141,10 @@ def letters_with_commands(tx: Transaction) -> list[Letter]:
     query = select(letters).where(c.closed_at.is_(None), c.commands.is_not(None))
     found = decode_all(tx, letters, tx.connection.execute(query).all())
     return [
-        it
-        for it in found
-        if not tx.database.shared or it.delivery.summary.instance == tx.instance.site
+        letter
+        for letter in found
+        if not tx.database.shared
+        or letter.delivery.summary.instance == tx.instance.site
     ]
 
 
@@ -147,22 +152,22 @@ def beat(tx: Transaction) -> float:
     """Say that this process is alive, and return the time."""
     # Another instance may have been updated since this one connected.
     check_version(tx.connection)
-    _sign(tx, tx.instance.name)
+    _write_heartbeat(tx, tx.instance.name)
     return tx.now
 
 
 def sign_off(tx: Transaction) -> None:
     """Say that this process has ended, so that nobody waits for its lease."""
-    _sign(tx, SIGNED_OFF)
+    _write_heartbeat(tx, SIGNED_OFF)
 
 
-def _sign(tx: Transaction, name: str) -> None:
+def _write_heartbeat(tx: Transaction, name: str) -> None:
     row = {"owner": tx.instance.owner, "name": name, "seen_at": tx.now}
     tx.connection.execute(upsert(instances), row)
 
 
 def last_seen(tx: Transaction, owner: str) -> float | None:
-    """Return a process's latest heartbeat; none if it has signed off, or had none."""
+    """Return a process's latest heartbeat; none if signed off or never seen."""
     c = instances.c
     query = select(c.seen_at).where(c.owner == owner, c.name != SIGNED_OFF)
     seen_at: float | None = tx.connection.scalar(query)
@@ -181,9 +186,9 @@ def other_owners(tx: Transaction) -> dict[str, float | None]:
 
 
 def inherit_waiting(tx: Transaction, owner: str) -> bool:
-    """Take over, without reading it, the work of an ended process that only waits.
+    """Take over the waiting work of an ended process, without decoding the rows.
 
-    Of a long queue it takes the head, and returns true. Other work needs `adopt`.
+    Return true if only the head of a long queue was taken. Other work needs `adopt`.
     """
     tx.flush()
     # Somebody has to begin to watch the entities of a journal that has commands.
@@ -209,7 +214,11 @@ def work_of(
     asked = {"owner": owner}
     while ids := tx.connection.scalars(query.where(_c.id > after), asked).all():
         tx.preload(ids)
-        if work := [it for it in map(tx.operation, ids) if it and it.owner == owner]:
+        if work := [
+            operation
+            for operation in map(tx.operation, ids)
+            if operation and operation.owner == owner
+        ]:
             return work
         # All of these were unreadable, and an empty chunk would mean the end.
         after = ids[-1]

@@ -1,7 +1,7 @@
 """This machine's time, as it goes into the records.
 
-It is the wall clock's time, except that it never jumps by itself. When the wall clock
-steps, it keeps its pace until `engine.clock` has moved the records and lets it follow.
+This clock follows the wall clock, but never jumps by itself. When the wall clock
+jumps, this clock keeps its pace until `engine.clock` has shifted the records.
 """
 
 from collections.abc import Callable
@@ -35,7 +35,7 @@ def _read() -> tuple[float, float]:
 
 
 class SteadyClock:
-    """Tells the time to any thread. Only the event loop sets it."""
+    """A clock that any thread may read, and only the event loop may set."""
 
     def __init__(self) -> None:
         """Follow the wall clock blindly until `start`."""
@@ -63,7 +63,7 @@ class SteadyClock:
         return wall if abs(gap) <= STEP else wall - gap
 
     def compare(self) -> tuple[float, bool]:
-        """Return the wall clock's lead, and whether it has stepped since last time."""
+        """Return the wall clock's lead, and whether that clock has jumped again."""
         origin = _read()[1]
         stepped = abs(origin - self._wall_origin) > STEP
         self._wall_origin = origin

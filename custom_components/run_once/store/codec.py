@@ -116,7 +116,7 @@ def to_operation(row: Row[Any], values: LargeValues) -> Operation:
 
 
 def _check_trigger(delivery: Delivery) -> None:
-    """Raise if a saved trigger is not JSON. A large one is checked by its digest."""
+    """Raise if a saved trigger is not JSON. A large trigger is checked by digest."""
     if delivery.saved is not None and len(delivery.saved.text) <= MAX_INLINE:
         json.loads(delivery.saved.text)
 

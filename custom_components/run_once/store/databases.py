@@ -26,16 +26,16 @@ _OPENING = Lock()
 
 
 class Database(ABC):
-    """Connects, and begins transactions. Only the store's threads call it."""
+    """Connects, and begins transactions. Used only by the store's threads."""
 
-    # Other processes use it too, so it needs heartbeats and time limits.
+    # Other processes use the database too, which needs heartbeats and time limits.
     shared: bool
-    # Damage has been met, so it must be checked before it is written to again.
+    # Damage has been met, so the file must be checked before the next write.
     suspect = False
     # Counts the writer's connections. Each may have found a restored file or another
     # server, and the readers must not go on answering from the old one.
     generation = 0
-    # The identity that it must have, if that is known.
+    # The identity that the database must have, if known.
     identity: int | None = None
     # Takes the copy, the key and the error of a row that cannot be decoded. Without a
     # place to keep it, such a row is an error.
@@ -100,7 +100,7 @@ class SQLite(Database):
         return connection
 
     def connect(self, *, write: bool) -> Connection:
-        """Open the file, having made sure that it is one to write to."""
+        """Open the file. For writing, first refuse a damaged or newer file."""
         if not write:
             return self._open("ro")
         with _OPENING:
@@ -108,19 +108,19 @@ class SQLite(Database):
                 self._check()
                 return self._open_for_writing(new=False)
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            # It holds payloads, and SQLite gives its other files the same mode.
+            # The file holds payloads, and SQLite gives its other files the same mode.
             self.path.touch(mode=0o600)
             try:
                 return self._open_for_writing(new=True)
             except BaseException:
-                # Left empty, it would pass for a file that has lost its records.
+                # An empty file would look like a file that has lost its records.
                 self.path.unlink()
                 raise
 
     def _check(self) -> None:
         """Refuse a newer or damaged file, which even opening for writing may change."""
         if not (size := self.path.stat().st_size):
-            # SQLite would take it for a new one, and every key would be free again.
+            # SQLite would take the file for new, and every key would be free again.
             raise StoreError(StoreProblem.DAMAGED, "Its file is empty")
         with self._open("ro") as probe:
             stored_version(probe)
@@ -134,7 +134,7 @@ class SQLite(Database):
             # A commit writes whole pages. Smaller still, and a key would not fit one.
             connection.exec_driver_sql("PRAGMA page_size=2048")
             if new:
-                # It lets the file shrink, and has to precede the first write.
+                # This setting lets the file shrink, and has to precede the first write.
                 connection.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("PRAGMA synchronous=FULL")
@@ -168,8 +168,8 @@ _SETTINGS = (
         " WHERE current_setting('synchronous_commit') = 'off'"
     ),
 )
-# One that froze in the middle of a statement does not count as idle, and no setting
-# of the server ends it. Whoever waited for the lock in vain connects again, and does.
+# A session that froze during a statement does not count as idle, and no server setting
+# ends that session. So each writer ends such sessions when connecting.
 _EVICT = text(
     """
     SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
@@ -223,7 +223,7 @@ class PostgreSQL(Database):
         return connection
 
     def line(self, connection: Connection) -> socket.socket:
-        """Return a copy of the socket, which stays valid if the driver closes it."""
+        """Return a copy of the socket, which outlives the driver's own socket."""
         return socket.socket(fileno=socket.dup(_driver(connection).fileno()))
 
     def begin(self, connection: Connection, *, write: bool) -> float:

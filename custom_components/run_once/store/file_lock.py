@@ -19,7 +19,7 @@ _SHARED = struct.pack("hhqqi4x", fcntl.F_RDLCK, os.SEEK_SET, 0x40000002, 510, 0)
 
 
 class LockingConnection(sqlite3.Connection):
-    """Can hold a second shared lock, of the kind that belongs to one open file."""
+    """A connection with a second shared lock, which belongs to its own open file."""
 
     _descriptor: int | None = None
 

@@ -1,6 +1,6 @@
-"""Read the history, count its duplicates, and keep it within its bounds.
+"""Read the history, count its duplicates, and limit its size and age.
 
-An operation is counted for its day only when its entry is removed. So recording one
+An operation is counted for its day only when its entry is removed. So recording
 writes no count, and a change of its outcome has none to correct.
 """
 
@@ -85,9 +85,9 @@ def history_page(
 
 
 def history_entry(tx: Transaction, entry_id: str) -> CountedEntry | None:
-    """Return one entry."""
+    """Return the history entry with this id, if any."""
     if not entry_id.isprintable():
-        # It comes from an address, and PostgreSQL cannot even be asked for a NUL.
+        # The id comes from a URL, and PostgreSQL cannot even be asked for a NUL.
         return None
     row = tx.connection.execute(select(history).where(_c.id == entry_id)).first()
     entry: CountedEntry | None = decode(tx, history, row)
@@ -184,21 +184,23 @@ def _remove(tx: Transaction, where: ColumnElement[bool]) -> int:
 
 
 def receive_entries(tx: Transaction, entries: Sequence[CountedEntry]) -> None:
-    """Merge entries from another database. Doing it twice changes nothing."""
+    """Merge entries from another database. A second merge changes nothing."""
     query = select(history).where(_c.id.in_([new.entry.id for new in entries]))
     found = decode_all(tx, history, tx.connection.execute(query).all())
-    here = {it.entry.id: it for it in found}
+    here = {counted.entry.id: counted for counted in found}
     rows = []
     for new in entries:
         copies = (new, here.get(new.entry.id, new))
-        latest = max((it.entry for it in copies), key=lambda entry: entry.updated_at)
-        duplicates = max(it.duplicates for it in copies)
+        latest = max(
+            (counted.entry for counted in copies), key=lambda entry: entry.updated_at
+        )
+        duplicates = max(counted.duplicates for counted in copies)
         rows.append(entry_row(latest) | {"duplicates": duplicates})
     tx.execute_many(upsert(history), rows)
 
 
 def receive_day(tx: Transaction, new: DayCounts) -> None:
-    """Merge a day from another database. A sum would grow each time it is moved."""
+    """Merge a day's counts by their maximum, since a sum would grow at each move."""
     merged = removed_on(tx, new.day)
     for scope, outcomes in new.counts.items():
         here = merged.counts.setdefault(scope, {})

@@ -26,9 +26,14 @@ type _Reader = Callable[[Any, Fetch], Any]
 @cache
 def _defaults(kind: type[Any]) -> list[tuple[str, Any]]:
     return [
-        (it.name, it.default if it.default_factory is MISSING else it.default_factory())
-        for it in fields(kind)
-        if it.init
+        (
+            field.name,
+            field.default
+            if field.default_factory is MISSING
+            else field.default_factory(),
+        )
+        for field in fields(kind)
+        if field.init
     ]
 
 
@@ -59,7 +64,7 @@ def _all_inline(digest: str) -> Saved:
 
 
 def read[T](kind: type[T], data: dict[str, Any], fetch: Fetch = _all_inline) -> T:
-    """Return the record that parsed JSON stands for. It uses up `data`."""
+    """Return the record that parsed JSON stands for. `data` is changed in place."""
     readers = _field_readers(cast("Hashable", kind))
     for name, value in data.items():
         if value is not None and (reader := readers.get(name)):
@@ -88,9 +93,11 @@ def _reader(hint: Any) -> _Reader | None:
         (kind,) = set(arguments) - {NoneType}
         return _reader(kind)
     if origin is list and (item := _reader(arguments[0])):
-        return lambda value, fetch: [item(it, fetch) for it in value]
+        return lambda value, fetch: [item(element, fetch) for element in value]
     if origin is dict and (part := _reader(arguments[1])):
-        return lambda value, fetch: {k: part(it, fetch) for k, it in value.items()}
+        return lambda value, fetch: {
+            k: part(element, fetch) for k, element in value.items()
+        }
     if hint is Key:
         return lambda value, _: read_key(value)
     if hint is Saved:

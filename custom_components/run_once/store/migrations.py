@@ -1,4 +1,4 @@
-"""Create the schema, or bring an older one up to date."""
+"""Create the schema, or bring an older schema up to date."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ MIGRATIONS: dict[int, Callable[[Transaction], None]] = {1: upgrade, 2: lambda _:
 
 
 def check_version(connection: Connection) -> int | None:
-    """Return the version that a schema states, and refuse a newer one."""
+    """Return the stored schema version, and refuse a version that is too new."""
     query = select(schema.counters.c.value).where(_VERSION)
     version: int | None = connection.scalar(query)
     if version is not None and version > schema.VERSION:

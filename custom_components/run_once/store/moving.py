@@ -57,14 +57,14 @@ class Others:
     owners: frozenset[str]
 
     def have(self, operation: Operation) -> bool:
-        """Whether open work is theirs to see to."""
+        """Whether an open operation belongs to the other instances."""
         if move_of(operation.owner) or operation.owner == NOBODY:
             return operation.summary.instance in self.sites
         site = (operation.owner or "").partition(".")[0]
         return operation.owner in self.owners or site in self.sites
 
     def have_letter(self, tx: Transaction, letter: Letter) -> bool:
-        """Whether an open letter stays with them. On both sides it could act twice."""
+        """Whether a letter stays with the others. A copy could be replayed twice."""
         if not self.owners:
             return False
         operation = tx.operation(letter.operation_id) if letter.operation_id else None
@@ -118,12 +118,12 @@ def _size_of_values(tx: Transaction, digests: set[str]) -> int:
 
 def _open_work(tx: Transaction, after: str) -> Page[Operation]:
     found, last = _page(tx, operations, operations.c.owner.is_not(None), after)
-    tx.preload(it.id for it in found)
-    return [it for it in found if it.work], last
+    tx.preload(operation.id for operation in found)
+    return [operation for operation in found if operation.work], last
 
 
 def park(tx: Transaction, after: str, move: str, staying: Others) -> str | None:
-    """Keep our open work from being adopted while it is copied."""
+    """Keep other instances from adopting our open work during the copy."""
     found, last = _open_work(tx, after)
     for operation in found:
         if not staying.have(operation):
@@ -141,7 +141,7 @@ def unpark(tx: Transaction, after: str, move: str) -> str | None:
 
 
 def drop_parked(tx: Transaction, after: str, move: str) -> str | None:
-    """End the copies of a move's work in the database where it does not run."""
+    """End a move's parked work in the database that will not run the work."""
     found, last = _open_work(tx, after)
     for operation in found:
         if move_of(operation.owner) == move:
@@ -185,13 +185,15 @@ def write(tx: Transaction, records: Sequence[Record], *, in_use: bool) -> None:
                 receive_queue(tx, record)
             case DayCounts():
                 receive_day(tx, record)
-    receive_entries(tx, [it for it in records if isinstance(it, CountedEntry)])
+    receive_entries(
+        tx, [record for record in records if isinstance(record, CountedEntry)]
+    )
 
 
 def our_letters(tx: Transaction, after: str, staying: Others) -> Page[str]:
     """Return the ids of the next open letters that do not stay with others."""
     found, last = _page(tx, letters, letters.c.closed_at.is_(None), after)
-    return [one.id for one in found if not staying.have_letter(tx, one)], last
+    return [letter.id for letter in found if not staying.have_letter(tx, letter)], last
 
 
 def letters_among(tx: Transaction, ids: Sequence[str]) -> list[str]:

@@ -69,7 +69,7 @@ class LetterFilter:
 
 
 class LetterGroup(NamedTuple):
-    """The open letters that have one scope and one reason."""
+    """The open letters that share a scope and a reason."""
 
     scope: str
     reason: str
@@ -84,7 +84,7 @@ def _count(tx: Transaction, query: Select[Any]) -> int:
 def all_breakers(tx: Transaction) -> dict[str, Breaker]:
     """Return the breakers by name."""
     rows = tx.connection.execute(select(breakers).order_by(breakers.c.name)).all()
-    return {it.name: it for it in decode_all(tx, breakers, rows)}
+    return {breaker.name: breaker for breaker in decode_all(tx, breakers, rows)}
 
 
 def overview(tx: Transaction) -> Overview:
@@ -123,7 +123,7 @@ def letter_page(
 def letter_stream(
     tx: Transaction, selection: LetterFilter, offset: int, limit: int
 ) -> tuple[Iterator[Letter], int]:
-    """Like `letter_page`, but read a letter's payload only when it is reached."""
+    """Like `letter_page`, but read the letters lazily, a few at a time."""
     where = selection.where()
     order = (letters.c.created_at.desc(), letters.c.id.desc())
     # Skipping ids, not whole rows, keeps the last page as quick as the first.

@@ -42,7 +42,7 @@ _HAS_VALUES = text("digests IS NOT NULL")
 
 # The indexes cover open work only. One on `expires_at` would cost every key its
 # bytes and every commit a page, to spare a scan that runs four times a day.
-# It keeps SQLite's rowid: without one, a row of open work would not fit its page, and
+# The table keeps SQLite's rowid. Otherwise a row of open work would not fit a page, and
 # each commit would write twice as many. The price is `shrinking.pack`.
 operations = Table(
     "run_once_operations",
@@ -86,7 +86,7 @@ letters = Table(
     Column("created_at", Double, nullable=False),
     Column("closed_at", Double),
     Column("done_since", Integer, nullable=False),
-    # How many entities it still watches, if any.
+    # How many entities the letter still watches, if any.
     Column("commands", Integer),
     Column("words", Text, nullable=False),
     Column("digests", Text),
@@ -170,7 +170,7 @@ history = Table(
     Column("duplicates", BigInteger, nullable=False, server_default="0"),
     Column("words", Text, nullable=False),
     Column("body", Text, nullable=False),
-    # It grows at one end, and answers the lists and the daily counts by itself.
+    # This index grows at one end, and alone answers the lists and the daily counts.
     Index("run_once_history_by_age", "at", "scope", "outcome"),
 )
 
@@ -185,7 +185,7 @@ history_days = Table(
 
 @cache
 def upsert(table: Table, without: str | None = None) -> TextClause:
-    """Return the statement that inserts a row or replaces it, but for one column.
+    """Return a statement that inserts or replaces a row, except column `without`.
 
     Both databases spell it alike. SQLAlchemy 2.0 would compile its own construct for
     this at every execution.
@@ -193,7 +193,9 @@ def upsert(table: Table, without: str | None = None) -> TextClause:
     (key,) = table.primary_key
     names = [column.name for column in table.c if column.name != without]
     values = ", ".join(f":{name}" for name in names)
-    changes = ", ".join(f"{it} = excluded.{it}" for it in names if it != key.name)
+    changes = ", ".join(
+        f"{name} = excluded.{name}" for name in names if name != key.name
+    )
     return text(
         f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({values})"  # noqa: S608
         f" ON CONFLICT ({key.name}) DO UPDATE SET {changes}"

@@ -1,4 +1,4 @@
-"""Keep a SQLite file small: fill its pages, and give unused ones back to the disk."""
+"""Keep a SQLite file small: fill its pages, and free the unused pages."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -39,9 +39,9 @@ def pack(tx: Transaction, ended: Iterable[str]) -> None:
 
 
 def shrink(tx: Transaction) -> int:
-    """Make the file smaller after the commit. Return how many bytes are free in it."""
+    """Make the file smaller after the commit. Return the file's unused bytes."""
     if tx.database.shared:
-        # A server sees to that itself.
+        # A server reuses free space by itself.
         return 0
     page_size, pages, free_pages, in_steps = (
         tx.connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()

@@ -33,5 +33,5 @@ def bytes_by_scope(tx: Transaction) -> Counter[str]:
     query = select(saved_values.c.digest, func.octet_length(saved_values.c.body))
     value_sizes = Counter({row[0]: row[1] for row in execute(query)})
     for scope, digests in values.items():
-        sizes[scope] += sum(value_sizes[it] for it in digests)
+        sizes[scope] += sum(value_sizes[digest] for digest in digests)
     return sizes

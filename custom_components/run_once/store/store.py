@@ -1,4 +1,4 @@
-"""The store as the event loop sees it."""
+"""The event loop's interface to the database threads."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from .worker import Worker
 
 
 class Store:
-    """One writer, one reader for claims, and one for scans that would delay them."""
+    """Runs jobs on three threads: a writer, a reader for claims, and a scanner."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Store:
     async def read[T](
         self, job: Callable[[Transaction], T], operation_id: str | None = None
     ) -> T:
-        """Run a quick job that only reads. It waits for no commit."""
+        """Run a quick job that only reads, without waiting for any commit."""
         return await self._submit(self._reader, job, operation_id)
 
     async def scan[T](self, job: Callable[[Transaction], T]) -> T:

@@ -115,14 +115,14 @@ class Transaction:
         self.now = self.database.begin(self.connection, write=write)
 
     def commit(self) -> None:
-        """Write all that has been saved, and commit it."""
+        """Write all saved records, and commit the transaction."""
         self.flush()
         self.connection.exec_driver_sql("COMMIT")
         if self.after_commit is not None:
             self.after_commit()
 
     def execute_many(self, statement: Executable, rows: Sequence[codec.Values]) -> None:
-        """Run a statement for each row. SQLAlchemy would run it once for no rows."""
+        """Run a statement for each row. With no rows, SQLAlchemy would run once."""
         if rows:
             self.connection.execute(statement, rows)
 
@@ -150,7 +150,7 @@ class Transaction:
                 self._were_on_agenda.add(row.id)
 
     def forget(self) -> None:
-        """Let go of the records that have been flushed, in a long job."""
+        """Drop flushed records from the cache, to save memory in a long job."""
         self._operations.clear()
         self._letters.clear()
 
@@ -207,7 +207,7 @@ class Transaction:
         return self._letters[letter_id]
 
     def save_letter(self, letter: Letter, change: LetterChange | None = None) -> None:
-        """Write a dead letter, and announce the change once it is committed."""
+        """Write a dead letter, and announce the change after the commit."""
         self._letters[letter.id] = self._changed_letters[letter.id] = letter
         if change is not None:
             self.changes.letters.append((change, copy(letter)))
@@ -218,9 +218,9 @@ class Transaction:
         changed = self._changed_letters
         stored = set(self.connection.scalars(_REFUSED, asked)) - changed.keys()
         return len(stored) + sum(
-            (it.scope, it.reason, it.operation_id, it.closed_at)
+            (letter.scope, letter.reason, letter.operation_id, letter.closed_at)
             == (scope, reason, None, None)
-            for it in changed.values()
+            for letter in changed.values()
         )
 
     def mark_done_since(self, operation_id: str) -> None:
@@ -243,7 +243,7 @@ class Transaction:
         self._latest[latest.name] = self._changed_latest[latest.name] = latest
 
     def queue(self, name: str) -> Queue:
-        """Return a queue, which is new if it has never been saved."""
+        """Return the stored queue with this name, or else a new queue."""
         if name not in self._queues:
             row = self.connection.execute(_QUEUE, {"name": name}).first()
             self._queues[name] = decode(self, queues, row) or Queue(name=name)
@@ -254,7 +254,7 @@ class Transaction:
         self._queues[queue.name] = self._changed_queues[queue.name] = queue
 
     def first_in(self, queue: str) -> str | None:
-        """Return the id of the operation with the lowest turn, whoever owns it."""
+        """Return the id of the first operation in a queue, of any owner."""
         changed = self._changed_operations
         asked = {"queue": queue, "limit": len(changed) + 1}
         rows = self.connection.execute(_SEATS, asked)
@@ -266,11 +266,11 @@ class Transaction:
         return min(seats)[1] if seats else None
 
     def watch_commands(self, operation: Operation) -> None:
-        """Have this instance follow an operation's commands, once it is committed."""
+        """Have this instance follow an operation's commands after the commit."""
         self._watched.add(operation.id)
 
     def record(self, entry: HistoryEntry) -> None:
-        """Write a history entry, in place of an earlier one with its id."""
+        """Write a history entry, replacing any entry with the same id."""
         self._entries[entry.id] = entry
         self.recorded += 1
 
@@ -278,7 +278,9 @@ class Transaction:
         """Write all that has been saved so far, with one statement for each table."""
         self._note_changes()
         changed = self._changed_operations
-        gone = [{"gone": id_} for id_, it in changed.items() if it is None]
+        gone = [
+            {"gone": id_} for id_, operation in changed.items() if operation is None
+        ]
         self.execute_many(_DELETE_OPERATION, gone)
         self._write(upsert(operations), changed, self._operation_row)
         self._write(upsert(breakers), self._changed_breakers, codec.breaker_row)
@@ -305,7 +307,9 @@ class Transaction:
         changed: dict[str, Any],
         to_row: Callable[[Any], codec.Values],
     ) -> None:
-        self.execute_many(statement, [to_row(it) for it in changed.values() if it])
+        self.execute_many(
+            statement, [to_row(record) for record in changed.values() if record]
+        )
         changed.clear()
 
     def _note_changes(self) -> None:
@@ -318,7 +322,11 @@ class Transaction:
                 ends = operation.phase.until
                 changes.lease_ends = min(changes.lease_ends or ends, ends)
         changes.commands = [
-            replace(it, journal=it.journal and it.journal.copy(), work=copy(it.work))
-            for it in map(self._operations.get, self._watched)
-            if it is not None
+            replace(
+                operation,
+                journal=operation.journal and operation.journal.copy(),
+                work=copy(operation.work),
+            )
+            for operation in map(self._operations.get, self._watched)
+            if operation is not None
         ]

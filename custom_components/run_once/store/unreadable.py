@@ -57,7 +57,7 @@ _FAULTS = (ValueError, TypeError, LookupError, AttributeError, MissingValueError
 def decode(
     tx: Transaction, table: Table, row: Row[Any] | None, decoder: Decoder | None = None
 ) -> Any:
-    """Return a whole row's record. If it is unreadable: a key's stand-in, or none."""
+    """Return a row's record. An unreadable row gives a key's stand-in, or none."""
     if row is None:
         return None
     try:
@@ -82,31 +82,37 @@ def decode_all(
     rows: Iterable[Row[Any]],
     decoder: Decoder | None = None,
 ) -> Iterator[Any]:
-    """Yield what `decode` gives for each row, if it gives anything."""
-    return (it for row in rows if (it := decode(tx, table, row, decoder)) is not None)
+    """Yield the record of each row, skipping rows for which `decode` gives none."""
+    return (
+        record
+        for row in rows
+        if (record := decode(tx, table, row, decoder)) is not None
+    )
 
 
 def set_aside(tx: Transaction, table_name: str, key: str) -> None:
-    """Set aside a row that a reader could not decode, unless it is whole by now."""
+    """Set aside a row that a reader could not decode, if still unreadable."""
     tx.flush()
     table = metadata.tables[table_name]
     decode(tx, table, _read(tx, table, key))
 
 
-def _is(table: Table, key: str) -> ColumnElement[bool]:
+def _has_primary_key(table: Table, key: str) -> ColumnElement[bool]:
     (column,) = table.primary_key
     return column == key
 
 
 def _read(tx: Transaction, table: Table, key: str) -> Row[Any] | None:
-    return tx.connection.execute(select(table).where(_is(table, key))).first()
+    return tx.connection.execute(
+        select(table).where(_has_primary_key(table, key))
+    ).first()
 
 
 def _values(tx: Transaction, row: Row[Any]) -> dict[str, str]:
     """Return the large values that a row refers to."""
     digests = str(getattr(row, "digests", None) or "").split()
     query = select(saved_values).where(saved_values.c.digest.in_(digests))
-    return {it.digest: it.body for it in tx.connection.execute(query)}
+    return {value.digest: value.body for value in tx.connection.execute(query)}
 
 
 def _stand_in(row: Row[Any], now: float) -> Operation:
@@ -125,7 +131,7 @@ def _replace(tx: Transaction, table: Table, key: str, record: Operation | None) 
     tx.changes.agenda = True
     if record is None:
         tx.values.forget_row(key)
-        execute(table.delete().where(_is(table, key)))
+        execute(table.delete().where(_has_primary_key(table, key)))
         return
     decide(tx, Rewritten(record))
     # Neither its history nor its letter may go on saying that it is being tried.

@@ -20,7 +20,7 @@ _IDENTITY = select(counters.c.value).where(counters.c.name == "identity")
 def expired_keys(
     tx: Transaction, after: str, grace: float, scope: str | None
 ) -> tuple[list[str], str | None]:
-    """Return the expired keys in one stretch of the table, and where it ends."""
+    """Return the expired keys in a chunk of the table, and the chunk's last id."""
     c = operations.c
     last: str | None = tx.connection.scalar(
         select(c.id).where(c.id > after).order_by(c.id).offset(_SCAN_CHUNK).limit(1)

@@ -1,4 +1,4 @@
-"""Large values, such as a loop's list, each stored once however many rows have it.
+"""Large values, such as a loop's list, stored once and shared between rows.
 
 A row lists the digests of its values, so no count of uses can go wrong. Values are
 added and removed under the write lock, like the rows.
@@ -25,12 +25,12 @@ class MissingValueError(StoreError):
     """A row refers to a value that is gone."""
 
     def __init__(self) -> None:
-        """Call it damage, which it is unless the row has changed since it was read."""
+        """Report damage. A reader tries again, in case the row has just changed."""
         super().__init__(StoreProblem.DAMAGED, "A saved value is missing")
 
 
 class LargeValues:
-    """The values as one transaction sees them."""
+    """Reads and writes large values inside a transaction."""
 
     def __init__(
         self, connection: Connection, recent: MutableMapping[str, Saved]
@@ -83,8 +83,8 @@ class LargeValues:
     def size_of(self, columns: Mapping[str, str]) -> int:
         """Return the bytes of what `columns` gave, with those of its large values."""
         digests = (columns["digests"] or "").split()
-        texts = [columns["body"], *(self._written[it].text for it in digests)]
-        return sum(len(it.encode()) for it in texts)
+        texts = [columns["body"], *(self._written[digest].text for digest in digests)]
+        return sum(len(text.encode()) for text in texts)
 
     def drop_unused(self) -> None:
         """Remove the values that no row refers to."""

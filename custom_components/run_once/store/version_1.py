@@ -75,7 +75,7 @@ def upgrade(tx: Transaction) -> None:
     breakers = decode_all(
         tx, schema.breakers, connection.execute(select(schema.breakers)).all()
     )
-    kept = {it.name for it in breakers if it.is_kept}
+    kept = {breaker.name for breaker in breakers if breaker.is_kept}
     c = schema.operations.c
     retrying = set()
     rows = _rows(tx, schema.operations, c.state != State.DONE.value)
@@ -96,7 +96,7 @@ def upgrade(tx: Transaction) -> None:
 
 
 def _add_rowid(connection: Connection) -> None:
-    """Give SQLite's table of operations a rowid, which takes a copy of it."""
+    """Give SQLite's table of operations a rowid, by copying the table."""
     operations = schema.operations
     old = table("run_once_version_1", *map(column, operations.c.keys()))
     connection.exec_driver_sql(f"ALTER TABLE {operations.name} RENAME TO {old.name}")
@@ -114,8 +114,8 @@ def _rows(tx: Transaction, of: Table, *where: Any) -> Iterator[Row[Any]]:
 
 
 def _policy(old: _Json, scope: str, kept: Container[str] = ()) -> Policy:
-    """Return a policy, which has a breaker only if somebody asked for it."""
-    data = {name: it for name, it in old.items() if name != "single_effect"}
+    """Return a policy, with a breaker only if the user asked for a breaker."""
+    data = {name: value for name, value in old.items() if name != "single_effect"}
     policy = read(Policy, _POLICY | data)
     policy.steers_itself = policy.always_finish
     asked = policy.hold or policy.outlast or policy.max_parallel is not None
@@ -127,7 +127,9 @@ def _policy(old: _Json, scope: str, kept: Container[str] = ()) -> Policy:
 def _delivery(old: _Json) -> Delivery:
     gone = ("ordinal", "looped", "acted_before")
     origin = old.get("origin")
-    origin = origin and {name: it for name, it in origin.items() if name not in gone}
+    origin = origin and {
+        name: value for name, value in origin.items() if name not in gone
+    }
     return read(Delivery, old | {"origin": origin})
 
 
@@ -192,7 +194,7 @@ def _operation(tx: Transaction, row: Row[Any], kept: Container[str]) -> Operatio
     if row.owner == NOBODY:
         operation.phase = Leased(row.due_at)
     elif row.state == State.RUNNING:
-        failure = _cut_off(tx, row.owner, old, progress)
+        failure = _interrupted_failure(tx, row.owner, old, progress)
         wakes_at = old.get("asleep_until") or 0
         # After its wait, the run may have gone on, and left its ending in the backlog.
         asleep = wakes_at > tx.now and (failure is None or work.finishing)
@@ -211,10 +213,10 @@ def _operation(tx: Transaction, row: Row[Any], kept: Container[str]) -> Operatio
     return operation
 
 
-def _cut_off(
+def _interrupted_failure(
     tx: Transaction, owner: str, old: _Json, progress: _Json
 ) -> Failure | None:
-    """Return the most that a run can have done; none if it can simply start again."""
+    """Return the most that a run can have done; none if a new start is safe."""
     error = "Home Assistant stopped in the middle of it"
     one_effect = old["policy"].get("single_effect") or progress.get("one_effect_left")
     acting = old.get("acting") and old.get("asleep_until") is None
@@ -273,7 +275,7 @@ def _ending(old: _Json) -> Ending:
     failure = None
     if data := old.get("failure"):
         doubt = Doubt(data.get("doubt", 0))
-        # It does not say whether the run had other effects that a check would miss.
+        # Version 1 does not say if the run had other effects that a check would miss.
         if doubt and not (progress and progress.get("one_effect_left")):
             doubt = Doubt.PARTIAL
         cause = Cause(data["cause"])

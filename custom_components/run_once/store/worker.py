@@ -33,7 +33,7 @@ _NO_CONTEXT = Context()
 
 @dataclass(slots=True)
 class Job:
-    """A function of the ledger. It may run twice, so it changes nothing else."""
+    """A function of the ledger. A job may run twice, so must change nothing else."""
 
     run: Callable[[Transaction], Any]
     future: asyncio.Future[Any]
@@ -46,7 +46,7 @@ class Job:
 
 
 class Worker:
-    """Runs jobs in order. A writer commits each batch before any of it is answered."""
+    """Runs jobs in order. A writer commits each batch before answering its jobs."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Worker:
         self._loop = asyncio.get_running_loop()
         self._queue: SimpleQueue[list[Job] | None] = SimpleQueue()
         self._waiting: list[Job] = []
-        self._handing_over = False
+        self._batch_scheduled = False
         self._connection: Connection | None = None
         self._generation = 0
         # Since the last tidying: the count of history entries, and what has ended.
@@ -88,36 +88,36 @@ class Worker:
         operation_id: str | None = None,
         peek: Callable[[Transaction], T | None] | None = None,
     ) -> asyncio.Future[T]:
-        """Queue a job. If its future is done before its turn, it does not run."""
+        """Queue a job. A job whose future is done before its turn does not run."""
         future: asyncio.Future[T] = self._loop.create_future()
         self._waiting.append(Job(run, future, operation_id, peek))
-        self._hand_over_soon()
+        self._schedule_batch()
         return future
 
     async def stop(self) -> None:
         """Finish the queued jobs and close the connection."""
         while self._waiting:
-            self._hand_over()
+            self._send_batch_to_thread()
         self._queue.put(None)
         await asyncio.shield(self._stopped)
         # The thread is past its last statement.
         self._thread.join()
 
     def hang_up(self, stuck_for: float) -> None:
-        """Free the thread from a server that has kept it waiting so long."""
+        """Cut the connection if the thread has waited for `stuck_for` seconds."""
         since = self._busy_since
         with self._line_lock, suppress(OSError):
             if self._line and since and time.monotonic() - since >= stuck_for:
                 self._line.shutdown(socket.SHUT_RDWR)
 
-    def _hand_over_soon(self) -> None:
+    def _schedule_batch(self) -> None:
         # After the tasks that are ready have run, so that their jobs share a batch.
-        if self._waiting and not (self.in_hand or self._handing_over):
-            self._handing_over = True
-            self._loop.call_soon(self._hand_over, context=_NO_CONTEXT)
+        if self._waiting and not (self.in_hand or self._batch_scheduled):
+            self._batch_scheduled = True
+            self._loop.call_soon(self._send_batch_to_thread, context=_NO_CONTEXT)
 
-    def _hand_over(self) -> None:
-        self._handing_over = False
+    def _send_batch_to_thread(self) -> None:
+        self._batch_scheduled = False
         if batch := self._waiting[:MAX_BATCH]:
             del self._waiting[:MAX_BATCH]
             self.in_hand.update(job.future for job in batch)
@@ -129,7 +129,7 @@ class Worker:
             self._serve_batch(batch)
             self._busy_since = None
         self._disconnect()
-        self._tell_loop(self._stopped.set_result, None)
+        self._call_in_event_loop(self._stopped.set_result, None)
 
     def _serve_batch(self, batch: list[Job]) -> None:
         changes = None
@@ -156,7 +156,7 @@ class Worker:
                 return
             else:
                 batch[0].error = err
-        self._tell_loop(self._answer, batch, changes)
+        self._call_in_event_loop(self._answer, batch, changes)
 
     def _begin(self, jobs: list[Job]) -> Transaction:
         if self._generation != self._database.generation:
@@ -186,11 +186,11 @@ class Worker:
             job.result = job.run(transaction)
         if self._on_commit is None:
             return None
-        self._tidy_now_and_then(transaction)
+        self._trim_history_and_pack_if_due(transaction)
         transaction.commit()
         return transaction.changes
 
-    def _tidy_now_and_then(self, transaction: Transaction) -> None:
+    def _trim_history_and_pack_if_due(self, transaction: Transaction) -> None:
         self._recorded += transaction.recorded
         self._ended |= transaction.ended
         # Entries then go faster than they come, whatever the load.
@@ -200,14 +200,16 @@ class Worker:
             pack(transaction, ended)
 
     def _answer_early(self, jobs: list[Job], transaction: Transaction) -> list[Job]:
-        """Answer those whom the committed records answer, and return the others."""
+        """Answer the jobs that need no write, and return the other jobs."""
         early: list[Job] = []
         others: list[Job] = []
         for job in jobs:
             job.result = job.peek(transaction) if job.peek else None
             (others if job.result is None else early).append(job)
         if early and others:
-            self._tell_loop(_resolve, [(job.future, job.result) for job in early])
+            self._call_in_event_loop(
+                _resolve, [(job.future, job.result) for job in early]
+            )
         return others
 
     def _connect(self) -> Connection:
@@ -239,7 +241,7 @@ class Worker:
                 connection.invalidate()
                 connection.close()
 
-    def _tell_loop(self, callback: Callable[..., None], *args: Any) -> None:
+    def _call_in_event_loop(self, callback: Callable[..., None], *args: Any) -> None:
         # The loop is closed if the database held this thread past a shutdown.
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(callback, *args)
@@ -254,7 +256,7 @@ class Worker:
                 job.future.set_result(job.result)
             else:
                 job.future.set_exception(job.error)
-        self._hand_over_soon()
+        self._schedule_batch()
         if changes is not None and self._on_commit is not None:
             self._on_commit(changes)
 
@@ -266,7 +268,7 @@ def _resolve(answers: list[tuple[asyncio.Future[Any], Any]]) -> None:
 
 
 def _as_store_error(error: Exception) -> StoreError | None:
-    """Return the outage that an error stands for; none if it is one job's fault."""
+    """Return the outage that an error stands for; none for a single job's fault."""
     if isinstance(error, DBAPIError) and not isinstance(error, DataError):
         return store_error(error)
     if isinstance(error, OSError):
