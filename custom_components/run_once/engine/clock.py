@@ -37,7 +37,7 @@ _SAVE_INTERVAL = 60
 PATIENCE = 15 * 60
 # How long a time server that used to answer is waited for.
 _SERVER_PATIENCE = 24 * 3600
-# A purge believes a smaller leap at once, and a larger one after so much running time.
+# A purge trusts a small clock jump at once, and a large jump after this running time.
 _BELIEVABLE_LEAP = 24 * 3600
 _LONGEST_DOUBT = 3 * 24 * 3600
 
@@ -47,7 +47,7 @@ class _Saved:
     """The clock's state, saved for the next start."""
 
     at: float = 0
-    # This machine has had a time server, so no answer from one means an unset clock.
+    # This machine has had a time server, so no answer means an unset clock.
     has_server: bool = False
     unset_since: float | None = None
     # The latest time that has surely come, by the database's clock.

@@ -26,7 +26,7 @@ type Results = dict[str, Hindrance | None]
 
 # A page ends early at this many bytes, but always has one letter.
 MAX_PAGE_SIZE = 4 * 1024 * 1024
-# Letters of one scope and reason are one series until none has come for this long.
+# Letters with the same scope and reason form a series, until a gap of this length.
 _QUIET = 3600
 
 

@@ -60,7 +60,7 @@ class LiveRun:
     route: Route | None = None
     # The settings of the run's label, until the run has been claimed by them.
     settings: Settings | None = None
-    # The run's mode has no room for it.
+    # Whether the mode has no room for the run.
     crowded: bool = False
     # The earlier runs that this run stops, once it is known to be no duplicate.
     replaces: list[Native] = field(default_factory=list)

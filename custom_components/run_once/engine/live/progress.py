@@ -11,7 +11,7 @@ from ...runs.gate.run import Step
 from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
 from .live_run import LiveAttempt
 
-# Timers ignore a step of the wall clock, so check it again this often.
+# Timers ignore a step of the wall clock, so check the clock this often.
 _MAX_SLEEP = 60
 
 

@@ -29,7 +29,7 @@ class Ask:
 
     scope: str
     policy: Policy
-    # None if it cannot be claimed. `error` and `reason` then say why.
+    # None if no key can be claimed. `error` and `reason` then say why.
     key: Key | None
     error: str = ""
     reason: Reason = Reason.BAD_KEY

@@ -49,7 +49,7 @@ async def _each_chunk(
 
 
 def _delete_local(path: Path) -> None:
-    # The log first, or a new file of that name would take it for its own.
+    # The log first, or a new database of that name would use the old log.
     for suffix in ("-wal", "-shm", ""):
         path.with_name(path.name + suffix).unlink(missing_ok=True)
 

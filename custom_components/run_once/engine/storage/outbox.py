@@ -27,9 +27,9 @@ class Receipt(Enum):
     """The result of sending a message to the store."""
 
     STORED = auto()
-    # The store has refused it, since its attempt is over.
+    # The store has refused the message, since the attempt is over.
     STALE = auto()
-    # It waits in the backlog: on disk, or only in memory.
+    # The message waits in the backlog: on disk, or only in memory.
     KEPT = auto()
     UNWRITTEN = auto()
 

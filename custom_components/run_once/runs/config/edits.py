@@ -28,8 +28,8 @@ def fits(hass: HomeAssistant, origin: Origin | None, journal: Journal) -> bool:
     if script is None or tree is None:
         return True
     top = plan_of(script)
-    # A step that has failed may be corrected, even if it worked in an earlier round.
-    failed = {without_rounds(place) for place, it in tree.walk() if it.failure}
+    # A failed step may be corrected, even after working in an earlier round.
+    failed = {without_rounds(place) for place, entry in tree.walk() if entry.failure}
     for place, shape in journal.finished.items() if journal.must_resume else ():
         plan, path = _resolve(hass, top, place)
         if plan is None or (plan.shape(path) != shape and place not in failed):

@@ -33,19 +33,22 @@ def with_item_id(hass: HomeAssistant, domain: str, item_id: str) -> Entity | Non
 
 
 def entity_of(hass: HomeAssistant, origin: Origin) -> Entity | None:
-    """Return the automation or script that made a claim, as it is now."""
+    """Return the current version of the automation or script that made a claim."""
     if origin.item_id is None:
         return with_entity_id(hass, origin.entity_id)
     return with_item_id(hass, origin.domain, origin.item_id)
 
 
 def is_off(entity: Any) -> bool:
-    """Return whether it is an automation that is switched off."""
+    """Return whether an entity is an automation that is switched off."""
     return entity.entity_id.startswith(f"{AUTOMATION}.") and not entity.is_on
 
 
 def was_deleted(entity: Entity) -> bool:
-    """Return whether it was deleted. One that only fails to load keeps its entry."""
+    """Return whether an automation or script was deleted.
+
+    An entity that only fails to load keeps its registry entry.
+    """
     if (item_id := entity.unique_id) is None:
         return False
     domain = entity.entity_id.partition(".")[0]
@@ -60,7 +63,7 @@ def script_of(entity: Any) -> Script | None:
 
 
 class UnknownInternalsError(Exception):
-    """This Home Assistant keeps its runs in a way that is not understood."""
+    """This Home Assistant keeps its runs in a way that Run Once does not know."""
 
 
 def owner_of(script: Script) -> Entity | None:

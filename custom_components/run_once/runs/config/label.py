@@ -14,14 +14,14 @@ from .steps import action_of, walk
 # What `run_once.protect` has stored with an entity.
 type Settings = Mapping[str, Any]
 
-# A script that is given one of these has operations of its own, whoever calls it.
+# A script with any of these settings has its own operations, whoever the caller is.
 KEY_SETTINGS = frozenset({"key", "period", "window"})
-# These triggers bring an event again and again until a claim has been stored for it.
+# These triggers repeat an event until the event's claim has been stored.
 _PROTECTING = (f"{DOMAIN}.webhook", f"{DOMAIN}.file")
 
 
 def label_settings(entity: Entity) -> Settings | None:
-    """Return the settings of an entity's label; none if nothing acts as one."""
+    """Return the settings of an entity's label, or None if nothing protects it."""
     # The entity may hear of a new label after we do.
     entry = er.async_get(entity.hass).async_get(entity.entity_id)
     if entry is not None and LABEL in entry.labels:
@@ -30,21 +30,22 @@ def label_settings(entity: Entity) -> Settings | None:
 
 
 def has_protecting_trigger(entity: Entity) -> bool:
-    """Whether an automation has a trigger that protects it unless it claims."""
+    """Whether an automation has a trigger that protects runs without a claim step."""
     return any(
-        it["platform"] in _PROTECTING and it.get("enabled") is not False
-        for it in getattr(entity, "_trigger_config", ())
+        trigger["platform"] in _PROTECTING and trigger.get("enabled") is not False
+        for trigger in getattr(entity, "_trigger_config", ())
     )
 
 
 def _claims(entity: Entity, seen: set[str]) -> bool:
-    """Whether a step of an entity, or a script that it calls, claims a key itself."""
+    """Whether an entity, or a script that the entity calls, claims a key."""
     if entity.entity_id in seen or (script := script_of(entity)) is None:
         return False
     seen.add(entity.entity_id)
     return bool(plan_of(script).claims) or any(
-        not KEY_SETTINGS.isdisjoint(label_settings(it) or ()) or _claims(it, seen)
-        for it in _called_scripts(entity)
+        not KEY_SETTINGS.isdisjoint(label_settings(called) or ())
+        or _claims(called, seen)
+        for called in _called_scripts(entity)
     )
 
 
@@ -55,13 +56,13 @@ def _called_scripts(entity: Entity) -> Iterator[Entity]:
     actions = (action_of(step) or "" for _, step in walk(script.sequence))
     # A script's action keeps its name when its entity is renamed.
     by_action = (
-        with_item_id(hass, SCRIPT, it.removeprefix(prefix))
-        for it in actions
-        if it.startswith(prefix)
+        with_item_id(hass, SCRIPT, action.removeprefix(prefix))
+        for action in actions
+        if action.startswith(prefix)
     )
     by_target = (
-        with_entity_id(hass, it)
-        for it in script.referenced_entities
-        if it.startswith(prefix)
+        with_entity_id(hass, entity_id)
+        for entity_id in script.referenced_entities
+        if entity_id.startswith(prefix)
     )
     return filter(None, (*by_action, *by_target))

@@ -32,15 +32,15 @@ from .steps import (
 )
 from .template_reader import TemplateUse, read_templates, templates
 
-# These fields of a claim's response do not say whether it was granted.
+# These fields of a claim's response do not say whether the claim was granted.
 _CLAIM_IDS = frozenset({"key", "token", "attempt", "idempotency_key"})
 
 
 class Plan:
-    """The facts about one script that the engine asks for again and again."""
+    """The facts about a script that the engine needs often."""
 
     def __init__(self, sequence: Any) -> None:
-        """Read the steps. All that is not always needed is worked out on first use."""
+        """Read the steps. Facts that are rarely needed are computed on first use."""
         self.sequence = sequence
         self._steps = dict(walk(sequence))
         self.claims = [
@@ -71,7 +71,7 @@ class Plan:
         return found
 
     def _tests(self, path: Path) -> bool:
-        """Whether a report depends on any condition. An empty list of them is true."""
+        """Whether a report depends on any condition. An empty list counts as true."""
         if path[-2:-1] not in (("then",), ("else",)):
             return True
         conditions = config_at(self.sequence, path[:-2])["if"]
@@ -110,7 +110,7 @@ class Plan:
 
     @cached_property
     def _use(self) -> TemplateUse:
-        """What the templates of the steps read."""
+        """The variables and functions that the steps' templates use."""
         return read_templates(templates(self.sequence))
 
     @cached_property
@@ -120,14 +120,14 @@ class Plan:
         return any(self._use.names_field(name, "resumed") for name in names if name)
 
     def tests_answer(self, claim: Path) -> bool:
-        """Whether any step can act on what a claim has answered."""
+        """Whether any step can act on a claim's answer."""
         name = self._steps[claim].get("response_variable")
-        # That a custom template might read it is no reason to let a duplicate act.
+        # A custom template might read the answer, but must not let a duplicate act.
         read = (fields for variable, *fields in self._use.paths if variable == name)
         return any(_CLAIM_IDS.isdisjoint(fields[:1]) for fields in read)
 
     def response_in_use(self, path: Path) -> str | None:
-        """Return the variable for a step's response, if any step reads it."""
+        """Return the variable for a step's response, if any step reads the variable."""
         name: str | None = self._steps[path].get("response_variable")
         used = name is not None and (self._use.may_read(name) or name in self._returned)
         return name if used else None
@@ -142,10 +142,10 @@ class Plan:
         """Whether the variable for a step's response is also set elsewhere or again."""
         name = self._steps[path].get("response_variable")
         return "repeat" in path or any(
-            name in it["variables"].variables
-            if "variables" in it
-            else "stop" not in it and it.get("response_variable") == name
-            for at, it in self._steps.items()
+            name in config["variables"].variables
+            if "variables" in config
+            else "stop" not in config and config.get("response_variable") == name
+            for at, config in self._steps.items()
             if at != path
         )
 
@@ -153,9 +153,17 @@ class Plan:
     def assigned(self) -> set[str]:
         """The variables that its steps set."""
         steps = self._steps.values()
-        names = {it["response_variable"] for it in steps if "response_variable" in it}
+        names = {
+            config["response_variable"]
+            for config in steps
+            if "response_variable" in config
+        }
         return names.union(
-            *(it["variables"].variables for it in steps if "variables" in it)
+            *(
+                config["variables"].variables
+                for config in steps
+                if "variables" in config
+            )
         )
 
     def request_number(self, path: Path) -> int:
@@ -196,7 +204,7 @@ class Plan:
         return self._last[path]
 
     def _after(self, path: Path) -> Iterator[ConfigType]:
-        """Yield the steps that may run after or beside one, up to the record."""
+        """Yield the steps that may run after or beside a step, up to the record."""
         while path:
             block, index = path[:-1], int(path[-1])
             for at, step in walk(config_at(self.sequence, block), block):

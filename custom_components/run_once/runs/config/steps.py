@@ -84,7 +84,7 @@ def walk(sequence: Any, prefix: Path = ()) -> Iterator[tuple[Path, ConfigType]]:
 
 
 def action_of(step: ConfigType) -> str | None:
-    """Return the action that a step calls, unless a template chooses it."""
+    """Return the action that a step calls, unless the action is a template."""
     action = step.get("action")
     return action if isinstance(action, str) else None
 

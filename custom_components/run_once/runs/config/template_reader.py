@@ -31,9 +31,9 @@ _GETTERS = frozenset({"get", "getall", "getone"})
 
 @dataclass(slots=True)
 class TemplateUse:
-    """What some templates use. Text outside their braces is no part of this."""
+    """The variables and functions that templates use inside their braces."""
 
-    # The values that come from outside. All that is inside each one may be used.
+    # The values that come from outside. Any part of such a value may be used.
     paths: set[ValuePath] = field(default_factory=set)
     # Each field that is looked up in any value, after that value's name if it has one.
     lookups: set[tuple[str, str]] = field(default_factory=set)
@@ -43,7 +43,7 @@ class TemplateUse:
     strings: set[str] = field(default_factory=set)
     # A custom template is imported, whose functions and strings are not seen.
     imports: bool = False
-    # That custom template is given every variable.
+    # The custom template is given every variable.
     shares_variables: bool = False
 
     def fields_of(self, variable: str) -> set[str] | None:
@@ -57,7 +57,7 @@ class TemplateUse:
         return self.fields_of(variable) != set()
 
     def names_field(self, variable: str, *names: str) -> bool:
-        """Whether one of these fields of a variable is asked for by its name.
+        """Whether a template asks by name for any of these fields of a variable.
 
         A variable that is passed on whole may come back under any other name.
         """
@@ -66,7 +66,7 @@ class TemplateUse:
         return not fields.isdisjoint(names)
 
     def calls(self, *names: str) -> bool:
-        """Whether one of these functions is used, also as in `select('has_value')`."""
+        """Whether any of these functions is used, also as in `select('has_value')`."""
         return any(name in self.functions or name in self.strings for name in names)
 
     @property
@@ -77,7 +77,7 @@ class TemplateUse:
 
 
 def read_templates(config: Any) -> TemplateUse:
-    """Return what a template or a configuration uses, validated or as written."""
+    """Return the use of a template or a configuration, validated or as written."""
     total = TemplateUse()
     for use in _uses(config):
         total.paths |= use.paths
@@ -90,7 +90,7 @@ def read_templates(config: Any) -> TemplateUse:
 
 
 def parts_of(config: Any) -> Iterator[Any]:
-    """Yield a configuration and all that is in it. Keys can be templates too."""
+    """Yield a configuration and all its parts. Keys can be templates too."""
     yield config
     if isinstance(config, ScriptVariables):
         config = config.variables
@@ -133,7 +133,7 @@ def _read_source(source: str) -> TemplateUse:
 
 
 class _Reader:
-    """Walks the tree of one template, and knows which names are the template's own."""
+    """Walks a template's tree, and tracks the names that the template sets."""
 
     def __init__(self, *, has_macros: bool) -> None:
         self.use = TemplateUse()
@@ -182,13 +182,17 @@ class _Reader:
                 self.visit_all(node.iter_child_nodes(), dict(scope))
 
     def _branches(self, node: nodes.If, scope: _Scope) -> None:
-        """Read an `if`. After it, a name stands for what it does in any branch."""
-        bodies = [[it.test, *it.body] for it in (node, *node.elif_)] + [node.else_]
+        """Read an `if`. Afterwards, a name may have its value from any branch."""
+        bodies = [[branch.test, *branch.body] for branch in (node, *node.elif_)] + [
+            node.else_
+        ]
         scopes = [dict(scope) for _ in bodies]
         for body, inner in zip(bodies, scopes, strict=True):
             self.visit_all(body, inner)
         for name in set[str]().union(*scopes):
-            scope[name] = {path for it in scopes for path in _resolve(name, it)}
+            scope[name] = {
+                path for branch_scope in scopes for path in _resolve(name, branch_scope)
+            }
 
     def _value(self, node: nodes.Node, scope: _Scope) -> set[ValuePath]:
         """Return the outer values that an expression only names. Read all the rest."""
@@ -237,7 +241,7 @@ def _as_lookup(node: nodes.Node) -> tuple[nodes.Node, str, list[nodes.Node]] | N
 
 
 def _name_of(node: nodes.Node) -> str:
-    """Return the last name in an expression such as `a.b`; empty if it has none."""
+    """Return the last name in an expression such as `a.b`, or else empty text."""
     if (lookup := _as_lookup(node)) is not None:
         return lookup[1]
     return node.name if isinstance(node, nodes.Name) else ""
@@ -249,5 +253,7 @@ def _resolve(name: str, scope: _Scope) -> set[ValuePath]:
 
 def _own_names(*targets: nodes.Node) -> _Scope:
     """Return the names that a statement sets, as standing for no outer value."""
-    found = (it for target in targets for it in (target, *target.find_all(nodes.Name)))
-    return {it.name: set() for it in found if isinstance(it, nodes.Name)}
+    found = (
+        node for target in targets for node in (target, *target.find_all(nodes.Name))
+    )
+    return {node.name: set() for node in found if isinstance(node, nodes.Name)}

@@ -129,7 +129,7 @@ def _render(hass: HomeAssistant, source: str, variables: dict[str, Any]) -> Any:
 
 
 def as_written(step: Step, field: str, rendered: Any) -> Any:
-    """Return a field as the step has it, before Home Assistant rendered it."""
+    """Return a step's field as written, before Home Assistant rendered the field."""
     for name in ("data_template", "data"):
         if isinstance(data := step.config.get(name), dict) and field in data:
             return data[field]
@@ -137,7 +137,7 @@ def as_written(step: Step, field: str, rendered: Any) -> Any:
 
 
 def exact_key(step: Step, written: Any) -> Any:
-    """Return the value of a key as the step has it, with its templates rendered."""
+    """Return the value of a step's key, with the key's templates rendered."""
     variables = dict(step.variables)
 
     def render(value: Any) -> Any:

@@ -35,7 +35,7 @@ _NOT_COPIED = frozenset({"for", "variables", "enabled"})
 
 @dataclass(frozen=True, slots=True)
 class ConfiguredTrigger:
-    """One enabled trigger of an automation."""
+    """An enabled trigger of an automation."""
 
     automation: Entity
     index: int
@@ -45,7 +45,7 @@ class ConfiguredTrigger:
 
     @property
     def hass(self) -> HomeAssistant:
-        """The Home Assistant that it runs in."""
+        """The Home Assistant instance of the trigger's automation."""
         return self.automation.hass
 
     @property
@@ -55,12 +55,12 @@ class ConfiguredTrigger:
 
     @property
     def options(self) -> ConfigType:
-        """Its settings, which the newer triggers keep one level down."""
+        """The trigger's settings, which newer triggers keep one level down."""
         options: ConfigType = self.config.get("options", self.config)
         return options
 
     async def attach_copy(self, action: Callable[[Trigger], None]) -> CALLBACK_TYPE:
-        """Call back whenever it would fire if it had no `for`."""
+        """Call back whenever the trigger would fire without its `for`."""
 
         @callback
         def fired(variables: dict[str, Any], context: Context | None = None) -> None:
@@ -86,7 +86,7 @@ class ConfiguredTrigger:
         return await integration.async_get_platform("trigger")
 
     async def instance(self) -> Any:
-        """Return an unattached object of its class. Only newer triggers have one."""
+        """Return an unattached object of the trigger's class, for newer triggers."""
         classes = await (await self.module()).async_get_triggers(self.hass)
         domain = self.platform.partition(".")[0]
         config = TriggerConfig(
@@ -97,7 +97,7 @@ class ConfiguredTrigger:
         )
 
     def run_variables(self, payload: Trigger) -> dict[str, Any]:
-        """Return the variables that Home Assistant gives a run when it fires."""
+        """Return the variables that Home Assistant gives a run of this trigger."""
         names = {
             "id": self.config.get("id", str(self.index)),
             "idx": str(self.index),
@@ -109,7 +109,7 @@ class ConfiguredTrigger:
         return variables
 
     async def fire(self, payload: Trigger, context: Context | None = None) -> None:
-        """Run the automation to its end, through its conditions, if it is on."""
+        """Run an enabled automation to its end, if its conditions hold."""
         automation: Any = self.automation
         await automation._async_trigger_if_enabled(self.run_variables(payload), context)
 
@@ -129,7 +129,7 @@ def configured_triggers(automation: Any) -> Iterator[ConfiguredTrigger]:
 
 
 def targets_of(hass: HomeAssistant, trigger: EntityTriggerBase) -> set[str]:
-    """Return the entities that one of the newer entity triggers listens to."""
+    """Return the entities that an entity trigger of the newer kind listens to."""
     selected = async_extract_referenced_entity_ids(
         hass,
         TargetSelection(trigger._target),
@@ -146,7 +146,7 @@ def next_sun_event(trigger: Any, after: datetime) -> datetime | None:
 
 
 def sun_payload(trigger: Any) -> dict[str, Any]:
-    """Return what a sun trigger tells its run."""
+    """Return the data that a sun trigger gives to a run."""
     description = f"sun event {trigger._context or trigger._event}"
     return {"description": description, **trigger._action_payload()}
 

@@ -20,7 +20,7 @@ def trigger_of(variables: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def event_data(variables: Mapping[str, Any]) -> Any:
-    """Return what a trigger delivered, or else the variables of the run."""
+    """Return the data that a trigger delivered, or else the variables of the run."""
     if not (trigger := trigger_of(variables)).get("platform"):
         return {name: value for name, value in variables.items() if name != "trigger"}
     if isinstance(event := trigger.get("event"), Event):
@@ -32,7 +32,7 @@ def event_data(variables: Mapping[str, Any]) -> Any:
 
 
 def place_in_log(variables: Mapping[str, Any]) -> str | None:
-    """Return the logger and line of code behind an event that is a line of the log."""
+    """Return the logger and the line of code that wrote a log event."""
     event = trigger_of(variables).get("event")
     if not isinstance(event, Event) or event.event_type != "system_log_event":
         return None
@@ -45,7 +45,10 @@ def _plain(value: Any) -> Any:
             return {"state": value.state, "attributes": value.attributes}
         case MultiDict() | MultiDictProxy():
             fields = {name: value.getall(name) for name in value}
-            return {name: it if len(it) > 1 else it[0] for name, it in fields.items()}
+            return {
+                name: values if len(values) > 1 else values[0]
+                for name, values in fields.items()
+            }
         case Mapping():
             return dict(value)
         case set() | frozenset():

@@ -20,7 +20,7 @@ _CHECK_THE_CONNECTION = frozenset({"mobile_app", "mqtt"})
 def failure_before_call(
     hass: HomeAssistant, config: ConfigType, error: BaseException
 ) -> Failure:
-    """Return what it means that a step raised an error without making a call."""
+    """Return the failure of a step that raised an error without making a call."""
     problem = problem_of(error)
     if "device_id" in config and problem.covers is Covers.REQUEST:
         # Some device actions talk to their device without a call.
@@ -34,7 +34,7 @@ def failure_before_call(
 def problem_of_call(
     hass: HomeAssistant, call: Call, serving: set[str], error: BaseException
 ) -> Problem:
-    """Return what it means that a call raised an error."""
+    """Return the problem that a call's error stands for."""
     problem = problem_of(error, call.action)
     outage = replace(problem.failure, cause=Cause.OUTAGE)
     if problem.covers is Covers.INPUT:

@@ -25,13 +25,13 @@ _CALL_DATA = ("data", "data_template", "target")
 
 
 def service_of(hass: HomeAssistant, action: str) -> Service | None:
-    """Return an action as it is registered."""
+    """Return the registered service of an action."""
     domain, _, name = action.partition(".")
     return hass.services.async_services_internal().get(domain, {}).get(name)
 
 
 def entity_of(hass: HomeAssistant, entity_id: str) -> Entity | None:
-    """Return the object behind a state, if it has one."""
+    """Return the entity object behind a state, if there is any."""
     component = hass.data.get(DATA_INSTANCES, {}).get(entity_id.partition(".")[0])
     return component.get_entity(entity_id) if component else None
 
@@ -43,7 +43,7 @@ def is_response_only(hass: HomeAssistant, action: str) -> bool:
 
 
 def kind_of_call(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Kind:
-    """Return the kind of a call, apart from the calls that it makes in turn."""
+    """Return the kind of a call, ignoring any nested calls."""
     return kind_of(action, data, response_only=is_response_only(hass, action))
 
 

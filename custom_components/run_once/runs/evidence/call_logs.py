@@ -27,7 +27,7 @@ _LOGGER = logging.getLogger(__name__)
 _GIVE_UP_WITH_A_WARNING = frozenset({"mobile_app", "rest_command"})
 _PLACEHOLDER = re.compile(r"%[-#0 +.\d]*[a-zA-Z]")
 
-# What a task is doing shows in the names of the functions that wait for it.
+# The names of the functions that await a task show what the task is doing.
 _SERVING_A_CALL = "_execute_service"
 _POLLING = frozenset({"async_device_update", "_async_refresh"})
 _OTHER_WORK = frozenset({"_handle_request", "async_setup_entry"})
@@ -36,7 +36,7 @@ type CallFinder = Callable[[contextvars.Context], Call | None]
 
 
 class CallLogs:
-    """Reads an integration's log for as long as it serves an observed call."""
+    """Reads an integration's log while the integration serves an observed call."""
 
     def __init__(self, hass: HomeAssistant, call_of: CallFinder) -> None:
         """Take the way to find a task's call from its context variables."""
@@ -55,22 +55,22 @@ class CallLogs:
         self._serving[integration].add(call)
 
     def remove(self, integration: str, call: Call) -> None:
-        """Stop hearing it for that call."""
+        """Stop reading the integration's log for a call."""
         self._serving[integration].discard(call)
         if not self._serving[integration]:
             del self._serving[integration]
             self._taps[integration].detach()
 
     def _on_record(self, integration: str, record: logging.LogRecord) -> None:
-        """Read a record, in the thread that logs it."""
+        """Read a log record. Runs in the thread that logs the record."""
         calls = self._serving.get(integration, set())
         try:
             self._assign(integration, record, calls)
         except Exception:
-            # The integration must not fail because it has logged something.
+            # An error here must not make the logging integration fail.
             _LOGGER.exception("Could not read a log record of %s", integration)
             if record.levelno >= logging.WARNING:
-                _cast_doubt(calls, f"{integration} logged a problem")
+                _mark_uncertain(calls, f"{integration} logged a problem")
 
     def _assign(
         self, integration: str, record: logging.LogRecord, calls: set[Call]
@@ -85,7 +85,7 @@ class CallLogs:
             if record.levelno < logging.ERROR:
                 return
         frames = [frame for frame, _ in walk_stack(None)]
-        answer = _answer_in_hand(record, frames)
+        answer = _response_in_frames(record, frames)
         problem = _problem_in(record, answer, own.action if own else integration)
         if problem is None and answer is None:
             return
@@ -100,7 +100,7 @@ class CallLogs:
         # may be working for any of them, whichever of them started it.
         is_worker = (task or threaded) and functions.isdisjoint(_OTHER_WORK)
         if problem and record.levelno >= logging.WARNING and (own or is_worker):
-            _cast_doubt(calls, problem.failure.error)
+            _mark_uncertain(calls, problem.failure.error)
 
 
 def _functions(frames: list[FrameType], task: asyncio.Task[Any] | None) -> set[str]:
@@ -108,7 +108,7 @@ def _functions(frames: list[FrameType], task: asyncio.Task[Any] | None) -> set[s
     return names.union(functions_awaiting(task)) if task else names
 
 
-def _cast_doubt(calls: set[Call], error: str) -> None:
+def _mark_uncertain(calls: set[Call], error: str) -> None:
     for call in calls.copy():
         call.problems.append(Problem(Failure(error, Cause.OUTAGE, Doubt.UNCERTAIN)))
 
@@ -120,7 +120,7 @@ def _note(
     problem: Problem | None,
     answer: Answer | None,
 ) -> None:
-    """Add what a call's own task has logged to the evidence."""
+    """Add a log record from a call's own task to the call's evidence."""
     call.status = answer.status if answer else call.status
     if problem is None:
         return
@@ -135,22 +135,22 @@ def _note(
     call.problems.append(problem)
 
 
-def _answer_in_hand(
+def _response_in_frames(
     record: logging.LogRecord, frames: list[FrameType]
 ) -> Answer | None:
-    """Return the response that the code which logs a record holds, if it is one."""
+    """Return the HTTP response held by the logging code, if the status is clear."""
     own = (frame for frame in frames if frame.f_code.co_filename == record.pathname)
     answers = list(answers_in(own))
-    return answers[0] if len({it.status for it in answers}) == 1 else None
+    return answers[0] if len({answer.status for answer in answers}) == 1 else None
 
 
 def _problem_in(
     record: logging.LogRecord, answer: Answer | None, source: str
 ) -> Problem | None:
-    """Return the problem in a record that is an error, or is about a failure."""
+    """Return the problem in a log record that reports an error or a failure."""
     args = record.args if isinstance(record.args, tuple) else ()
     about = (record.exc_info and record.exc_info[1], record.msg, *args, sys.exception())
-    error = next((it for it in about if isinstance(it, BaseException)), None)
+    error = next((value for value in about if isinstance(value, BaseException)), None)
     if error is not None:
         problem = problem_of(error, source)
         if answer is not None and answer.failure(source) is None:
@@ -170,6 +170,6 @@ def _with_only_numbers(message: object, args: tuple[object, ...]) -> str:
     """Fill in a message's numbers. Its other values are URLs, commands and payloads."""
     values = iter(args)
     return _PLACEHOLDER.sub(
-        lambda _: str(it) if isinstance(it := next(values, None), int) else "…",
+        lambda _: str(value) if isinstance(value := next(values, None), int) else "…",
         str(message),
     )

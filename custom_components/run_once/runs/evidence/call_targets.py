@@ -38,7 +38,7 @@ _SERVE_NOTHING = _RELAYS | {"homeassistant", "script", "template"}
 def describe_call(
     hass: HomeAssistant, action: str, data: dict[str, Any], parent: Call | None
 ) -> tuple[Call, set[str]]:
-    """Return a call that is about to be served, and the integrations that serve it."""
+    """Describe a call that is about to begin, and name the integrations involved."""
     call = Call(action, dict(data), kind_of_call(hass, action, data), parent)
     service = service_of(hass, action)
     assert service is not None
@@ -66,7 +66,7 @@ def targets_of_step(hass: HomeAssistant, config: ConfigType) -> list[Target]:
 def planned_call(
     hass: HomeAssistant, config: ConfigType, variables: TemplateVarsType
 ) -> tuple[str, dict[str, Any], set[str]]:
-    """Return a step's action, its data without targets, and the entities it is for."""
+    """Return a step's action, the data without targets, and the target entities."""
     if "scene" in config:
         return "scene.turn_on", {}, members_of(hass, [config["scene"]])
     if "device_id" in config:
@@ -107,7 +107,7 @@ def _call_of_step(
         data = {**params["service_data"], **(params["target"] or {})}
         return describe_call(hass, action, data, None)[0]
     except HomeAssistantError, probatio.Invalid:
-        # The step raises it again, and says so.
+        # The step will raise and report the same error.
         return None
 
 
@@ -126,12 +126,12 @@ def _add_notifier(call: Call, service: Service) -> set[str]:
     return {integration}
 
 
-def _is_there(state: State | None) -> bool:
+def _is_available(state: State | None) -> bool:
     return state is not None and state.state != STATE_UNAVAILABLE
 
 
 def _add_scenes(hass: HomeAssistant, call: Call) -> None:
-    """Note what is in the scenes. Members that are already right get no call."""
+    """Note the scenes' members. Members already in the right state get no call."""
     members: list[str] = []
     if call.action == "scene.apply":
         members += call.data["entities"]
@@ -144,7 +144,7 @@ def _add_scenes(hass: HomeAssistant, call: Call) -> None:
         call.only_forwards = len(call.relays) >= call.reached
     call.unnamed.update(members)
     states_now = [hass.states.get(member) for member in members]
-    call.others_answered = any(map(_is_there, states_now))
+    call.others_answered = any(map(_is_available, states_now))
     if not any(states_now):
         call.unreachable += members
 
@@ -166,7 +166,9 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
         | selected.missing_floors
         | selected.missing_labels
     )
-    data = {name: it for name, it in call.data.items() if name not in _TARGET_FIELDS}
+    data = {
+        name: value for name, value in call.data.items() if name not in _TARGET_FIELDS
+    }
     serving = set()
     forwarding = 0
     for entity_id in sorted(selected.referenced | selected.indirectly_referenced):
@@ -181,7 +183,7 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
         if _is_unnamed(hass, call, entity_id, selection, named):
             call.unnamed.add(entity_id)
         call.targets.append(_target(call, entity_id, data, state))
-        if not _is_there(state):
+        if not _is_available(state):
             continue
         if call.action in _FOR_ANY_DOMAIN or platform in _RELAYS:
             call.relays.add(entity_id)
@@ -206,14 +208,14 @@ def _target(
         else:
             goal = None
     target = Target(
-        entity_id, call.action, data, call.kind, goal, before, _is_there(state)
+        entity_id, call.action, data, call.kind, goal, before, _is_available(state)
     )
     target.changed_at = state.last_changed_timestamp if state else None
     return target
 
 
 def _platform_of(hass: HomeAssistant, entity_id: str) -> str | None:
-    """Return the integration that provides an entity, even if it is not loaded."""
+    """Return the integration that provides an entity, loaded or not."""
     if (entity := entity_of(hass, entity_id)) and entity.platform:
         return entity.platform.platform_name
     entry = er.async_get(hass).async_get(entity_id)
@@ -270,7 +272,7 @@ def _is_unnamed(
     selection: TargetSelection,
     named: set[str],
 ) -> bool:
-    """Return whether the user addressed an entity only as one of a larger set."""
+    """Return whether the user addressed an entity only as part of a larger set."""
     if (parent := call.parent) is not None:
         if entity_id in parent.unnamed or parent.action in _FOR_ANY_DOMAIN:
             return entity_id in parent.unnamed

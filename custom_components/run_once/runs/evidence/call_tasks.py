@@ -53,7 +53,7 @@ def _job_of_this_thread() -> Future[Any] | None:
 
 
 def functions_awaiting(task: asyncio.Task[Any]) -> Iterator[str]:
-    """Yield the names of the functions in a task, and in the tasks that await it."""
+    """Yield the names of the functions in a task, and in the tasks awaiting it."""
     graphs = [asyncio.capture_call_graph(task)]
     for graph in graphs:
         if graph is not None:

@@ -18,7 +18,7 @@ __all__ = ["CallWatcher", "Observation"]
 
 
 class CallWatcher:
-    """Observes calls. It listens only while a step is being observed."""
+    """Observes calls, and listens only while a step is being observed."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         """Listen to nothing yet."""
@@ -62,7 +62,7 @@ class CallWatcher:
     async def send(
         self, action: str, data: dict[str, Any], context: Context
     ) -> CallResult:
-        """Make one call outside any run, and judge it like a step's."""
+        """Make a call outside any run, and judge the result like a step's call."""
         # A task with a context of its own inherits no run.
         return await self._hass.loop.create_task(
             self._send(action, data, context), context=contextvars.Context()

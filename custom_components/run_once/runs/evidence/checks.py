@@ -17,12 +17,12 @@ from ..config.template_reader import templates
 from ..gate.run import Step
 from .errors import describe
 
-# To a look-up, these are the answer "it is not there".
+# For a look-up, these mean "not found".
 NOT_THERE = frozenset({HTTPStatus.NOT_FOUND, HTTPStatus.GONE})
 
 
 def flaw_in_look_up(step: Step, result: CallResult | None) -> str | None:
-    """Return why a step of a verification spoils its check, if it does."""
+    """Return why a step of a verification makes the check unreliable, if so."""
     if result is not None and step.element.template_errors:
         return "A template in the look-up reads something undefined"
     if result is not None and result.status in NOT_THERE:
@@ -31,13 +31,13 @@ def flaw_in_look_up(step: Step, result: CallResult | None) -> str | None:
         return describe(step.error)
     if result is None:
         return None
-    if missed := [it.entity_id for it in result.targets if not it.reached]:
+    if missed := [target.entity_id for target in result.targets if not target.reached]:
         return f"The look-up reads {missed[0]}, which is unavailable"
     return result.failure.error if result.failure else None
 
 
 def flaw_in_test(report: Step, *, found: bool) -> str | None:
-    """Return why the test that a step reports proves nothing, if it does not.
+    """Return why the test that a step reports proves nothing, or else None.
 
     It tests again, strictly: Home Assistant takes `misspelt == 1` for plain false.
     """

@@ -55,7 +55,7 @@ _NOT_CONNECTED = frozenset(
         "socket.gaierror",
     }
 )
-# An error of any type means the same if it was raised within one of these.
+# Inside these functions, errors of all types have the same meaning.
 _CONNECTING = frozenset(
     {
         "aiohttp.connect",
@@ -98,7 +98,7 @@ _SMTP_PERMANENT = 500
 
 
 class FailureError(HomeAssistantError):
-    """An error of one of our actions, which knows what it means for the attempt."""
+    """An error from a Run Once action, which carries the attempt's failure."""
 
     def __init__(self, failure: Failure) -> None:
         """Say in the message whether anything may have happened."""
@@ -121,11 +121,11 @@ def describe(error: BaseException) -> str:
 
 
 def chain_of(error: BaseException) -> list[BaseException]:
-    """Return an error and all that led to it, outermost first. There may be loops."""
+    """Return an error and all its causes, outermost first. Causes may form loops."""
     chain = [error]
     for link in chain:
         for earlier in (link.__cause__, link.__context__):
-            if earlier is not None and not any(earlier is it for it in chain):
+            if earlier is not None and not any(earlier is known for known in chain):
                 chain.append(earlier)
     return chain
 
@@ -152,7 +152,7 @@ def _ends_a_loop(error: BaseException) -> bool:
     return raised_in == [EventBus.async_fire_internal.__code__]
 
 
-def _broke_off(error: BaseException, names: frozenset[str]) -> bool:
+def _failed_in_transit(error: BaseException, names: frozenset[str]) -> bool:
     """Return whether this error came when a request may have been on its way."""
     cause = error.__cause__
     # A timeout only wraps the cancellation, which knows what it interrupted.
@@ -174,7 +174,7 @@ def _mail_refusal(error: Any, text: str) -> Failure | None:
     if "smtplib.SMTPRecipientsRefused" in names:
         refusals = error.recipients
         refusals = refusals.values() if isinstance(refusals, dict) else refusals
-        code = min(getattr(it, "code", None) or it[0] for it in refusals)
+        code = min(getattr(refusal, "code", None) or refusal[0] for refusal in refusals)
     elif "smtplib.SMTPResponseException" in names:
         code = getattr(error, "smtp_code", None) or error.code
     else:
@@ -187,7 +187,7 @@ def _mail_refusal(error: Any, text: str) -> Failure | None:
 
 
 def problem_of(error: BaseException, source: str = "a server") -> Problem:
-    """Return what an error says about a request to `source`. Unknown is in doubt."""
+    """Return the problem of a request to `source`. An unknown error is in doubt."""
     chain = chain_of(error)
     for link in chain:
         if isinstance(link, FailureError):
@@ -198,10 +198,10 @@ def problem_of(error: BaseException, source: str = "a server") -> Problem:
     if _ends_a_loop(error):
         return Problem(replace(unknown, cause=Cause.MISTAKE))
     # A refusal elsewhere in the chain is then of an earlier or a later try.
-    if any(_broke_off(link, _DISCONNECTED) for link in chain):
+    if any(_failed_in_transit(link, _DISCONNECTED) for link in chain):
         closed = f"{text}: the connection was closed before an answer came"
         return Problem(replace(unknown, error=closed))
-    if any(_broke_off(link, _TIMED_OUT) for link in chain):
+    if any(_failed_in_transit(link, _TIMED_OUT) for link in chain):
         return Problem(replace(unknown, error=f"{text}: it timed out"))
     frames = [frame for link in chain for frame in _frames(link)]
     answers = [*filter(None, map(_answer_of, chain)), *answers_in(frames)]
@@ -216,7 +216,7 @@ def problem_of(error: BaseException, source: str = "a server") -> Problem:
 
 
 def _unanswered(chain: list[BaseException], text: str) -> Problem | None:
-    """Return the problem of a request that got no HTTP answer, if it is a known one."""
+    """Return the problem of a request that got no HTTP answer, if recognized."""
     if any(map(_while_connecting, chain)):
         return Problem(Failure(f"{text}: no connection was made", Cause.OUTAGE))
     for link in chain:
@@ -225,7 +225,7 @@ def _unanswered(chain: list[BaseException], text: str) -> Problem | None:
         if _is(link, _BAD_ADDRESS):
             return Problem(Failure(text, Cause.MISTAKE))
     if isinstance(chain[0], ServiceNotSupported):
-        # Home Assistant checks this for every target before it calls one.
+        # Home Assistant checks this for every target before calling any target.
         return Problem(Failure(text, Cause.MISTAKE), Covers.CALL)
     if any(isinstance(link, _NOT_VALID) for link in chain):
         return Problem(Failure(text, Cause.MISTAKE), Covers.INPUT)
@@ -233,5 +233,5 @@ def _unanswered(chain: list[BaseException], text: str) -> Problem | None:
 
 
 def failure_of(error: BaseException) -> Failure:
-    """Return what it means that a single request raised an error."""
+    """Return the failure of a single request that raised an error."""
     return problem_of(error).failure

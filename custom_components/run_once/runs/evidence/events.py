@@ -22,7 +22,7 @@ type _Queued = tuple[Any, Any, Any, Context | None, float]
 
 
 class _Tap:
-    """Tells listeners of each queued event, and leaves the queue as it would be."""
+    """Tells listeners of each queued event, without changing the queue."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
@@ -58,7 +58,7 @@ class _Tap:
         self._queued[id(data)] = data
 
     def listen(self, event_type: str, listener: Listener) -> CALLBACK_TYPE:
-        """Add a listener, and return the way to remove it."""
+        """Add a listener, and return a function that removes the listener."""
         if not self._listeners:
             self._bus._event_queue = self
             for _, data, *_ in self._queue:

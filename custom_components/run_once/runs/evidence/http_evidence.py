@@ -34,7 +34,7 @@ _KEEP_THE_REQUEST = (HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.PERMANENT_REDIREC
 
 
 def library_of(module: str) -> str:
-    """Return the library that holds a module, or the one that it mirrors."""
+    """Return the library that holds a module, or the library that it mirrors."""
     library = module.partition(".")[0]
     return _MIRRORS.get(library, library)
 
@@ -48,7 +48,7 @@ def names_of(value: object) -> frozenset[str]:
 @lru_cache(maxsize=512)
 def _names(cls: type) -> frozenset[str]:
     return frozenset(
-        f"{library_of(str(it.__module__))}.{it.__name__}" for it in cls.__mro__
+        f"{library_of(str(base.__module__))}.{base.__name__}" for base in cls.__mro__
     )
 
 
@@ -65,7 +65,7 @@ def _status(holder: object) -> int | None:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What a server said."""
+    """A server's response to an HTTP request."""
 
     status: int
     retry_after: float = 0
@@ -87,10 +87,10 @@ class Answer:
         return cls(status, retry_after(header and str(header), time.time()), diverted)
 
     def failure(self, source: str) -> Failure | None:
-        """Return how the request failed, if it did."""
+        """Return the request's failure, or None if the request succeeded."""
         moved = self.diverted or self.status
         if moved in _MOVED or moved in _KEEP_THE_REQUEST:
-            # Some servers answer 302 after doing the work, and others instead of it.
+            # Some servers answer 302 after doing the work, others without doing it.
             doubt = Doubt.UNCERTAIN if moved == HTTPStatus.FOUND else Doubt.NONE
             error = f"HTTP {moved} from {source}. Use the address that it redirects to"
             return Failure(error, Cause.MISTAKE, doubt)
@@ -110,7 +110,7 @@ def answers_in(frames: Iterable[FrameType]) -> Iterator[Answer]:
 
 
 def was_sent_before(frames: Iterable[FrameType]) -> bool:
-    """Return whether these frames had sent a request before the one that failed."""
+    """Return whether these frames sent a request before the failed request."""
     return any(_follows_redirect(frame) or _sends_again(frame) for frame in frames)
 
 
@@ -122,7 +122,7 @@ def _follows_redirect(frame: FrameType) -> bool:
 
 
 def _sends_again(frame: FrameType) -> bool:
-    """Return whether aiohttp has used its one retry after a connection that dropped."""
+    """Return whether aiohttp has used its single retry after a dropped connection."""
     variables = frame.f_locals
     return (
         variables.get("retry_persistent_connection") is False

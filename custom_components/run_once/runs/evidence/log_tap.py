@@ -11,7 +11,7 @@ type Hearer = Callable[[str, logging.LogRecord], None]
 
 
 class _Handler(logging.Handler):
-    """Gives each record to a function. Unlike a filter, it hears child loggers too."""
+    """Gives each record to a function. Unlike a filter, also hears child loggers."""
 
     def __init__(self, hear: Callable[[logging.LogRecord], None]) -> None:
         super().__init__()
@@ -23,7 +23,7 @@ class _Handler(logging.Handler):
 
 
 class LogTap(logging.Filter):
-    """Passes on the records of one integration, while it is attached.
+    """Passes on an integration's log records while attached.
 
     A logger that the user has quietened makes no records, and a 503 would then
     pass for success. So it is turned up meanwhile, and this filter drops what the
@@ -31,11 +31,11 @@ class LogTap(logging.Filter):
     """
 
     def __init__(self, integration: str, hear: Hearer) -> None:
-        """Take the function that gets each record, in the thread that logs it."""
+        """Take the function that gets each record, in the logging thread."""
         super().__init__()
         self._integration = integration
         self._hear = hear
-        # One below the usual level, to tell it from one that the user sets meanwhile.
+        # Just below the usual level, to differ from a level that the user sets.
         self._level = (
             logging.DEBUG if integration in _TELL_AT_DEBUG else logging.WARNING
         ) - 1
@@ -54,36 +54,38 @@ class LogTap(logging.Filter):
         if len(known) != self._loggers_seen:
             self._loggers_seen = len(known)
             name = self._integration
-            packages = tuple(f"{it.name}." for it in self._packages)
+            packages = tuple(f"{package.name}." for package in self._packages)
             self._loggers = [
                 logger
                 for key, logger in known.copy().items()
                 if isinstance(logger, logging.Logger)
                 and (key == name or f"{key}.".startswith(packages))
             ]
-            # Parents first, since turning one up does the same for its children.
+            # Parents first, since children inherit a parent's level.
             self._loggers.sort(key=lambda logger: logger.name)
         for logger in self._loggers:
-            # A new list, since another thread may be going through the old one.
+            # A new list, since another thread may be going through the old list.
             logger.filters = [self, *logger.filters]
         for logger in self._packages:
             logger.handlers = [*logger.handlers, self._handler]
         for logger in self._loggers:
             if not logger.isEnabledFor(self._level + 1):
                 self._turned_up[logger] = logger.level
-                # Home Assistant's loggers ignore `setLevel` once the user has set one.
+                # Home Assistant's loggers ignore `setLevel` once the user has set a level.
                 logging.Logger.setLevel(logger, self._level)
 
     def detach(self) -> None:
-        """Stop listening, and leave the loggers as the user has them."""
+        """Stop listening, and restore the user's logger settings."""
         for logger, level in self._turned_up.items():
             if logger.level == self._level:
                 logging.Logger.setLevel(logger, level)
         self._turned_up = {}
         for logger in self._loggers:
-            logger.filters = [it for it in logger.filters if it is not self]
+            logger.filters = [other for other in logger.filters if other is not self]
         for logger in self._packages:
-            logger.handlers = [it for it in logger.handlers if it is not self._handler]
+            logger.handlers = [
+                handler for handler in logger.handlers if handler is not self._handler
+            ]
 
     def _hear_new_logger(self, record: logging.LogRecord) -> None:
         """Pass on a record from a logger that was made during the call."""
@@ -94,7 +96,7 @@ class LogTap(logging.Filter):
             self._hear(self._integration, record)
 
     def filter(self, record: logging.LogRecord) -> bool:
-        """Pass a record on, and keep it if the user wants its level."""
+        """Pass a record on, and keep the record if the user's log level allows."""
         if record.levelno > self._level:
             self._hear(self._integration, record)
         logger: logging.Logger | None = logging.getLogger(record.name)

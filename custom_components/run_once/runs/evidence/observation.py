@@ -29,7 +29,7 @@ from .events import listen_at_once
 
 _LOGGER = logging.getLogger(__name__)
 
-# The observation and the call for which a task works. All that it starts inherits it.
+# The observation and the call for which a task works. Child tasks inherit the value.
 CURRENT: ContextVar[tuple[Observation, Call | None] | None] = ContextVar(
     "run_once_call", default=None
 )
@@ -54,14 +54,14 @@ _EVENT_WITHOUT_DATA = Failure(
 
 @dataclass(frozen=True, slots=True)
 class _Serving:
-    """The task in which a call began, and the integrations that serve it."""
+    """The task in which a call began, and the integrations that serve the call."""
 
     task: asyncio.Task[Any] | None
     integrations: set[str]
 
 
 class Observation:
-    """Collects the evidence about one step, from just before it until it has ended."""
+    """Collects the evidence about a step, from just before its start to its end."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class Observation:
         self._task = asyncio.current_task()
         self._evidence = Evidence(Kind.ONCE)
         self._calls: dict[Call, _Serving] = {}
-        # A script was called in turn. It has its own trace, but its calls count too.
+        # A nested script has its own trace, but the script's calls count too.
         self._runs_scripts = False
         self._result: CallResult | None = None
         # Hears the result, however the step ends.
@@ -90,7 +90,9 @@ class Observation:
         if "event" in config:
             # A template entity that the event sets off inherits these lists, and its
             # actions would push onto them. So it gets copies.
-            self._stacks = [it.set(list(it.get() or ())) for it in _TRACE_STACKS]
+            self._stacks = [
+                stack.set(list(stack.get() or ())) for stack in _TRACE_STACKS
+            ]
             self._on_end.append(listen_at_once(hass, config["event"], self._on_event))
 
     def owns(self, variables: contextvars.Context) -> bool:
@@ -114,7 +116,7 @@ class Observation:
     def add_call(
         self, data: Mapping[str, Any], context: Context, parent: Call | None
     ) -> None:
-        """Note a call that is beginning in this task, if it is the step's doing."""
+        """Note a call that is beginning in this task, if the step caused the call."""
         calls = self._evidence.calls
         if not self._is_own(context, parent):
             return
@@ -164,7 +166,7 @@ class Observation:
             # Data that the step has left out is only logged.
             for part in ("event_data", "event_data_template"):
                 names = self._config.get(part, ())
-                if any(isinstance(it, str) and it not in data for it in names):
+                if any(isinstance(name, str) and name not in data for name in names):
                     self._evidence.failure = _EVENT_WITHOUT_DATA
 
     def end(self, error: BaseException | None, *, cut_off: bool) -> CallResult:
@@ -208,7 +210,7 @@ class Observation:
         # Innermost first, since a group may pass an error on as well as swallow it.
         for call in reversed(evidence.calls):
             raised = (error if call is first else None) or self._error_of(call)
-            if raised is None or any(it in explained for it in chain_of(raised)):
+            if raised is None or any(error in explained for error in chain_of(raised)):
                 continue
             explained.append(raised)
             serving = self._calls[call].integrations

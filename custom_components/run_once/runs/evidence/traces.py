@@ -33,7 +33,7 @@ _TRIGGER_NAMES = frozenset({"id", "idx", "alias"})
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """A stored trace, with those of the scripts that it called."""
+    """A stored trace, with the traces of the scripts that the run called."""
 
     record: Mapping[str, Any]
     # The steps as validated; empty if they have been edited since.
@@ -45,12 +45,12 @@ class Trace:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Automation:
-    """An automation as it is now, and its traces."""
+    """The current version of an automation, and the automation's traces."""
 
     entity_id: str
     item_id: str | None
     name: str
-    # Its settings if it has the label, and when they can last have changed.
+    # The label's settings, if any, and the latest time when they may have changed.
     settings: dict[str, Any] | None
     settings_since: float
     # Its settings, which stay while the label is off.
@@ -68,32 +68,34 @@ class Automation:
     @property
     def names_absence(self) -> bool:
         """Whether a trigger asks for changes from or to an absent state."""
-        states = str([(it.get("from"), it.get("to")) for it in self.triggers])
+        states = str(
+            [(trigger.get("from"), trigger.get("to")) for trigger in self.triggers]
+        )
         return "'unavailable'" in states or "'unknown'" in states
 
     @property
     def follows_states_only(self) -> bool:
         """Whether each of its runs is for a change of a state, and of no attribute."""
-        kinds = {it.get("platform") for it in self.triggers}
+        kinds = {trigger.get("platform") for trigger in self.triggers}
         return kinds == {"state"} and not self.reads_attributes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Effect:
-    """One execution of a step that can change something."""
+    """An execution of a step that can change something."""
 
     action: str
     # Stands for the action with all its data.
     digest: str
     path: str
     at: float
-    # Stands for the item of the `for_each` around it.
+    # Stands for the item of the surrounding `for_each`.
     item: str | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PastRun:
-    """What a trace tells of a run, in plain values."""
+    """The facts that a trace gives about a run, in plain values."""
 
     run_id: str
     context_id: str
@@ -105,7 +107,7 @@ class PastRun:
     outdated: bool
     # Above 1 for a retry or a resume. Work that only waited for its turn has 1.
     attempt: int
-    # Its mode did not let it start, and whether its author asked for silence then.
+    # Whether the mode refused the run, and whether such refusals are set to be silent.
     dropped: bool
     silent: bool
     trigger: dict[str, Any]
@@ -119,8 +121,10 @@ def is_traced() -> bool:
     return trace_cv.get() is not None
 
 
-def _essence(config: Mapping[str, Any] | None) -> dict[str, Any]:
-    return {name: it for name, it in (config or {}).items() if name not in _COSMETIC}
+def _without_cosmetic_keys(config: Mapping[str, Any] | None) -> dict[str, Any]:
+    return {
+        name: value for name, value in (config or {}).items() if name not in _COSMETIC
+    }
 
 
 async def _trace(hass: HomeAssistant, domain: str, item: str, run: str) -> Trace | None:
@@ -137,14 +141,18 @@ async def _trace(hass: HomeAssistant, domain: str, item: str, run: str) -> Trace
         if "child_id" in element and element["child_id"]["domain"] != AUTOMATION
     ]
     children = {
-        it["run_id"]: child
-        for it in called
-        if (child := await _trace(hass, it["domain"], it["item_id"], it["run_id"]))
+        called_run["run_id"]: child
+        for called_run in called
+        if (
+            child := await _trace(
+                hass, called_run["domain"], called_run["item_id"], called_run["run_id"]
+            )
+        )
     }
     entity: Any = with_item_id(hass, domain, item)
     script = script_of(entity)
     config = entity.raw_config if script else None
-    current = _essence(config) == _essence(record["config"])
+    current = _without_cosmetic_keys(config) == _without_cosmetic_keys(record["config"])
     return Trace(
         record, script.sequence if script and current else [], children, config
     )
@@ -174,7 +182,10 @@ def _reads_attributes(config: ConfigType, use: TemplateUse) -> bool:
         use.imports
         or use.calls("state_attr", "is_state_attr", "state_attr_translated")
         or any(name.partition(".")[0] == "attributes" for name in names)
-        or any(isinstance(it, Mapping) and "attribute" in it for it in parts_of(config))
+        or any(
+            isinstance(part, Mapping) and "attribute" in part
+            for part in parts_of(config)
+        )
     )
 
 
@@ -185,7 +196,7 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
     entry = er.async_get(hass).async_get(entity.entity_id)
     settings = label_settings(entity)
     state = hass.states.get(entity.entity_id)
-    written = _essence(entity.raw_config)
+    written = _without_cosmetic_keys(entity.raw_config)
     use = read_templates(written)
     of_trigger = use.fields_of("trigger")
     return Automation(
@@ -195,7 +206,7 @@ def _automation(hass: HomeAssistant, entity: Any, traces: list[Trace]) -> Automa
         saved=dict(entry.options.get(DOMAIN, {})) if entry else {},
         settings=None if settings is None else dict(settings),
         settings_since=entry.modified_at.timestamp() if entry else 0,
-        # One whose configuration is invalid has none.
+        # An entity with an invalid configuration has none.
         triggers=getattr(entity, "_trigger_config", []),
         reads_attributes=_reads_attributes(written, use),
         tells_triggers_apart=of_trigger is None or bool(of_trigger & _TRIGGER_NAMES),
@@ -225,7 +236,7 @@ async def read_automations(hass: HomeAssistant) -> list[Automation]:
 
 
 def _plain(value: Any) -> Any:
-    """Return a value as it would come back from disk, so that both kinds compare."""
+    """Return a value in its stored form, so that live and stored traces compare."""
     try:
         text = json.dumps(value, cls=ExtendedJSONEncoder, skipkeys=True)
     except ValueError, RecursionError:
@@ -244,10 +255,10 @@ def _called(element: Mapping[str, Any]) -> str | None:
     return f"{params['domain']}.{params['service']}" if params else None
 
 
-def _deed(
+def _effect_of(
     element: Mapping[str, Any], step: ConfigType | None
 ) -> tuple[str, Any] | None:
-    """Return the name and the data of what a step did, if that can be an effect."""
+    """Return the name and the data of a step's effect, if the step can have any."""
     result = element.get("result", {})
     if "error" in element or result.get("enabled") is False:
         return None
@@ -282,7 +293,7 @@ def _is_poll(trace: Trace, path: str, step: ConfigType | None) -> bool:
 
 
 def _elements(trace: Trace) -> list[Mapping[str, Any]]:
-    elements = [it for each in trace.record["trace"].values() for it in each]
+    elements = [element for each in trace.record["trace"].values() for element in each]
     return sorted(elements, key=lambda element: _seconds(element["timestamp"]))
 
 
@@ -292,8 +303,8 @@ def _effects(
     elements = _elements(trace)
     looks = tuple(
         loop
-        for it in elements
-        if _called(it) == VERIFY and (loop := _loop_of(it["path"]))
+        for element in elements
+        if _called(element) == VERIFY and (loop := _loop_of(element["path"]))
     )
     latest = outer
     for element in elements:
@@ -307,7 +318,7 @@ def _effects(
             continue
         if child := trace.children.get(element.get("child_id", {}).get("run_id")):
             yield from _effects(child, f"{caller}{path}/", item)
-        elif deed := _deed(element, step):
+        elif deed := _effect_of(element, step):
             yield Effect(
                 action=deed[0],
                 digest=digest(_plain(deed[1])),
@@ -328,7 +339,7 @@ def _claims(trace: Trace) -> Iterator[Mapping[str, Any]]:
 
 
 def past_run(trace: Trace) -> PastRun | None:
-    """Return what a trace tells; none if it has no step. This is for the executor."""
+    """Return the run in a trace, or None if there is no step. Runs in the executor."""
     record, config = trace.record, trace.record["config"] or {}
     if not (elements := _elements(trace)):
         return None
@@ -336,7 +347,7 @@ def past_run(trace: Trace) -> PastRun | None:
     if times["finish"] is not None:
         end = _seconds(times["finish"])
     elif isinstance(times["start"], str):
-        # It was still running when it was saved, and the shutdown ended it.
+        # The trace was saved during the run, and the shutdown ended the run.
         end = _seconds(elements[-1]["timestamp"])
     else:
         end = float("inf")
@@ -349,7 +360,8 @@ def past_run(trace: Trace) -> PastRun | None:
         start=_seconds(times["start"]),
         end=end,
         mode=config.get("mode", DEFAULT_SCRIPT_MODE),
-        outdated=_plain(_essence(config)) != _plain(_essence(trace.config)),
+        outdated=_plain(_without_cosmetic_keys(config))
+        != _plain(_without_cosmetic_keys(trace.config)),
         attempt=variables.get(REDELIVERED, 1),
         dropped=record["script_execution"] in _DROPPED,
         silent=str(config.get("max_exceeded")).lower() == "silent",

@@ -17,7 +17,7 @@ from .run import Run, Step
 
 @dataclass(slots=True)
 class _Line:
-    """The steps of one run, and of the scripts that it calls, that wait their turn."""
+    """The steps of a run and of its called scripts that wait their turn."""
 
     waiting: deque[asyncio.Future[None]] = field(default_factory=deque)
     # While a branch goes on: those of its next steps that have to wait again.
@@ -37,13 +37,13 @@ class BranchOrder:
         self._lines: dict[Run, _Line] = {}
 
     def is_behind(self, step: Step) -> bool:
-        """Whether a step would overtake another branch if it went on now."""
+        """Whether a step would overtake another branch by going on now."""
         line = self._lines.get(_outermost(step)) if self._lines else None
         return line is not None and line.again != []
 
     @asynccontextmanager
     async def in_turn(self, step: Step) -> AsyncIterator[None]:
-        """Hold a step for the length of a block, and then until it is its turn."""
+        """Hold a step until the `with` block has ended and the step's turn has come."""
         run, turn = _outermost(step), step.run.hass.loop.create_future()
         if (line := self._lines.get(run)) is None:
             line = self._lines[run] = _Line()

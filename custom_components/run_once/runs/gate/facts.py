@@ -17,7 +17,7 @@ from .scripts import TURN_ON, missing_scripts, passes_on_errors, starts_runs
 
 
 def role_of(step: Step) -> Role:
-    """Return what a step is, to the rules."""
+    """Return the role that a step has in the rules."""
     if not step.enabled:
         return Role.DISABLED
     if step.is_look:
@@ -92,19 +92,21 @@ def end_of(step: Step, span: Block) -> StepEnd:
         call = result_of(step)
         if call.action or error or step.result or not cut_off:
             end.call = _with_states(step, call)
-        if any(it.entity_id == span.run.entity.entity_id for it in call.targets):
+        if any(
+            target.entity_id == span.run.entity.entity_id for target in call.targets
+        ):
             end.went_off = is_off(span.run.entity)
     return end
 
 
 def result_of(step: Step) -> CallResult:
-    """Stop observing a step's call, and return what the call did."""
+    """Stop observing a step's call, and return the call's result."""
     assert step.observation is not None
     return step.observation.end(step.error, cut_off=step.run.cut_off)
 
 
 def _with_states(step: Step, call: CallResult) -> CallResult:
-    """Note what each target's state shows, now that the call has returned."""
+    """Note each target's state, now that the call has returned."""
     hass = step.run.hass
     for target in call.targets:
         target.answers = (
@@ -114,7 +116,7 @@ def _with_states(step: Step, call: CallResult) -> CallResult:
             or is_response_only(hass, target.action)
         )
         state = hass.states.get(target.entity_id)
-        # It may have obeyed and been put back already, as a helper used as a button is.
+        # The entity may have obeyed and been reset, like a helper used as a button.
         if target.goal and state and state.last_changed_timestamp == target.changed_at:
             shown = target.goal, state.state, state.attributes
             target.is_behind = look_of(*shown) == target.before and not has_arrived(
@@ -141,7 +143,10 @@ def _reached(step: Step, span: Block | None = None) -> Iterator[Step]:
 def _is_accepted(step: Step) -> bool:
     if step.error is not None:
         return step.swallowed
-    return any(it.config.get("continue_on_error") for it in (step, *_reached(step)))
+    return any(
+        candidate.config.get("continue_on_error")
+        for candidate in (step, *_reached(step))
+    )
 
 
 def _is_accepted_later(step: Step, reached: list[Step]) -> bool:

@@ -36,7 +36,7 @@ def asking_step() -> tuple[_ScriptRun, FrameType]:
 
 
 def go_on(debugger: FrameType) -> None:
-    """Let one held step go on. The debugger's own way would wake all its branches."""
+    """Release a single held step. The debugger would wake all the run's branches."""
     # The frame has no variables left if the run was stopped meanwhile.
     if (told := debugger.f_locals.get("done")) is not None and not told.done():
         told.set_result(None)
@@ -163,7 +163,7 @@ def _add_block(parent: Step, within: Path, repeat: dict[str, Any] | None) -> Blo
 
 
 def restore_script(block: Block) -> None:
-    """Give a list of steps its own script back, if a step had a stand-in for it."""
+    """Restore the real script of a list of steps, if a step used a stand-in."""
     if block.native is not None and not isinstance(block.native._script, Script):
         block.native._script = block.native._script.script  # type: ignore[unreachable]
 

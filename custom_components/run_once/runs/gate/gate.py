@@ -37,13 +37,13 @@ class _LostError(HomeAssistantError):
 
 
 class Listener(Protocol):
-    """Hears what the followed runs do. Each method is called in the event loop."""
+    """Receives the events of the followed runs. Each method runs in the event loop."""
 
     def wants(self, run: Run) -> bool:
         """Say whether to follow a run that is about to take its first step."""
 
     def before(self, step: Step) -> Awaitable[None] | None:
-        """See a step that is about to begin. It waits for what this returns."""
+        """Handle a step that is about to begin. The step awaits the returned value."""
 
     def after(self, step: Step) -> None:
         """See a step that has ended."""
@@ -52,14 +52,14 @@ class Listener(Protocol):
         """See a list of steps that has ended, after its last step."""
 
     def is_steering(self) -> bool:
-        """Say whether the calling run is a resume, or has been called by one."""
+        """Return whether the calling run is a resume, or was called by a resume."""
 
     def broke(self, run: Run) -> None:
         """Hear that a run can no longer be followed."""
 
 
 class Breakpoints(set[str]):
-    """The breakpoints of one automation or script."""
+    """The breakpoints of an automation or script."""
 
     def __init__(self, at_step: Callable[[FrameType], bool]) -> None:
         """Take the function that says whether a step has to wait."""
@@ -68,13 +68,13 @@ class Breakpoints(set[str]):
 
     @override
     def __contains__(self, node: object) -> bool:
-        """Answer the debugger. It asks for the step, and then for any step."""
+        """Answer the debugger, which asks about this step and then about any step."""
         waits = node != NODE_ANY and self._at_step(sys._getframe(1))
         return waits or super().__contains__(node)
 
 
 class Gate:
-    """Follows the runs of the automations and scripts that it is open for."""
+    """Follows the runs of the automations and scripts for which the gate is open."""
 
     def __init__(self, hass: HomeAssistant, listener: Listener) -> None:
         """Be open for none."""
@@ -129,7 +129,7 @@ class Gate:
         return finding.step_in_the_middle(self._hass, native)
 
     def follow(self, step: Step) -> None:
-        """Follow a run from a step that `step_of` found, unless it is followed."""
+        """Follow a run from a step that `step_of` found, unless already followed."""
         run = step.run
         if run not in self._closers:
             self._follow(run)
@@ -139,17 +139,17 @@ class Gate:
             )
 
     def once_begun(self, step: Step, work: Callable[[], object]) -> None:
-        """Put off some work until a step has begun. It is done before the step ends."""
+        """Put off some work until a step has begun, but not beyond the step's end."""
         self._put_off[step] = work
-        self._hass.loop.call_soon(self._guarded, step.run, self._catch_up, step)
+        self._hass.loop.call_soon(self._guarded, step.run, self._run_put_off_work, step)
 
-    def _catch_up(self, step: Step) -> None:
+    def _run_put_off_work(self, step: Step) -> None:
         if (work := self._put_off.pop(step, None)) is not None:
             work()
 
-    def _guarded[T](self, run: Run, action: Callable[[T], None], it: T) -> None:
+    def _guarded[T](self, run: Run, action: Callable[[T], None], argument: T) -> None:
         try:
-            action(it)
+            action(argument)
         except Exception:  # noqa: BLE001
             self._break(run)
 
@@ -208,7 +208,9 @@ class Gate:
             return run.root
         path, within = run.plan.block_paths[id(native._script.sequence)]
         parent = run.open_steps[path]
-        for earlier in [it for it in parent.blocks if it.path == path + within]:
+        for earlier in [
+            block for block in parent.blocks if block.path == path + within
+        ]:
             if native._step:
                 return earlier
             self._end_block(earlier)
@@ -231,10 +233,12 @@ class Gate:
     def _end_step(self, block: Block) -> None:
         if (step := block.step) is None:
             return
-        self._catch_up(step)
-        for inner in [it for it in step.blocks if it.run is step.run]:
+        self._run_put_off_work(step)
+        for inner in [block for block in step.blocks if block.run is step.run]:
             self._end_block(inner)
-        for called in [it for it in step.blocks if it.task and it.task.done()]:
+        for called in [
+            block for block in step.blocks if block.task and block.task.done()
+        ]:
             self._end_block(called)
         block.step = step.frame = None
         del block.run.open_steps[step.path]
@@ -249,7 +253,7 @@ class Gate:
         if block.ended or block.run not in self._closers:
             return
         if block.step is not None:
-            self._catch_up(block.step)
+            self._run_put_off_work(block.step)
         block.ended = True
         step = block.step
         self._end_step(block)
@@ -273,10 +277,12 @@ class Gate:
         if run is None:
             return stops
         if stops:
-            for each in {it.run for it in run.root.outwards()}:
+            for each in {block.run for block in run.root.outwards()}:
                 self._stop(each)
         self._forget(run)
-        for native in [it for it, block in self._blocks.items() if block.run is run]:
+        for native in [
+            candidate for candidate, block in self._blocks.items() if block.run is run
+        ]:
             del self._blocks[native]
         for step in run.open_steps.values():
             if step.observation is not None:
@@ -288,7 +294,7 @@ class Gate:
         return stops
 
     def _stop(self, run: Run) -> None:
-        """Refuse every further step of a run, also one that waits at the gate."""
+        """Refuse every further step of a run, including a step waiting at the gate."""
         self._stopped[id(run.variables)], close = run, self.open(run.key)
         run.stop()
 
@@ -300,17 +306,22 @@ class Gate:
         self._hass.async_create_background_task(until_ended(), f"{DOMAIN} run")
 
     def _hold(self, run: Run, work: Awaitable[Any] | None, debugger: FrameType) -> bool:
-        """Keep a step waiting until some work is done. Return whether it must wait."""
+        """Keep a step waiting until some work is done.
+
+        Return whether the step must wait.
+        """
         if work is None:
             return False
-        task = self._hass.async_create_task(self._do(run, work), f"{DOMAIN} gate")
+        task = self._hass.async_create_task(
+            self._await_guarded(run, work), f"{DOMAIN} gate"
+        )
         if task.done():
             return False
         # This is called in a later turn, when the step waits for the debugger.
         task.add_done_callback(lambda _: finding.go_on(debugger))
         return True
 
-    async def _do(self, run: Run, work: Awaitable[Any]) -> None:
+    async def _await_guarded(self, run: Run, work: Awaitable[Any]) -> None:
         try:
             await work
         except Exception:  # noqa: BLE001

@@ -41,7 +41,7 @@ type Native = _ScriptRun
 
 
 class _Runs(list[_ScriptRun]):
-    """A script's runs, which counts fewer when a new run asks whether it may start."""
+    """A script's list of runs, which counts fewer when a new run asks to start."""
 
     def __init__(self, runs: list[_ScriptRun]) -> None:
         super().__init__(runs)
@@ -61,7 +61,9 @@ class _Runs(list[_ScriptRun]):
         super().append(native)
         queued = native._script.script_mode == SCRIPT_MODE_QUEUED
         if queued and self.held and not self.reasons:
-            native._hass.async_create_task(self._weigh(native), f"{DOMAIN} queue")
+            native._hass.async_create_task(
+                self._mark_if_surplus(native), f"{DOMAIN} queue"
+            )
 
     @override
     def remove(self, native: _ScriptRun) -> None:
@@ -69,7 +71,7 @@ class _Runs(list[_ScriptRun]):
         self.aside.discard(native)
         self.surplus.discard(native)
 
-    async def _weigh(self, native: _ScriptRun) -> None:
+    async def _mark_if_surplus(self, native: _ScriptRun) -> None:
         """Mark a run as surplus if its queue is full while the first really waits."""
         while len(self.before(native)) >= native._script.max_runs:
             await self.until_idle(first := self[0])
@@ -80,7 +82,7 @@ class _Runs(list[_ScriptRun]):
                 return
 
     def release(self, native: _ScriptRun) -> None:
-        """End one of a run's holds."""
+        """End a single hold on a run."""
         self.held[native] -= 1
         if not self.held[native]:
             del self.held[native]
@@ -88,7 +90,10 @@ class _Runs(list[_ScriptRun]):
                 released.set()
 
     async def until_idle(self, native: _ScriptRun) -> bool:
-        """Wait until a run has ended or really waits. Return whether we held it."""
+        """Wait until a run has ended or really waits.
+
+        Return whether the run was held.
+        """
         turns, was_held = 0, False
         while turns < _TURNS and not native._stopped.is_set():
             if native in self.held:
@@ -109,7 +114,11 @@ class _Runs(list[_ScriptRun]):
     def before(self, native: _ScriptRun) -> list[_ScriptRun]:
         """Return the runs that began earlier, and count against the mode."""
         earlier = self[: self.index(native)] if native in self else []
-        return [it for it in earlier if it not in self.aside] if self.aside else earlier
+        return (
+            [other for other in earlier if other not in self.aside]
+            if self.aside
+            else earlier
+        )
 
 
 def _a_new_run_asks() -> bool:
@@ -170,7 +179,9 @@ def before_waking(action: Callable[[], None], turns: int = _TURNS_TO_WAKE) -> No
 def held(step: Step | None, *, callers: bool = True) -> Iterator[None]:
     """Note that a run waits where a plain run would not, and so do its callers."""
     steps = [] if step is None else list(step.outwards()) if callers else [step]
-    waiting = [(_runs_of(run.script), run.native) for run in {it.run for it in steps}]
+    waiting = [
+        (_runs_of(run.script), run.native) for run in {step.run for step in steps}
+    ]
     for runs, native in waiting:
         runs.held[native] += 1
     try:
@@ -197,7 +208,7 @@ def counted(script: Script) -> int:
 
 
 def was_let_in(run: Run) -> bool:
-    """Whether a run at its first step is one that its mode has no room for."""
+    """Whether a run at its first step was admitted although the mode has no room."""
     script = run.script
     if not isinstance(script._runs, _Runs):
         return False
@@ -221,7 +232,7 @@ async def take_turn(step: Step, conditions_hold: Callable[[], bool]) -> bool:
             # Its callers do not count as held: the earlier run may be one of them.
             with held(step, callers=False):
                 overtook = await runs.until_idle(earlier)
-    # They were checked too early: the run that we held may have set a flag since.
+    # The conditions were checked too early: the held run may have set a flag.
     if overtook and not conditions_hold():
         stop(step, "Conditions not met")
         return False
@@ -260,7 +271,7 @@ def earlier_runs(run: Run) -> list[Native]:
 
 
 def replace(runs: list[Native]) -> None:
-    """Tell runs to stop, since a newer run replaces them."""
+    """Tell runs to stop, because a newer run takes their place."""
     for native in runs:
         if not native._stop.done():
             # The newer run may have ended by the time that these ask why.
@@ -271,5 +282,5 @@ def replace(runs: list[Native]) -> None:
 async def ended(runs: list[Native]) -> None:
     """Wait until runs that were told to stop have ended."""
     for native in runs:
-        # With a task, the new run begins in the same turn as a plain one would.
+        # With a task, the new run begins in the same turn as a plain run would.
         await create_eager_task(native.async_stop())

@@ -12,7 +12,7 @@ def carry_out(step: Step, order: Order) -> bool:
     """Change a step as an order says. Return false if the step does not act now."""
     run = step.run
     if order.variables and step.block.repeat is None:
-        values = {name: run.restore(it) for name, it in order.variables.items()}
+        values = {name: run.restore(value) for name, value in order.variables.items()}
         steering.restore_variables(step, values)
     if order.skip or order.halt:
         (steering.skip if order.skip else steering.halt_again)(step)
@@ -59,6 +59,6 @@ def _start_again(step: Step, order: Order) -> None:
         # A toggle could now switch a script off. The finished targets take no step.
         action = TURN_ON
         finished = ("area_id", "device_id", "floor_id", "label_id")
-        data = {name: it for name, it in data.items() if name not in finished}
+        data = {name: value for name, value in data.items() if name not in finished}
         data["entity_id"] = entity_ids_of(step.run.hass, order.blocks)
     steering.call(step, action, data)

@@ -45,7 +45,7 @@ def exists(hass: HomeAssistant, origin: Origin | None) -> bool:
 
 
 def verifies(hass: HomeAssistant, origin: Origin | None) -> bool:
-    """Whether the automation or script, as it is now, has a verification."""
+    """Whether the current version of the automation or script has a verification."""
     script = _script(hass, origin)
     return script is not None and plan_of(script).verification is not None
 
@@ -108,7 +108,9 @@ async def wait_for_room(
     with suppress(TimeoutError):
         async with asyncio.timeout(max(patience, 0)):
             while script := full_script():
-                ends = [create_eager_task(it._stopped.wait()) for it in script._runs]
+                ends = [
+                    create_eager_task(native._stopped.wait()) for native in script._runs
+                ]
                 changes: list[asyncio.Future[Any]] = [*ends, *starting]
                 try:
                     await asyncio.wait(changes, return_when=FIRST_COMPLETED)
@@ -121,7 +123,7 @@ async def wait_for_room(
 async def redeliver(
     entity: Any, variables: dict[str, Any], context: Context, *, skip_conditions: bool
 ) -> Blocked:
-    """Run it to its end, and return why it made no claim in case it made none.
+    """Run an entity to its end. Return the reason to give if no claim was made.
 
     The caller's task must have begun with empty context variables, or the run
     would write to the trace of whichever run woke the scheduler.
@@ -141,6 +143,6 @@ async def redeliver(
         if (task := asyncio.current_task()) and task.cancelling():
             raise
     except Exception:  # noqa: BLE001
-        # The script has logged it, and its trace has it.
+        # The script has logged the error, and the trace shows the error.
         return Blocked.ERROR
     return why_no_claim(contextvars.copy_context())

@@ -46,15 +46,15 @@ _BLOCKS = ("choose", "if", "parallel", "repeat", "sequence")
 
 @dataclass(eq=False, slots=True)
 class Step:
-    """One execution of a step."""
+    """A single execution of a step."""
 
     block: Block
     index: int
     config: ConfigType
     element: TraceElement
-    # Home Assistant's function that is taking it, if the gate has seen it begin.
+    # Home Assistant's function that runs the step, if the gate saw the step begin.
     frame: FrameType | None = None
-    # The lists of steps inside it that are running, and the scripts that it called.
+    # The running lists of steps inside the step, and the scripts that the step called.
     blocks: list[Block] = field(default_factory=list)
     # For a loop: its items or its count, if known; the rounds that it has begun;
     # and the `repeat` variable of each round that a resume is to take.
@@ -63,10 +63,10 @@ class Step:
     planned_rounds: Iterator[dict[str, Any]] | None = None
     observation: Observation | None = None
     condition_error: BaseException | None = None
-    # A step inside it has raised an error or been cut off, or has said `stop`.
+    # An inner step has raised an error or been cut off, or has said `stop`.
     broken: bool = False
     stopped: bool = False
-    # We have given it `continue_on_error`.
+    # Run Once has given the step `continue_on_error`.
     may_raise: bool = False
     type: str = field(init=False)
     # What the step calls and whether it is enabled, once the gate has rendered those.
@@ -75,7 +75,7 @@ class Step:
     path: Path = field(init=False)
 
     def __post_init__(self) -> None:
-        """Work out what is asked for at each step."""
+        """Compute the values that are needed at every step."""
         self.type = type_of(self.config)
         self.path = (*self.block.path, str(self.index))
         self.called = action_of(self.config)
@@ -83,12 +83,12 @@ class Step:
 
     @property
     def run(self) -> Run:
-        """The run that takes it."""
+        """The run that takes the step."""
         return self.block.run
 
     @property
     def native(self) -> _ScriptRun:
-        """Home Assistant's own object for the list that it is in."""
+        """Home Assistant's own object for the list that holds the step."""
         assert self.block.native is not None
         return self.block.native
 
@@ -99,39 +99,43 @@ class Step:
 
     @property
     def action(self) -> str | None:
-        """The action that it calls, unless a template chooses it."""
+        """The action that the step calls, unless the action is a template."""
         return action_of(self.config)
 
     @property
     def error(self) -> BaseException | None:
-        """What it raised, or what a step inside it raised."""
+        """The error that the step, or a step inside the step, raised."""
         return self.element._error
 
     @property
     def result(self) -> Mapping[str, Any]:
-        """What the trace says of it."""
+        """The step's result in the trace."""
         return self.element._result or {}
 
     @property
     def was_skipped(self) -> bool:
-        """Whether it turned out to be disabled."""
+        """Whether the step turned out to be disabled."""
         return self.result.get("enabled") is False and self.type != "parallel"
 
     @property
     def is_effect(self) -> bool:
-        """Whether it can change something outside its run."""
+        """Whether the step can change something outside the run."""
         return self.enabled and is_effect(self.config)
 
     @property
     def is_wait(self) -> bool:
-        """Whether it is a delay or another wait."""
+        """Whether the step is a delay or another wait."""
         return self.enabled and self.type in _WAITS
 
     @property
     def span(self) -> Block:
         """The block with which a claim at this step ends: its round, branch or run."""
         blocks = self.block.outwards()
-        return next(it for it in blocks if it.is_run or it.is_parallel or it.repeat)
+        return next(
+            block
+            for block in blocks
+            if block.is_run or block.is_parallel or block.repeat
+        )
 
     @property
     def is_in_known_loops(self) -> bool:
@@ -149,35 +153,35 @@ class Step:
 
     @property
     def has_blocks(self) -> bool:
-        """Whether it holds other steps."""
+        """Whether the step holds other steps."""
         return self.type in _BLOCKS
 
     @property
     def is_look(self) -> bool:
-        """Whether it belongs to a verification."""
+        """Whether the step belongs to a verification."""
         caller = self.run.caller
         return self.run.plan.is_check(self.path) or bool(caller and caller.is_look)
 
     @property
     def swallowed(self) -> bool:
-        """Whether it raised an error, and `continue_on_error` let the run go on."""
+        """Whether the step raised an error that `continue_on_error` ignored."""
         return bool(self.config.get("continue_on_error")) and self.can_go_on
 
     @property
     def was_let_off(self) -> bool:
-        """Whether it raised an error, and the run went on because we said so."""
+        """Whether the step raised an error, and Run Once let the run go on."""
         return self.may_raise and self.can_go_on
 
     @property
     def can_go_on(self) -> bool:
-        """Whether it raised an error of a kind that `continue_on_error` ignores."""
+        """Whether the step raised an error that `continue_on_error` can ignore."""
         error = self.error
         return isinstance(error, HomeAssistantError) and not isinstance(
             error, CONFIGURATION_ERRORS
         )
 
     def outwards(self) -> Iterator[Step]:
-        """Yield it and each step around it, through the scripts' callers."""
+        """Yield this step and each enclosing step, through the scripts' callers."""
         step: Step | None = self
         while step is not None:
             yield step
@@ -186,13 +190,13 @@ class Step:
 
 @dataclass(eq=False, slots=True)
 class Block:
-    """One execution of a list of steps: a run, a `then`, or a round of a loop."""
+    """A single execution of a list of steps: a run, a `then`, or a loop's round."""
 
     run: Run
     # Such as "then", "repeat/sequence#3" or "@script.lamp".
     name: str
     path: Path
-    # The step that it is in. For a run, the step that called it.
+    # The step that holds the block. For a run, the step that called the run.
     parent: Step | None
     # Unknown until its next step, if the run was found in the middle.
     native: _ScriptRun | None = None
@@ -201,19 +205,19 @@ class Block:
     # For a round of a loop.
     repeat: dict[str, Any] | None = None
     ended: bool = False
-    # It ended by an error or was cut off, or it ended by a `stop`.
+    # Whether the block failed or was cut off, and whether a `stop` ended the block.
     broken: bool = False
     stopped: bool = False
     error: BaseException | None = None
 
     @property
     def is_run(self) -> bool:
-        """Whether it is the whole of a run."""
+        """Whether the block is the whole of a run."""
         return not self.path
 
     @property
     def is_parallel(self) -> bool:
-        """Whether it is a branch of a `parallel`."""
+        """Whether the block is a branch of a `parallel`."""
         return self.name.startswith("parallel")
 
     @property
@@ -222,14 +226,16 @@ class Block:
         return self.task is not None and self.task.cancelled()
 
     def outwards(self) -> Iterator[Block]:
-        """Yield it and each block around it, through the scripts' callers."""
+        """Yield this block and each enclosing block, through the scripts' callers."""
         yield self
         if self.parent is not None:
             yield from (step.block for step in self.parent.outwards())
 
     def saved_variables(self) -> Variables:
         """Return the variables that a resume of this block has to bring back."""
-        values = {name: self.run.save(it) for name, it in self._own_variables().items()}
+        values = {
+            name: self.run.save(value) for name, value in self._own_variables().items()
+        }
         if self.repeat is None or self.parent is None or self.parent.items is None:
             return Variables(values)
         items = self.run.save(self.parent.items)
@@ -248,7 +254,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class PastStep:
-    """A step that a run has taken, as its trace tells it."""
+    """A step that a run has taken, as recorded in the run's trace."""
 
     config: ConfigType
     action: str | None
@@ -270,20 +276,20 @@ class Run:
     trace: dict[str, list[TraceElement]]
     key: str
     run_id: str
-    # What the trigger or the caller gave it.
+    # The variables that the trigger or the caller gave the run.
     first: dict[str, Any] = field(default_factory=dict)
     caller: Step | None = None
     root: Block = field(init=False)
     # The steps that are under way, by their paths.
     open_steps: dict[Path, Step] = field(default_factory=dict)
-    # It has taken a step that starting again from its top would repeat.
+    # Whether the run has taken a step that a new start from the top would repeat.
     has_acted: bool = False
     # Values that are saved already, by their ids.
     _saved: dict[int, tuple[Any, Saved | None]] = field(default_factory=dict)
     _why_cut_off: How | None = None
 
     def __post_init__(self) -> None:
-        """Note its variables, before any step changes them."""
+        """Note the run's variables, before any step changes the variables."""
         self.root = Block(self, "", (), None)
         if not self.is_automation:
             given = dict(self.variables.local_scope)
@@ -298,7 +304,7 @@ class Run:
 
     @property
     def is_automation(self) -> bool:
-        """Whether it is an automation's run and not a script's."""
+        """Whether the run belongs to an automation and not to a script."""
         return self.script.domain == AUTOMATION
 
     @property
@@ -319,15 +325,15 @@ class Run:
 
     @property
     def cut_off(self) -> bool:
-        """Whether it was told to stop. Its trace may say "finished" all the same."""
+        """Whether the run was told to stop. The trace may still say "finished"."""
         return self.native._stop.done()
 
     def why_cut_off(self) -> How:
-        """Return why it was told to stop. `ENDED` means it was not on purpose."""
+        """Return why the run was told to stop. `ENDED` means not on purpose."""
         if self._why_cut_off is None:
             entry = self.entity.registry_entry
             renamed = entry is not None and entry.entity_id != self.entity.entity_id
-            newer = any(not it._stop.done() for it in self.script._runs)
+            newer = any(not native._stop.done() for native in self.script._runs)
             if was_deleted(self.entity):
                 self._why_cut_off = How.SWITCHED_OFF
             elif self.hass.is_stopping or self.script._unloaded or renamed:
@@ -352,7 +358,7 @@ class Run:
         await self.native._stopped.wait()
 
     def steps(self) -> list[PastStep]:
-        """Return the steps that it has taken, the latest first."""
+        """Return the steps that the run has taken, the latest first."""
         found = [
             (element, config)
             for path, elements in self.trace.items()
@@ -360,14 +366,14 @@ class Run:
             and (config := step_at(self.script.sequence, to_path(path)))
             for element in elements
         ]
-        found.sort(key=lambda it: it[0]._timestamp)
+        found.sort(key=lambda item: item[0]._timestamp)
         return [
             PastStep(config, action_of(config), element._error, element._result or {})
             for element, config in reversed(found)
         ]
 
     def trigger_config(self, trigger: Mapping[str, Any]) -> ConfigType:
-        """Return a trigger as configured; empty if the automation does not have it."""
+        """Return a trigger's configuration, which is empty for an unknown trigger."""
         entity: Any = self.entity
         configs = entity._trigger_config if self.is_automation else []
         index = str(trigger.get("idx"))
@@ -375,7 +381,7 @@ class Run:
         return configs[int(index)] if known else {}
 
     def first_variables(self) -> dict[str, Any]:
-        """Return what the trigger or the caller gave the run."""
+        """Return the variables that the trigger or the caller gave the run."""
         return self.first
 
     def later_variables(self) -> dict[str, Any]:
@@ -394,7 +400,7 @@ class Run:
         }
 
     def save(self, value: Any) -> Saved | None:
-        """Return a value as text. A large one is converted only once in a run."""
+        """Return a value as text. A large value is converted only once in a run."""
         if known := self._saved.get(id(value)):
             return known[1]
         self.remember(value, saved := snapshot.save(value))
@@ -407,7 +413,7 @@ class Run:
         return value
 
     def remember(self, value: Any, saved: Saved | None) -> None:
-        """Note how a value is saved, or that it cannot be."""
+        """Note the saved form of a value, or that the value cannot be saved."""
         if saved is None or len(saved.text) > snapshot.LARGE:
             # A loop may make a large value in each round.
             if len(self._saved) >= 16:

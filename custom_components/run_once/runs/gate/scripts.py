@@ -52,7 +52,7 @@ def waits_for_runs(action: str) -> bool:
 
 
 def passes_on_errors(caller: Step) -> bool:
-    """Whether an error in a run becomes the error of the step that started it."""
+    """Whether an error in a run becomes the error of the step that started the run."""
     action = _action_of(caller)
     return action != TRIGGER and waits_for_runs(action)
 
@@ -68,7 +68,9 @@ def missing_scripts(step: Step) -> list[str]:
     data = {**params.get("service_data", {}), **params.get("target", {})}
     named = TargetSelection(data).entity_ids - {ENTITY_MATCH_ALL}
     return sorted(
-        it for it in named if script_of(with_entity_id(step.run.hass, it)) is None
+        entity_id
+        for entity_id in named
+        if script_of(with_entity_id(step.run.hass, entity_id)) is None
     )
 
 
@@ -82,18 +84,18 @@ def entity_ids_of(hass: HomeAssistant, names: Iterable[str]) -> list[str]:
 
 @dataclass(eq=False, slots=True)
 class Start:
-    """A run that a step has asked for. Its mode may keep it waiting, or refuse it."""
+    """A run that a step has asked for. The mode may delay or refuse the run."""
 
     caller: Step
     key: str
     run: Run | None = None
     over: bool = False
-    # Why it was stopped while it waited for its turn. `ENDED` is an accident.
+    # Why the run was stopped while waiting for its turn. `ENDED` is an accident.
     cut_off: How | None = None
 
     @property
     def is_waited_for(self) -> bool:
-        """Whether its caller goes on only when it has ended."""
+        """Whether the calling step waits until the run has ended."""
         return waits_for_runs(_action_of(self.caller))
 
     @property
@@ -112,7 +114,7 @@ class Starts:
         on_start: Callable[[Start], None],
         on_refusal: Callable[[Start], None],
     ) -> None:
-        """Take what to call when a run is asked for, and if it never begins."""
+        """Take the callbacks for a requested run, and for a run that never begins."""
         self._hass = hass
         self._gate = gate
         self._on_start = on_start
@@ -124,7 +126,7 @@ class Starts:
         self._listeners: list[CALLBACK_TYPE] = []
 
     def expect(self, step: Step) -> None:
-        """Watch what the step that this task is about to take starts."""
+        """Watch for the runs that this task's next step starts."""
         if step in self._callers:
             return
         _CALLER.set(step)
@@ -139,10 +141,10 @@ class Starts:
             )
 
     def stop_expecting(self, step: Step) -> list[Start]:
-        """Return what a step that has ended has started."""
+        """Stop watching a step that has ended, and return the runs that it started."""
         starts = self._callers.pop(step, [])
         for key, script, due in self._triggered.pop(step, ()):
-            if (due or script.is_running) and all(it.key != key for it in starts):
+            if (due or script.is_running) and all(other.key != key for other in starts):
                 starts.append(Start(step, key))
                 self._on_start(starts[-1])
         while not self._callers and self._listeners:
@@ -150,7 +152,7 @@ class Starts:
         return starts
 
     def adopt(self, run: Run) -> bool:
-        """Tie a run that is at its first step to the step that asked for it."""
+        """Link a run at its first step to the step that asked for the run."""
         start = _STARTING.get()
         if start is None or start.run is not None or start.key != run.key:
             return False
@@ -160,21 +162,21 @@ class Starts:
         return True
 
     def turn_away(self, run: Run) -> None:
-        """Report a run that its mode dropped at the gate as one that never began."""
+        """Report that a run never began, since its mode dropped it at the gate."""
         if (start := _STARTING.get()) is not None and start.run is run:
             start.caller.blocks.remove(run.root)
             start.run = run.caller = run.root.parent = None
             self.settle(start)
 
     def settle(self, start: Start) -> None:
-        """Report a run that was asked for, if it is now clear that it never began."""
+        """Report a requested run, if the run now clearly never began."""
         if not start.over:
             start.over = True
             if start.run is None:
                 self._on_refusal(start)
 
     def _on_call(self, call: Mapping[str, Any], context: Context) -> None:
-        """Note the triggered automations: one that its mode refuses fires no event."""
+        """Note the triggered automations, since a refused run fires no event."""
         caller, data = _CALLER.get(), call["service_data"]
         if (
             caller is None
@@ -194,7 +196,7 @@ class Starts:
     def _on_event(self, data: Mapping[str, Any], context: Context) -> None:
         """Both events are fired in the task of the run that is about to begin."""
         caller, asked = _CALLER.get(), _STARTING.get()
-        # Once a run has begun, what it starts is its own steps' doing.
+        # Once a run has begun, further runs are started by that run's own steps.
         if caller not in self._callers or (asked and asked.caller is caller):
             return
         assert caller is not None
@@ -223,10 +225,10 @@ class Starts:
         earlier: set[_ScriptRun],
         close: CALLBACK_TYPE,
     ) -> None:
-        """See what became of a run, now that the call which asked for it is over."""
+        """Find out what became of a requested run, now that the call is over."""
         context = start.caller.run.context
-        new = (it for it in script._runs if it not in earlier)
-        queued = next((it for it in new if it._context is context), None)
+        new = (native for native in script._runs if native not in earlier)
+        queued = next((native for native in new if native._context is context), None)
         if start.run is not None or queued is None:
             close()
             self.settle(start)

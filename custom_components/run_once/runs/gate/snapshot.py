@@ -44,7 +44,9 @@ def _encode(value: Any) -> Any:  # noqa: C901
             return value
         case ResultWrapper(render_result=str() as text):
             # An action that wants text gets what the template rendered.
-            kind = next(it for it in RESULT_WRAPPERS if isinstance(value, it))
+            kind = next(
+                wrapper for wrapper in RESULT_WRAPPERS if isinstance(value, wrapper)
+            )
             return _tagged("rendered", kind(value), text)
         case CIMultiDict() | CIMultiDictProxy():
             return _tagged("headers", *map(list, value.items()))
@@ -139,7 +141,7 @@ def _nothing(_: object) -> None:
 
 
 def save(value: Any) -> Saved | None:
-    """Return a value as text; none if it is too large, or could not be restored."""
+    """Return a value as text, or None if too large or impossible to restore."""
     # Converting a large value stalls the event loop, and measuring it does not.
     with suppress(orjson.JSONEncodeError):
         if len(orjson.dumps(value, _nothing, orjson.OPT_NON_STR_KEYS)) > MAX_SAVED_SIZE:
@@ -152,7 +154,7 @@ def save(value: Any) -> Saved | None:
 
 
 def restore(saved: Saved) -> Any:
-    """Return a value that `save` wrote. The caller must not change a large one."""
+    """Return a value that `save` wrote. The caller must not change a large value."""
     return _load_large(saved) if len(saved.text) > LARGE else _load(saved)
 
 

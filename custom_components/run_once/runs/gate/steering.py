@@ -26,7 +26,7 @@ _NO_VALUE = (STATE_UNAVAILABLE, STATE_UNKNOWN)
 
 
 class _Constant(Template):
-    """Gives a value as it is, so that data is never rendered or copied."""
+    """Gives a value unchanged, so that data is never rendered or copied."""
 
     __slots__ = ("_value",)
 
@@ -74,7 +74,7 @@ class _Test:
 
 
 class _StandIn:
-    """Stands for a run's script during one step, and changes its conditions."""
+    """Replaces a run's script during a single step, to change the conditions."""
 
     script: Script
     # Gives the tests for a branch, such as "then", in place of its own.
@@ -117,7 +117,7 @@ def _set(step: Step, **fields: Any) -> None:
 
 
 def skip(step: Step) -> None:
-    """Have a step do nothing. The trace shows it as disabled."""
+    """Make a step do nothing. The trace shows the step as disabled."""
     _set(step, enabled=False)
 
 
@@ -130,7 +130,7 @@ def call(step: Step, action: str, data: Mapping[str, Any]) -> None:
     """Have a step make a call with data that has been rendered already."""
     kept = ("alias", "continue_on_error", "response_variable")
     step.native._action = {
-        **{name: it for name, it in step.native._action.items() if name in kept},
+        **{name: value for name, value in step.native._action.items() if name in kept},
         "action": action,
         "data": _Constant(step, dict(data)),
     }
@@ -144,17 +144,19 @@ def drop_response(step: Step) -> None:
 
 def fail(step: Step, why: str) -> None:
     """Have a step raise an error in place of making its call."""
-    kept = {k: it for k, it in step.native._action.items() if k == "continue_on_error"}
+    kept = {
+        k: value for k, value in step.native._action.items() if k == "continue_on_error"
+    }
     step.native._action = kept | {"action": _Raising(why, step.run.hass)}
 
 
 def as_steered(step: Step) -> dict[str, Any]:
-    """Return a step with the changes that have been made to it."""
+    """Return a step's configuration, with Run Once's changes applied."""
     return step.native._action
 
 
 def halt_again(step: Step) -> None:
-    """Have a step end its run or raise an error, as it once did, and do no more."""
+    """Make a step only repeat its earlier `stop` or error, without acting."""
     if step.is_wait:
         stop(step, "It timed out before the run was resumed")
     elif step.type != "stop":
@@ -186,7 +188,7 @@ def tolerate_templates(step: Step) -> None:
 
 
 def fix_enabled(step: Step) -> None:
-    """Render a step's `enabled` now, so that it is known whether the step will act."""
+    """Render a step's `enabled` now, to know whether the step will act."""
     enabled = step.native._action.get("enabled", True)
     # The step raises any error again, and says so.
     with suppress(TemplateError):
@@ -196,7 +198,7 @@ def fix_enabled(step: Step) -> None:
 
 
 def action_called(step: Step) -> str | None:
-    """Return the action that a step is about to call, even if a template chooses it."""
+    """Return the action that a step is about to call, rendering any template."""
     action = step.config.get("action") or step.config.get("service_template")
     if isinstance(action, Template):
         with suppress(TemplateError):
@@ -211,7 +213,7 @@ def take_branch(step: Step, name: str) -> None:
 
 
 def watch_conditions(step: Step) -> None:
-    """Note it if a condition raises an error, which Home Assistant takes for false."""
+    """Note any error in a condition, which Home Assistant treats as false."""
 
     def watched(test: Any) -> _Test:
         def check(**kwargs: Any) -> bool | None:
@@ -227,7 +229,10 @@ def watch_conditions(step: Step) -> None:
 
 
 def fix_wait(step: Step, seconds: float | None = None) -> float | None:
-    """Give a wait its length, or else render it. Return it; none if it has no limit."""
+    """Set or render the length of a wait.
+
+    Return the length, or None if the wait has no limit.
+    """
     field = "delay" if step.type == "delay" else "timeout"
     if field not in step.config:
         return None
@@ -236,7 +241,7 @@ def fix_wait(step: Step, seconds: float | None = None) -> float | None:
             written = render_complex(step.config[field], step.variables)
             seconds = cv.positive_time_period(written).total_seconds()
         except HomeAssistantError, probatio.Invalid:
-            # The step raises it again, and says so.
+            # The step will raise and report the same error.
             return 0
     _set(step, **{field: seconds})
     return seconds
@@ -253,9 +258,9 @@ def wait_for_values(step: Step) -> bool:
     hass = step.run.hass
     read = template.async_render_to_info(dict(step.variables)).entities
     tests = [
-        f"has_value('{it}')"
-        for it in filter(valid_entity_id, read)
-        if (state := hass.states.get(it)) is None or state.state in _NO_VALUE
+        f"has_value('{entity_id}')"
+        for entity_id in filter(valid_entity_id, read)
+        if (state := hass.states.get(entity_id)) is None or state.state in _NO_VALUE
     ]
     if tests:
         source = f"{{% if {' and '.join(tests)} %}}{template.template}{{% endif %}}"
@@ -279,7 +284,7 @@ def fix_loop(step: Step) -> None:
 def take_rounds(
     step: Step, rounds: Sequence[dict[str, Any]], *, then_go_on: bool
 ) -> None:
-    """Have a loop take these rounds, and perhaps those that follow the last of them."""
+    """Make a loop take these rounds, and perhaps the rounds after the last."""
     repeat, after = step.config["repeat"], rounds[-1]["index"]
     later: Iterator[dict[str, Any]] = iter(())
     total = len(rounds)
@@ -310,7 +315,7 @@ def take_rounds(
 
 
 def _round(index: int, length: int = 0, items: Any = None) -> dict[str, Any]:
-    """Return the variable `repeat` as Home Assistant makes it."""
+    """Return the variable `repeat` in the form that Home Assistant gives."""
     repeat: dict[str, Any] = {"first": index == 1, "index": index}
     if length:
         repeat["last"] = index == length
@@ -320,7 +325,7 @@ def _round(index: int, length: int = 0, items: Any = None) -> dict[str, Any]:
 
 
 def restore_variables(step: Step, variables: Mapping[str, Any]) -> None:
-    """Give a block the variables that it had, at its first step."""
+    """Give a block its earlier variables, at the block's first step."""
     for name, value in variables.items():
         if step.block.is_parallel:
             step.variables.assign_parallel_protected(name, value)
