@@ -22,7 +22,7 @@ from ..sources.alerts.trigger import PLATFORM
 from ..sources.alerts.wording import BUTTON, async_get_texts, buttons
 from ..store import StoreError
 from . import fields
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 _EVENT_PRESSED = "mobile_app_notification_action"
 # Somebody has seen to these already, perhaps with the same button.
@@ -37,7 +37,7 @@ SCHEMA = probatio.Schema(
 )
 
 
-async def _send_alert(call: Call) -> Response:
+async def _send_alert(call: ActionCall) -> Response:
     hass, device_ids = call.engine.hass, set(call.fields()["phones"])
     trigger = trigger_of(call.step.run.first_variables()) if call.step else {}
     if trigger.get("platform") != PLATFORM:

@@ -9,12 +9,12 @@ from ..engine.admin.views import breaker_view
 from ..store import Transaction
 from ..store.reports import all_breakers
 from . import fields
-from .registry import Action, Allowed, Call, Response
+from .registry import Action, ActionCall, Allowed, Response
 
 _ONE = probatio.Schema({probatio.Required("breaker"): fields.name})
 
 
-async def _status(call: Call) -> Response:
+async def _status(call: ActionCall) -> Response:
     name: str | None = call.fields().get("breaker")
 
     def read(tx: Transaction) -> Response:
@@ -28,19 +28,19 @@ async def _status(call: Call) -> Response:
     return await call.engine.access.read(read)
 
 
-async def _record_success(call: Call) -> Response:
+async def _record_success(call: ActionCall) -> Response:
     if not await call.engine.breakers.record_success(call.fields()["breaker"]):
         raise fields.refusal("too_many_breakers", limit=MAX_BREAKERS)
     return None
 
 
-async def _record_failure(call: Call) -> Response:
+async def _record_failure(call: ActionCall) -> Response:
     if not await call.engine.breakers.record_failure(call.fields()["breaker"]):
         raise fields.refusal("too_many_breakers", limit=MAX_BREAKERS)
     return None
 
 
-async def _reset(call: Call) -> Response:
+async def _reset(call: ActionCall) -> Response:
     name = call.fields()["breaker"]
     if not await call.engine.breakers.reset(name):
         raise fields.refusal("unknown_breaker", name=name)

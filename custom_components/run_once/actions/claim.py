@@ -39,7 +39,7 @@ from .claim_keys import (
     lacks_trigger,
 )
 from .policy import POLICY_FIELDS, policy_of, scope_of
-from .registry import Action, Allowed, Call, Response
+from .registry import Action, ActionCall, Allowed, Response
 
 SCHEMA = probatio.Schema(
     {
@@ -123,7 +123,7 @@ def _has_failed(value: Any) -> bool:
     return isinstance(value, str) and value == TEMPLATE_FAILED
 
 
-def _fields(call: Call) -> dict[str, Any]:
+def _fields(call: ActionCall) -> dict[str, Any]:
     """Return the valid fields. The key is rendered again, and has errors of its own."""
     data = dict(call.service_call.data)
     for name in [
@@ -150,7 +150,7 @@ def _unless_by_hand(
         raise
 
 
-def _unprotected(call: Call) -> Answer:
+def _unprotected(call: ActionCall) -> Answer:
     """Answer a claim in a run that cannot be followed."""
     data = call.service_call.data
     if not all(fields.is_blank(data.get(name)) for name in ("key", "file", "period")):
@@ -158,7 +158,7 @@ def _unprotected(call: Call) -> Answer:
     return Answer(outcome=Outcome.CLAIMED, attempt=1)
 
 
-async def _claim(call: Call) -> Response:
+async def _claim(call: ActionCall) -> Response:
     engine, step = call.engine, call.step
     if not engine.following.protection.works and is_within_run():
         return _response(_unprotected(call), Policy())

@@ -12,7 +12,7 @@ from ..sources.triggers.bursts import burst_key, new_burst
 from ..sources.triggers.content import DEFAULT_IGNORE
 from . import fields
 from .policy import scope_of
-from .registry import Action, Allowed, Call, Response
+from .registry import Action, ActionCall, Allowed, Response
 
 DEFAULT_WINDOW = 3
 # The claim would have forgotten the key of a longer burst.
@@ -34,7 +34,7 @@ SCHEMA = probatio.Schema(
 )
 
 
-async def _debounce(call: Call) -> Response:
+async def _debounce(call: ActionCall) -> Response:
     data = call.fields()
     if call.step is None:
         raise fields.refusal("debounce_without_trigger")

@@ -11,7 +11,7 @@ from homeassistant.helpers import config_validation as cv
 from ..diagnosis import diagnose
 from ..runs.config.entities import AUTOMATION, with_entity_id
 from . import fields
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 
 def _automation(value: Any) -> str:
@@ -30,7 +30,7 @@ async def _language(call: ServiceCall) -> str:
     return call.hass.config.language
 
 
-async def _diagnose(call: Call) -> Response:
+async def _diagnose(call: ActionCall) -> Response:
     entity_id = call.fields().get("entity_id")
     if entity_id and with_entity_id(call.engine.hass, entity_id) is None:
         raise fields.refusal("unknown_automation", entity_id=entity_id)

@@ -13,7 +13,7 @@ from ..core.model.history import CountedEntry
 from ..engine.admin.views import iso, plain_key
 from ..store.history import HistoryFilter, history_page
 from . import fields
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 _MAX_SEARCH_LENGTH = 1024
 
@@ -41,7 +41,7 @@ def entry_view(counted: CountedEntry) -> dict[str, Any]:
     }
 
 
-async def _history(call: Call) -> Response:
+async def _history(call: ActionCall) -> Response:
     data = call.fields()
     offset, limit = data.pop("offset"), data.pop("limit")
     # Duplicates are written in the background, and the latest should be counted.

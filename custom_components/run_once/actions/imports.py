@@ -27,7 +27,7 @@ from ..sources.items import NoListError, as_list, check_earlier_steps, key_of, l
 from ..store.agenda import CHUNK
 from . import fields
 from .policy import POLICY_FIELDS, policy_of, scope_of
-from .registry import Action, Allowed, Call, Response
+from .registry import Action, ActionCall, Allowed, Response
 
 # The `trigger.platform` of an item's run.
 ITEM = f"{DOMAIN}.item"
@@ -96,7 +96,7 @@ def _list_or_issue(step: Step, value: Any) -> Sequence[Any]:
     return items
 
 
-async def _import_items(call: Call) -> Response:
+async def _import_items(call: ActionCall) -> Response:
     if (step := call.step) is None:
         raise fields.refusal("needs_run", field="items")
     if trigger_of(step.run.first_variables()).get("platform") == ITEM:

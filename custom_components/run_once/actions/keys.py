@@ -12,7 +12,7 @@ from ..sources.files.hashing import file_key
 from . import fields
 from .claim_keys import given_key
 from .policy import scope_of
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 _SCOPE = {probatio.Optional("scope"): fields.name}
 _ONE_KEY = probatio.Schema(
@@ -20,7 +20,7 @@ _ONE_KEY = probatio.Schema(
 )
 
 
-async def _scope_and_key(call: Call) -> tuple[str, Key]:
+async def _scope_and_key(call: ActionCall) -> tuple[str, Key]:
     data: dict[str, Any] = call.fields()
     if "key" in data and "file" in data:
         raise fields.refusal("exclusive_fields", field="key", other="file")
@@ -37,22 +37,22 @@ async def _scope_and_key(call: Call) -> tuple[str, Key]:
     return scope_of(call.step, data), key
 
 
-async def _lookup(call: Call) -> Response:
+async def _lookup(call: ActionCall) -> Response:
     return await call.engine.keys.lookup(*await _scope_and_key(call))
 
 
-async def _forget(call: Call) -> Response:
+async def _forget(call: ActionCall) -> Response:
     forgotten = await call.engine.keys.forget(*await _scope_and_key(call))
     if forgotten is Hindrance.IN_PROGRESS:
         raise fields.refusal("key_in_progress")
     return {"forgotten": forgotten}
 
 
-async def _stats(call: Call) -> Response:
+async def _stats(call: ActionCall) -> Response:
     return await call.engine.keys.stats(call.fields().get("scope"))
 
 
-async def _purge(call: Call) -> Response:
+async def _purge(call: ActionCall) -> Response:
     return {"cleaned": await call.engine.keys.purge(call.fields().get("scope"))}
 
 

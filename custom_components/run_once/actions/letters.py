@@ -15,7 +15,7 @@ from ..core.model.records import Reason, Resolution
 from ..engine.admin.letters import Results
 from ..store.reports import LetterFilter
 from . import fields
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 # Pressing a button twice is no mistake.
 _HARMLESS = (None, Hindrance.CLOSED, Hindrance.IN_PROGRESS)
@@ -49,7 +49,7 @@ def _log_line(letter: dict[str, Any]) -> str:
     )
 
 
-async def _list(call: Call) -> Response:
+async def _list(call: ActionCall) -> Response:
     data = call.fields()
     letters, total = await call.engine.letters.page(
         _filter(data), data["offset"], data["limit"]
@@ -64,7 +64,7 @@ async def _list(call: Call) -> Response:
     }
 
 
-async def _select(call: Call, data: dict[str, Any]) -> list[str]:
+async def _select(call: ActionCall, data: dict[str, Any]) -> list[str]:
     """Return the ids that a call names. A filter left blank must not mean all."""
     raw = call.service_call.data
     filtered = [name for name in (*_FILTERS, "all") if data.get(name)]
@@ -91,14 +91,14 @@ def _answer(data: dict[str, Any], done: str, results: Results) -> Response:
     }
 
 
-async def _replay(call: Call) -> Response:
+async def _replay(call: ActionCall) -> Response:
     data = call.fields()
     ids = await _select(call, data)
     results = await call.engine.letters.replay(ids, force=data["force"])
     return _answer(data, "replayed", results)
 
 
-async def _close(how: Resolution, call: Call) -> Response:
+async def _close(how: Resolution, call: ActionCall) -> Response:
     data = call.fields()
     results = await call.engine.letters.close(
         await _select(call, data), how, resume=data.get("resume", False)

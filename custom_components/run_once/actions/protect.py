@@ -25,7 +25,7 @@ from ..runs.evidence.traces import is_traced
 from . import fields
 from .claim_keys import lacks_braces
 from .policy import VALIDATORS
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 _LABEL_NAME = "Run Once"
 # How a script passes a template that it cannot render itself.
@@ -92,7 +92,7 @@ def _key_part(hass: HomeAssistant, part: Any) -> str:
     return text
 
 
-def _key(call: Call, rendered: Any) -> str | list[str] | None:
+def _key(call: ActionCall, rendered: Any) -> str | list[str] | None:
     """Return the key unrendered, since each later run renders it for itself."""
     key = as_written(call.step, "key", rendered) if call.step else rendered
     if fields.is_blank(key) or key == []:
@@ -123,7 +123,7 @@ def _targets(hass: HomeAssistant, data: dict[str, Any]) -> list[er.RegistryEntry
     return entries
 
 
-async def _protect(call: Call) -> Response:
+async def _protect(call: ActionCall) -> Response:
     hass = call.engine.hass
     data = call.fields()
     data["key"] = _key(call, data.get("key"))

@@ -18,12 +18,12 @@ from ..engine.live import progress
 from ..engine.live.live_run import LiveAttempt
 from ..runs.gate.run import Step
 from . import fields
-from .registry import Action, Allowed, Call, Response
+from .registry import Action, ActionCall, Allowed, Response
 
 _TOKEN = {probatio.Optional("token"): fields.token}
 
 
-def _claim_of(call: Call, data: dict[str, Any]) -> LiveAttempt | Fence:
+def _claim_of(call: ActionCall, data: dict[str, Any]) -> LiveAttempt | Fence:
     """Return the claim that a call is about: its live attempt, or else its token."""
     attempts = call.engine.attempts
     fence: Fence | None = data.get("token")
@@ -36,7 +36,7 @@ def _claim_of(call: Call, data: dict[str, Any]) -> LiveAttempt | Fence:
     return attempt
 
 
-def open_attempt(call: Call) -> tuple[LiveAttempt, Step]:
+def open_attempt(call: ActionCall) -> tuple[LiveAttempt, Step]:
     """Return the open claim of the calling run, and the calling step."""
     attempt = call.engine.attempts.of(call.step) if call.step else None
     if call.step is None or attempt is None or attempt.ended:
@@ -50,7 +50,7 @@ def _recorded(recorded: bool) -> Response:
     return {"recorded": True}
 
 
-async def _complete(call: Call) -> Response:
+async def _complete(call: ActionCall) -> Response:
     attempts, data = call.engine.attempts, call.fields()
     claim, result = _claim_of(call, data), data.get("result")
     if isinstance(claim, Fence):
@@ -62,7 +62,7 @@ async def _complete(call: Call) -> Response:
     return {"recorded": False} if done is False else _recorded(bool(done))
 
 
-async def _fail(call: Call) -> Response:
+async def _fail(call: ActionCall) -> Response:
     attempts, data = call.engine.attempts, call.fields()
     claim = _claim_of(call, data)
     said = {name: it for name, it in data.items() if name != "token"}
@@ -76,7 +76,7 @@ async def _fail(call: Call) -> Response:
     return _recorded(await progress.fail(attempts, claim, call.step, **said))
 
 
-async def _release(call: Call) -> Response:
+async def _release(call: ActionCall) -> Response:
     attempts, claim = call.engine.attempts, _claim_of(call, call.fields())
     if isinstance(claim, Fence):
         return _recorded(await attempts.record(Ending(fence=claim, how=How.RELEASED)))
@@ -85,7 +85,7 @@ async def _release(call: Call) -> Response:
     return _recorded(await progress.release(attempts, claim))
 
 
-async def _extend(call: Call) -> Response:
+async def _extend(call: ActionCall) -> Response:
     data = call.fields()
     claim = _claim_of(call, data)
     if isinstance(claim, LiveAttempt) and claim.opening is not None:
@@ -97,13 +97,13 @@ async def _extend(call: Call) -> Response:
     return {"lease_ends": iso(ends)}
 
 
-async def _checkpoint(call: Call) -> Response:
+async def _checkpoint(call: ActionCall) -> Response:
     name = call.fields()["name"]
     await progress.checkpoint(call.engine.attempts, *open_attempt(call), name)
     return None
 
 
-async def _sleep(call: Call) -> Response:
+async def _sleep(call: ActionCall) -> Response:
     attempts = call.engine.attempts
     try:
         data = call.fields()

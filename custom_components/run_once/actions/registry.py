@@ -35,7 +35,7 @@ class Allowed(Enum):
 
 
 @dataclass(slots=True)
-class Call:
+class ActionCall:
     """A call of one of our actions."""
 
     engine: Engine
@@ -54,7 +54,7 @@ class Action:
     """One action. Its handler validates, so that the error is translated."""
 
     name: str
-    handler: Callable[[Call], Awaitable[Response]]
+    handler: Callable[[ActionCall], Awaitable[Response]]
     schema: probatio.Schema
     response: SupportsResponse = SupportsResponse.OPTIONAL
     allowed: Allowed = Allowed.NOBODY_ELSE
@@ -93,7 +93,9 @@ def register(hass: HomeAssistant, action: Action) -> None:
             raise refusal("not_set_up")
         try:
             with held(None if action.waits else step):
-                return await action.handler(Call(engine, call, action.schema, step))
+                return await action.handler(
+                    ActionCall(engine, call, action.schema, step)
+                )
         except HaltError as err:
             raise FailureError(err.failure) from None
         except StoreError as err:

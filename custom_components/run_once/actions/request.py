@@ -27,10 +27,10 @@ from ..runs.config.templates import as_written, exact_text
 from ..runs.config.triggers import event_data, to_text, trigger_of
 from ..runs.evidence.checks import NOT_THERE
 from ..runs.evidence.errors import FailureError, failure_of
-from ..runs.evidence.http_evidence import Answer
+from ..runs.evidence.http_evidence import HttpAnswer
 from ..sources.webhooks import event_headers, http_url
 from . import fields
-from .registry import Action, Call, Response
+from .registry import Action, ActionCall, Response
 
 IDEMPOTENCY_KEY = "Idempotency-Key"
 
@@ -84,7 +84,7 @@ SCHEMA = probatio.Schema(
 )
 
 
-def _fields(call: Call) -> dict[str, Any]:
+def _fields(call: ActionCall) -> dict[str, Any]:
     """Return the fields, with text that looks like a number or a list still text."""
     raw = dict(call.service_call.data)
     if (step := call.step) is not None:
@@ -99,7 +99,7 @@ def _fields(call: Call) -> dict[str, Any]:
     return data
 
 
-def _body(call: Call, data: dict[str, Any]) -> tuple[bytes | None, _Headers]:
+def _body(call: ActionCall, data: dict[str, Any]) -> tuple[bytes | None, _Headers]:
     """Return the body, with the headers that describe it."""
     if "json" in data:
         return json_bytes(data["json"]), _JSON
@@ -154,7 +154,7 @@ class _NoResend:
             raise
 
 
-async def _request(call: Call) -> Response:
+async def _request(call: ActionCall) -> Response:
     data = _fields(call)
     url: URL = data["url"].extend_query(data.get("query", {}))
     source = f"{url.scheme}://{url.host_port_subcomponent}"
@@ -184,7 +184,7 @@ async def _request(call: Call) -> Response:
             # A redirect turns a POST into a GET, whose success would mean nothing.
             allow_redirects=data["method"] in READ_METHODS,
         ) as response:
-            said = Answer.of(response)
+            said = HttpAnswer.of(response)
             failure = said.failure(source) if said else None
             if failure is None or (looking and response.status in NOT_THERE):
                 return await _answer(response)

@@ -7,7 +7,7 @@ from homeassistant.helpers import config_validation as cv
 
 from ..engine.live.verification import await_state, report_check
 from .records import open_attempt
-from .registry import Action, Allowed, Call, Response
+from .registry import Action, ActionCall, Allowed, Response
 
 
 def _state(value: object) -> str:
@@ -25,13 +25,13 @@ def _states(value: object) -> list[str]:
     return states
 
 
-async def _verify(call: Call) -> Response:
+async def _verify(call: ActionCall) -> Response:
     found = call.fields()["found"]
     next_step = await report_check(*open_attempt(call), found=found)
     return {"next": next_step.value}
 
 
-async def _verify_state(call: Call) -> Response:
+async def _verify_state(call: ActionCall) -> Response:
     data = call.fields()
     next_step = await await_state(
         *open_attempt(call), data["entity_id"], data["states"]

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from ..runs.evidence.traces import Automation
-from .evidence import SOON, WINDOW, Cause, Pair, Sighting
+from .evidence import SOON, WINDOW, DiagnosedCause, Pair, Sighting
 
 type Settings = dict[str, Any]
 
@@ -18,13 +18,13 @@ _STATE_KEY_TTL = 30 * 24 * 3600
 _WINDOW_MARGIN = 1.5
 _BETWEEN_RUNS = frozenset(
     {
-        Cause.ATTRIBUTE_CHANGE,
-        Cause.BOUNCE,
-        Cause.OVERLAPPING_RUNS,
-        Cause.OVERLAPPING_TRIGGERS,
-        Cause.REPEATED_DELIVERY,
-        Cause.REPLAY_AFTER_UNAVAILABLE,
-        Cause.TWO_SIGNALS,
+        DiagnosedCause.ATTRIBUTE_CHANGE,
+        DiagnosedCause.BOUNCE,
+        DiagnosedCause.OVERLAPPING_RUNS,
+        DiagnosedCause.OVERLAPPING_TRIGGERS,
+        DiagnosedCause.REPEATED_DELIVERY,
+        DiagnosedCause.REPLAY_AFTER_UNAVAILABLE,
+        DiagnosedCause.TWO_SIGNALS,
     }
 )
 
@@ -57,16 +57,16 @@ def _needs(
 ) -> Settings | None:
     """Return the settings that stop a pair's second run and no real event."""
     match pair.cause:
-        case Cause.REPLAY_AFTER_UNAVAILABLE if not automation.names_absence:
+        case DiagnosedCause.REPLAY_AFTER_UNAVAILABLE if not automation.names_absence:
             return {}
-        case Cause.OVERLAPPING_TRIGGERS if not automation.tells_triggers_apart:
+        case DiagnosedCause.OVERLAPPING_TRIGGERS if not automation.tells_triggers_apart:
             one, other = pair.first.occasion.digest, pair.second.occasion.digest
             return {} if one is not None and one == other else None
-        case Cause.REPEATED_DELIVERY if key := _id_key(automation, runs):
+        case DiagnosedCause.REPEATED_DELIVERY if key := _id_key(automation, runs):
             return {"key": key}
-        case Cause.REPEATED_DELIVERY | Cause.BOUNCE:
+        case DiagnosedCause.REPEATED_DELIVERY | DiagnosedCause.BOUNCE:
             return _window(pair, runs)
-        case Cause.ATTRIBUTE_CHANGE if automation.follows_states_only:
+        case DiagnosedCause.ATTRIBUTE_CHANGE if automation.follows_states_only:
             return {"key": _STATE_KEY, "ttl": _STATE_KEY_TTL}
     return None
 
@@ -91,7 +91,9 @@ def _judges_returns(automation: Automation) -> bool:
 def is_cured(pair: Pair, automation: Automation, runs: Sequence[Sighting]) -> bool:
     """Whether the label stopped a pair's second run, or would stop it now."""
     settings = automation.settings
-    if pair.cause is Cause.REPLAY_AFTER_UNAVAILABLE and _judges_returns(automation):
+    if pair.cause is DiagnosedCause.REPLAY_AFTER_UNAVAILABLE and _judges_returns(
+        automation
+    ):
         # A return that still acts had changed meanwhile, which traces do not show.
         return not (pair.refused and automation.claims_itself)
     if settings is None or automation.claims_itself or pair.cause not in _BETWEEN_RUNS:
@@ -103,7 +105,10 @@ def is_cured(pair: Pair, automation: Automation, runs: Sequence[Sighting]) -> bo
     if _has_own_key(settings):
         return True
     options = [_needs(pair, automation, runs)]
-    if pair.cause in (Cause.REPEATED_DELIVERY, Cause.OVERLAPPING_RUNS):
+    if pair.cause in (
+        DiagnosedCause.REPEATED_DELIVERY,
+        DiagnosedCause.OVERLAPPING_RUNS,
+    ):
         options.append(_window(pair, runs))
     return any(it is not None and _covers(settings, it) for it in options)
 

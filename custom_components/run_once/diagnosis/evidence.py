@@ -18,7 +18,7 @@ INSTANT = 1
 SOON = 60
 
 
-class Cause(StrEnum):
+class DiagnosedCause(StrEnum):
     """Why something ran twice or, for the last, did not run."""
 
     OVERLAPPING_TRIGGERS = "overlapping_triggers"
@@ -83,7 +83,7 @@ class Sighting:
 class Pair:
     """Two runs that look like one operation, the earlier first."""
 
-    cause: Cause
+    cause: DiagnosedCause
     first: Sighting
     second: Sighting
     # A claim stopped the second.

@@ -8,7 +8,7 @@ from ..const import DOMAIN
 from ..core.model.messages import Outcome
 from ..runs.config.steps import CLAIM
 from ..runs.evidence.traces import Automation
-from .evidence import WINDOW, Cause, Pair, Sighting
+from .evidence import WINDOW, DiagnosedCause, Pair, Sighting
 from .traced import acted, one_moment
 
 type Runs = Mapping[str, Sequence[Sighting]]
@@ -67,25 +67,25 @@ def _cause(
     *,
     same_data: bool,
     shared: bool,
-) -> Cause | None:
+) -> DiagnosedCause | None:
     """Return none where refusing is the claim's job, as with "once a day"."""
     close = abs(second.start - first.start) <= WINDOW
     repeat = same_data and (close or automation.keys_events)
     # A local database shows another instance only after it has been moved.
     if shared and first.instance != second.instance:
-        return Cause.TWO_INSTANCES if repeat or close else None
+        return DiagnosedCause.TWO_INSTANCES if repeat or close else None
     one_event = repeat or one_moment(first, second)
     if first.entity_id != second.entity_id:
-        return Cause.TWO_AUTOMATIONS if one_event and first.entity_id else None
+        return DiagnosedCause.TWO_AUTOMATIONS if one_event and first.entity_id else None
     if second.occasion.returned and automation.keys_events:
-        return Cause.REPLAY_AFTER_UNAVAILABLE
+        return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE
     indexes = {first.trigger_index, second.trigger_index} - {None}
     if first.trigger_id != second.trigger_id or len(indexes) > 1:
-        return Cause.OVERLAPPING_TRIGGERS if one_event else None
+        return DiagnosedCause.OVERLAPPING_TRIGGERS if one_event else None
     one_run = (first.run_id, first.context_id) == (second.run_id, second.context_id)
     if one_run and automation.claims_in_loop:
-        return Cause.REPEATED_IN_ONE_RUN
-    return Cause.REPEATED_DELIVERY if repeat and second.platform else None
+        return DiagnosedCause.REPEATED_IN_ONE_RUN
+    return DiagnosedCause.REPEATED_DELIVERY if repeat and second.platform else None
 
 
 def refused(

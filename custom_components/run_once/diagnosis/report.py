@@ -13,7 +13,7 @@ from ..store import StoreError
 from . import traced
 from .cures import Settings, is_cured, label_cure
 from .doubts import doubts_of
-from .evidence import Cause, Pair, Sighting, sighting_of
+from .evidence import DiagnosedCause, Pair, Sighting, sighting_of
 from .refused import refused
 from .texts import Texts, texts_in
 
@@ -87,7 +87,7 @@ def _cure(finding: _Finding, text: Texts) -> str:
         return text("diagnose_window_cure", seconds=settings["window"])
     if settings is not None:
         return text(f"diagnose_{pair.cause}_label_cure", key=settings.get("key"))
-    if pair.cause is Cause.DROPPED_BY_MODE and pair.second.mode != "single":
+    if pair.cause is DiagnosedCause.DROPPED_BY_MODE and pair.second.mode != "single":
         return text("diagnose_dropped_by_max_cure")
     return text(f"diagnose_{pair.cause}_cure")
 

@@ -8,7 +8,7 @@ from homeassistant.helpers.script import SCRIPT_MODE_PARALLEL
 
 from ..runs.evidence.traces import Effect
 from .events import is_clock
-from .evidence import INSTANT, SOON, WINDOW, Cause, Pair, Sighting
+from .evidence import INSTANT, SOON, WINDOW, DiagnosedCause, Pair, Sighting
 
 # How far back a run's partner is sought, which keeps the search linear.
 _REACH = 50
@@ -42,38 +42,38 @@ def acted(runs: Iterable[Sighting]) -> list[Sighting]:
 
 def _of_two_triggers(
     first: Sighting, second: Sighting, *, identical: bool
-) -> Cause | None:
+) -> DiagnosedCause | None:
     if _one_event(first, second):
         # One scene may change two lights, and each deserves its own message.
         if same_data(first, second):
-            return Cause.OVERLAPPING_TRIGGERS
+            return DiagnosedCause.OVERLAPPING_TRIGGERS
         if first.occasion.is_state == second.occasion.is_state:
-            return Cause.OVERLAPPING_TRIGGERS if identical else None
+            return DiagnosedCause.OVERLAPPING_TRIGGERS if identical else None
     state, other = sorted((first, second), key=lambda run: not run.occasion.is_state)
     mixed = state.occasion.is_state and not other.occasion.is_state
     close = second.start - first.start <= WINDOW
     if mixed and close and identical and other.occasion.digest is not None:
-        return Cause.TWO_SIGNALS
+        return DiagnosedCause.TWO_SIGNALS
     return None
 
 
 def _of_a_state(
     first: Sighting, second: Sighting, *, identical: bool, adjacent: bool
-) -> Cause | None:
+) -> DiagnosedCause | None:
     before, now = first.occasion, second.occasion
     close = second.start - first.start <= WINDOW
     if now.meaning != before.meaning:
         # Each repeat of a press gives an event entity a new time for its state.
         repeat = now.stamped and close and identical and now.content == before.content
-        return Cause.REPEATED_DELIVERY if repeat else None
+        return DiagnosedCause.REPEATED_DELIVERY if repeat else None
     if now.returned:
         # An automation that runs only on returns means to report them.
         replay = now.stamped or not before.returned
-        return Cause.REPLAY_AFTER_UNAVAILABLE if replay else None
+        return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE if replay else None
     if now.only_attributes:
         repeat = (adjacent and identical) or not second.reads_attributes
-        return Cause.ATTRIBUTE_CHANGE if repeat else None
-    return Cause.BOUNCE if close else None
+        return DiagnosedCause.ATTRIBUTE_CHANGE if repeat else None
+    return DiagnosedCause.BOUNCE if close else None
 
 
 def _is_sent_again(first: Sighting, second: Sighting, *, adjacent: bool) -> bool:
@@ -84,7 +84,9 @@ def _is_sent_again(first: Sighting, second: Sighting, *, adjacent: bool) -> bool
     return same_data(first, second) and (gap <= WINDOW or resent or named)
 
 
-def _cause(first: Sighting, second: Sighting, *, adjacent: bool) -> Cause | None:
+def _cause(
+    first: Sighting, second: Sighting, *, adjacent: bool
+) -> DiagnosedCause | None:
     identical = bool(
         {e.digest for e in first.effects} & {e.digest for e in second.effects}
     )
@@ -105,12 +107,12 @@ def _cause(first: Sighting, second: Sighting, *, adjacent: bool) -> Cause | None
             # It may repeat an earlier run than this one.
             return None
     elif _is_sent_again(first, second, adjacent=adjacent):
-        return Cause.REPEATED_DELIVERY
+        return DiagnosedCause.REPEATED_DELIVERY
     same_meaning = now.meaning is not None and now.meaning == before.meaning
     overlap = second.mode == SCRIPT_MODE_PARALLEL and second.start < first.end
     # Two claims that both won are two operations by their author's own keys.
     if overlap and identical and same_meaning and not second.claimed:
-        return Cause.OVERLAPPING_RUNS
+        return DiagnosedCause.OVERLAPPING_RUNS
     return None
 
 
@@ -145,7 +147,9 @@ def within_runs(runs: Sequence[Sighting]) -> Iterator[Pair]:
             first, *between = run.effects[at:index]
             if _repeats(first, between, second):
                 then, now = replace(run, start=first.at), replace(run, start=second.at)
-                yield Pair(Cause.REPEATED_IN_ONE_RUN, then, now, action=second.action)
+                yield Pair(
+                    DiagnosedCause.REPEATED_IN_ONE_RUN, then, now, action=second.action
+                )
                 break
 
 
@@ -157,7 +161,7 @@ def between_automations(runs: Iterable[Sighting]) -> Iterator[Pair]:
         earlier = (run for it in digests for run in reversed(by_effect[it][-_REACH:]))
         for first in earlier:
             if first.entity_id != second.entity_id and _one_event(first, second):
-                yield Pair(Cause.TWO_AUTOMATIONS, first, second)
+                yield Pair(DiagnosedCause.TWO_AUTOMATIONS, first, second)
                 break
         for digest in digests:
             by_effect[digest].append(second)
@@ -176,9 +180,9 @@ def dropped(runs: Sequence[Sighting]) -> Iterator[Pair]:
                 unknown = Sighting(
                     entity_id=run.entity_id, item_id=run.item_id, mode=run.mode
                 )
-                yield Pair(Cause.DROPPED_BY_MODE, unknown, run)
+                yield Pair(DiagnosedCause.DROPPED_BY_MODE, unknown, run)
         elif not any(_rightly_dropped(it, run) for it in busy):
-            yield Pair(Cause.DROPPED_BY_MODE, busy[0], run)
+            yield Pair(DiagnosedCause.DROPPED_BY_MODE, busy[0], run)
 
 
 def _rightly_dropped(busy: Sighting, run: Sighting) -> bool:

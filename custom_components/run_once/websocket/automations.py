@@ -18,7 +18,7 @@ from ..runs.config.label import label_settings
 from ..runs.config.plan import plan_of
 from ..sources.webhooks import async_addresses
 from ..store.history import daily_counts
-from .commands import Command, Message, title
+from .commands import Message, WebsocketCommand, title
 
 _DAYS_CHARTED = 30
 
@@ -64,11 +64,11 @@ async def _webhooks(engine: Engine, msg: Message) -> Message:
 _ONE = probatio.Optional("entity_id")
 
 COMMANDS = (
-    Command("automations", _list, {_ONE: cv.entity_id}),
-    Command(
+    WebsocketCommand("automations", _list, {_ONE: cv.entity_id}),
+    WebsocketCommand(
         "diagnose",
         _diagnose,
         {_ONE: cv.entity_id, probatio.Required("language"): cv.language},
     ),
-    Command("webhooks", _webhooks, {}),
+    WebsocketCommand("webhooks", _webhooks, {}),
 )

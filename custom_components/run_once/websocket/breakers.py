@@ -4,7 +4,7 @@ import probatio
 
 from ..actions import fields
 from ..engine import Engine
-from .commands import Command, Message
+from .commands import Message, WebsocketCommand
 
 
 async def _pause(engine: Engine, msg: Message) -> Message:
@@ -14,7 +14,7 @@ async def _pause(engine: Engine, msg: Message) -> Message:
 
 
 COMMANDS = (
-    Command(
+    WebsocketCommand(
         "pause",
         _pause,
         {probatio.Required("breaker"): fields.name, probatio.Required("paused"): bool},

@@ -38,7 +38,7 @@ PAGE: VolDictType = {
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class WebsocketCommand:
     """One command, whose type is `run_once/` and its name."""
 
     name: str
@@ -46,7 +46,7 @@ class Command:
     schema: VolDictType
 
 
-def admin_handler(command: Command) -> websocket_api.WebSocketCommandHandler:
+def admin_handler(command: WebsocketCommand) -> websocket_api.WebSocketCommandHandler:
     """Return the handler of a command, which refuses all but administrators."""
 
     @websocket_api.require_admin

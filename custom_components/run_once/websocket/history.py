@@ -16,7 +16,7 @@ from ..store import Transaction
 from ..store.history import HistoryFilter, daily_counts, history_entry, history_page
 from ..store.reports import MAX_REFUSALS, recent_refusals
 from . import letter_views
-from .commands import FILTER, PAGE, Command, Message, title, titled
+from .commands import FILTER, PAGE, Message, WebsocketCommand, title, titled
 
 # Entries are kept for 30 times 24 hours, which reach into this many days.
 _DAYS_KEPT = 31
@@ -115,9 +115,11 @@ async def _operation(engine: Engine, msg: Message) -> Message:
 
 
 COMMANDS = (
-    Command(
+    WebsocketCommand(
         "history", _list, {**FILTER, **PAGE, probatio.Optional("outcome"): fields.name}
     ),
-    Command("history/scopes", _scopes, {}),
-    Command("operation", _operation, {probatio.Required("operation"): fields.name}),
+    WebsocketCommand("history/scopes", _scopes, {}),
+    WebsocketCommand(
+        "operation", _operation, {probatio.Required("operation"): fields.name}
+    ),
 )

@@ -14,7 +14,7 @@ from ..engine import Engine
 from ..engine.admin.letters import Results
 from ..store import Transaction
 from ..store.reports import LetterFilter, letter_groups, letter_stream
-from .commands import FILTER, PAGE, Command, Message, titled
+from .commands import FILTER, PAGE, Message, WebsocketCommand, titled
 from .letter_views import failure, row
 
 _SHOWN_IN_GROUP = 3
@@ -129,21 +129,21 @@ async def _progress(engine: Engine, msg: Message) -> Message:
 
 
 COMMANDS = (
-    Command("letters", _list, _FILTER | PAGE),
-    Command("letters/groups", _groups, _FILTER | PAGE),
-    Command("letters/select", _select, _FILTER),
-    Command(
+    WebsocketCommand("letters", _list, _FILTER | PAGE),
+    WebsocketCommand("letters/groups", _groups, _FILTER | PAGE),
+    WebsocketCommand("letters/select", _select, _FILTER),
+    WebsocketCommand(
         "letters/replay",
         _replay,
         {**_IDS, probatio.Optional("force", default=False): bool},
     ),
-    Command(
+    WebsocketCommand(
         "letters/resolve",
         _resolve,
         {**_IDS, probatio.Optional("resume", default=False): bool},
     ),
-    Command("letters/discard", _discard, _IDS),
-    Command(
+    WebsocketCommand("letters/discard", _discard, _IDS),
+    WebsocketCommand(
         "letters/progress",
         _progress,
         {

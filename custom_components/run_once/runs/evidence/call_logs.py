@@ -18,7 +18,7 @@ from ...core.model.failures import Cause, Doubt, Failure
 from ...core.redaction import quoted
 from .call_tasks import functions_awaiting, in_thread, task_behind
 from .errors import problem_of
-from .http_evidence import Answer, answers_in
+from .http_evidence import HttpAnswer, answers_in
 from .log_tap import LogTap
 
 _LOGGER = logging.getLogger(__name__)
@@ -118,7 +118,7 @@ def _note(
     integration: str,
     level: int,
     problem: Problem | None,
-    answer: Answer | None,
+    answer: HttpAnswer | None,
 ) -> None:
     """Add a log record from a call's own task to the call's evidence."""
     call.status = answer.status if answer else call.status
@@ -137,7 +137,7 @@ def _note(
 
 def _response_in_frames(
     record: logging.LogRecord, frames: list[FrameType]
-) -> Answer | None:
+) -> HttpAnswer | None:
     """Return the HTTP response held by the logging code, if the status is clear."""
     own = (frame for frame in frames if frame.f_code.co_filename == record.pathname)
     answers = list(answers_in(own))
@@ -145,7 +145,7 @@ def _response_in_frames(
 
 
 def _problem_in(
-    record: logging.LogRecord, answer: Answer | None, source: str
+    record: logging.LogRecord, answer: HttpAnswer | None, source: str
 ) -> Problem | None:
     """Return the problem in a log record that reports an error or a failure."""
     args = record.args if isinstance(record.args, tuple) else ()

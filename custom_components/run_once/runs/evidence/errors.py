@@ -26,7 +26,7 @@ from ...const import DOMAIN
 from ...core.catalog.calls import Covers, Problem
 from ...core.model.failures import Cause, Doubt, Failure
 from ...core.redaction import quoted
-from .http_evidence import Answer, answers_in, library_of, names_of, was_sent_before
+from .http_evidence import HttpAnswer, answers_in, library_of, names_of, was_sent_before
 
 _NOT_VALID = (
     probatio.Invalid,
@@ -160,12 +160,12 @@ def _failed_in_transit(error: BaseException, names: frozenset[str]) -> bool:
     return _is(error, names) and not wraps and not _while_connecting(error)
 
 
-def _answer_of(error: BaseException) -> Answer | None:
+def _answer_of(error: BaseException) -> HttpAnswer | None:
     for name in names_of(error) & _STATUSES.keys():
         wait = getattr(error, "retry_after", 0)
         seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
-        return Answer(_STATUSES[name], seconds)
-    return Answer.of(error) or Answer.of(getattr(error, "response", None))
+        return HttpAnswer(_STATUSES[name], seconds)
+    return HttpAnswer.of(error) or HttpAnswer.of(getattr(error, "response", None))
 
 
 def _mail_refusal(error: Any, text: str) -> Failure | None:

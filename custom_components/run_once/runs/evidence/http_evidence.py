@@ -64,7 +64,7 @@ def _status(holder: object) -> int | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class HttpAnswer:
     """A server's response to an HTTP request."""
 
     status: int
@@ -73,7 +73,7 @@ class Answer:
     diverted: int | None = None
 
     @classmethod
-    def of(cls, holder: Any) -> Answer | None:
+    def of(cls, holder: Any) -> HttpAnswer | None:
         """Read a response, or an error that has a response's fields."""
         if (status := _status(holder)) is None:
             return None
@@ -101,11 +101,11 @@ class Answer:
         return replace(failure, doubt=Doubt.UNCERTAIN) if self.diverted else failure
 
 
-def answers_in(frames: Iterable[FrameType]) -> Iterator[Answer]:
+def answers_in(frames: Iterable[FrameType]) -> Iterator[HttpAnswer]:
     """Yield the responses that the variables of some frames hold."""
     for frame in frames:
         for value in list(frame.f_locals.values()):
-            if _is_response(value) and (answer := Answer.of(value)):
+            if _is_response(value) and (answer := HttpAnswer.of(value)):
                 yield answer
 
 

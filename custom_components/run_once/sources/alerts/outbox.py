@@ -39,7 +39,7 @@ class Alert(TypedDict):
     letter_ids: list[str]
 
 
-class Outbox:
+class AlertOutbox:
     """The alerts that each phone has yet to get, oldest first."""
 
     def __init__(self, hass: HomeAssistant) -> None:
@@ -123,12 +123,12 @@ class Outbox:
         return {"title": alert["title"], "message": message, "data": data}
 
 
-_OUTBOX: HassKey[Outbox] = HassKey(f"{DOMAIN}_outbox")
+_OUTBOX: HassKey[AlertOutbox] = HassKey(f"{DOMAIN}_outbox")
 
 
 @singleton(_OUTBOX, async_=True)
-async def async_get_outbox(hass: HomeAssistant) -> Outbox:
+async def async_get_outbox(hass: HomeAssistant) -> AlertOutbox:
     """Return the outbox that all alerts share."""
-    outbox = Outbox(hass)
+    outbox = AlertOutbox(hass)
     await outbox.load()
     return outbox

@@ -20,10 +20,10 @@ from ...const import DOMAIN
 from ...core.model.keys import digest
 from ..owners import OwnedTrigger
 from .memory import async_get_alerts
-from .watch import Watch
+from .watch import AlertWatch
 
 PLATFORM = f"{DOMAIN}.dead_letters"
-_WATCHES: HassKey[dict[str, Watch]] = HassKey(f"{DOMAIN}_alert_watches")
+_WATCHES: HassKey[dict[str, AlertWatch]] = HassKey(f"{DOMAIN}_alert_watches")
 # Any less, and real letters would often look like echoes.
 _MIN_QUIET = 300
 
@@ -76,7 +76,7 @@ class DeadLettersTrigger(OwnedTrigger):
         watches = self._hass.data.setdefault(_WATCHES, {})
         name = digest((self._owner, self._options))
         if name not in watches:
-            watches[name] = Watch(self._hass, alerts, name, self._options)
+            watches[name] = AlertWatch(self._hass, alerts, name, self._options)
         return watches[name].attach(run_action)
 
 

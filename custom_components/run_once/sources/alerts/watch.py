@@ -61,7 +61,7 @@ def _open_letters(tx: Transaction) -> tuple[dict[str, _Letter], float]:
     return dict(reversed(letters.items())), tx.now
 
 
-class Watch:
+class AlertWatch:
     """Decides when to tell, for one automation's triggers with the same options.
 
     Events only set its timer. What it tells of is read from the store, since

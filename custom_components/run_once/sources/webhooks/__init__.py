@@ -1,6 +1,6 @@
 """The trigger `webhook`: receives events over HTTP, and answers their sender."""
 
-from .addresses import Address, async_addresses, generate_id
+from .addresses import WebhookAddress, async_addresses, generate_id
 from .options import http_url
 from .senders import event_headers
 from .trigger import TRIGGERS
@@ -8,7 +8,7 @@ from .view import async_setup_webhooks
 
 __all__ = [
     "TRIGGERS",
-    "Address",
+    "WebhookAddress",
     "async_addresses",
     "async_setup_webhooks",
     "event_headers",

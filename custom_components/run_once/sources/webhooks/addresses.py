@@ -23,7 +23,7 @@ _ID_BYTES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
+class WebhookAddress:
     """Where an automation takes events. Only administrators may see it."""
 
     entity_id: str
@@ -81,10 +81,10 @@ def _url(hass: HomeAssistant, path: str, *, local: bool) -> str | None:
     return base + path
 
 
-async def async_addresses(hass: HomeAssistant) -> list[Address]:
+async def async_addresses(hass: HomeAssistant) -> list[WebhookAddress]:
     """Return the address of each automation's webhook."""
     return [
-        Address(
+        WebhookAddress(
             entity_id=automation.entity_id,
             name=str(automation.name),
             item_id=automation.unique_id,

@@ -11,21 +11,24 @@ from .credentials import without_credentials
 from .handshakes import signed_handshake
 from .keys import default_key, former_key
 from .receiving import Received
-from .registry import Listener
+from .registry import WebhookListener
 from .replies import RefusalError, Reply
-from .senders import Sender, check_secret, senders_of
+from .senders import WebhookSender, check_secret, senders_of
 
 
 @dataclass(frozen=True, slots=True)
-class Delivery:
+class WebhookDelivery:
     """An event that is ready for its triggers."""
 
-    variables: dict[Listener, dict[str, Any]]
-    sender: Sender | None
+    variables: dict[WebhookListener, dict[str, Any]]
+    sender: WebhookSender | None
 
 
 def _variables(
-    request: Received, body: Body, senders: list[Sender], listener: Listener
+    request: Received,
+    body: Body,
+    senders: list[WebhookSender],
+    listener: WebhookListener,
 ) -> dict[str, Any]:
     options, sender = listener.options, next(iter(senders), None)
     key = default_key(request, body, sender, from_body=options.key_from_body)
@@ -52,8 +55,8 @@ def _variables(
 
 
 def open_delivery(
-    request: Received, listeners: list[Listener], deciding: list[Listener]
-) -> Delivery | Reply:
+    request: Received, listeners: list[WebhookListener], deciding: list[WebhookListener]
+) -> WebhookDelivery | Reply:
     """Return the event in a request, or the answer to the challenge in it.
 
     It is refused, unparsed, unless one of the deciding listeners accepts its signature.
@@ -75,4 +78,4 @@ def open_delivery(
         for it in listeners
         if not refusals[it]
     }
-    return Delivery(variables, next(iter(senders), None))
+    return WebhookDelivery(variables, next(iter(senders), None))

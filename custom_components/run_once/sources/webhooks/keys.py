@@ -8,7 +8,7 @@ from typing import Any
 from ...core.model.keys import BadKeyError, make_key
 from .body import Body, digest_of
 from .receiving import Received
-from .senders import KIND_HEADER, Sender
+from .senders import KIND_HEADER, WebhookSender
 
 _IDS = ("event_id", "eventId", "id")
 _KIND = re.compile(
@@ -104,7 +104,7 @@ def _from_body(request: Received, body: Body) -> DefaultKey:
 
 
 def default_key(
-    request: Received, body: Body, sender: Sender | None, *, from_body: bool
+    request: Received, body: Body, sender: WebhookSender | None, *, from_body: bool
 ) -> DefaultKey:
     """Return the sender's own id, else Idempotency-Key, else an id in the body."""
     named = [it.read(request, body) for it in sender.key] if sender else []

@@ -15,7 +15,7 @@ from .options import Options
 _RELOAD_TIME = 60
 
 
-class Role(Enum):
+class ListenerRole(Enum):
     """What attached a trigger, which decides its part in the answer."""
 
     AUTOMATION = auto()
@@ -26,12 +26,12 @@ class Role(Enum):
 
 
 @dataclass(eq=False, frozen=True, slots=True)
-class Listener:
+class WebhookListener:
     """A trigger that is attached."""
 
     options: Options
     run_action: TriggerActionRunner
-    role: Role
+    role: ListenerRole
     # What the log calls it.
     owner: str
     # The headers and query parameters that its automation reads, in lower case.
@@ -47,20 +47,20 @@ class Registry:
     def __init__(self, hass: HomeAssistant) -> None:
         """Begin with no triggers."""
         self._hass = hass
-        self.listeners: list[Listener] = []
+        self.listeners: list[WebhookListener] = []
         self._detached_at: dict[Options, float] = {}
         hass.bus.async_listen("automation_reloaded", self._on_reloaded)
 
-    def attach(self, listener: Listener) -> CALLBACK_TYPE:
+    def attach(self, listener: WebhookListener) -> CALLBACK_TYPE:
         """Add a trigger, and return the way to remove it."""
         self.listeners.append(listener)
-        if listener.role is Role.AUTOMATION:
+        if listener.role is ListenerRole.AUTOMATION:
             self._detached_at.pop(listener.options, None)
 
         @callback
         def detach() -> None:
             self.listeners.remove(listener)
-            if listener.role is Role.AUTOMATION:
+            if listener.role is ListenerRole.AUTOMATION:
                 self._detached_at[listener.options] = self._hass.loop.time()
 
         return detach
@@ -69,7 +69,7 @@ class Registry:
     def _on_reloaded(self, _: Event) -> None:
         self._detached_at.clear()
 
-    def at(self, webhook_id: str, *, local: bool) -> list[Listener]:
+    def at(self, webhook_id: str, *, local: bool) -> list[WebhookListener]:
         """Return the triggers that a request is for."""
         return [
             it for it in self.listeners if it.options.admits(webhook_id, local=local)

@@ -61,7 +61,7 @@ type Place = Header | Field | Content
 
 
 @dataclass(frozen=True, slots=True)
-class Sender:
+class WebhookSender:
     """A service or a standard."""
 
     name: str
@@ -87,39 +87,41 @@ class Sender:
 
 
 SENDERS = (
-    Sender(
+    WebhookSender(
         "Standard Webhooks",
         key=(Header("webhook-id"),),
         signs={"webhook-signature": signatures.standard("webhook")},
         prefix="webhook-",
     ),
-    Sender(
+    WebhookSender(
         "Svix",
         key=(Header("svix-id"),),
         signs={"svix-signature": signatures.standard("svix")},
         prefix="svix-",
     ),
-    Sender("CloudEvents", key=(Header("ce-id"), Header("ce-source")), prefix="ce-"),
-    Sender(
+    WebhookSender(
+        "CloudEvents", key=(Header("ce-id"), Header("ce-source")), prefix="ce-"
+    ),
+    WebhookSender(
         "CloudEvents",
         key=(Field("id"), Field("source")),
         known_by=(Field("specversion"),),
     ),
-    Sender(
+    WebhookSender(
         "GitHub",
         key=(Header("X-GitHub-Delivery"),),
         signs={"X-Hub-Signature-256": body_hmac},
         prefix="x-github-",
     ),
     # It names a delivery with Idempotency-Key.
-    Sender("GitLab", signs={"X-Gitlab-Token": token}, prefix="x-gitlab-"),
-    Sender(
+    WebhookSender("GitLab", signs={"X-Gitlab-Token": token}, prefix="x-gitlab-"),
+    WebhookSender(
         "Jira",
         key=(Header("X-Atlassian-Webhook-Identifier"),),
         signs={"X-Hub-Signature": body_hmac},
         prefix="x-atlassian-webhook-",
     ),
-    Sender(
+    WebhookSender(
         "Bitbucket",
         key=(Header("X-Request-UUID"),),
         known_by=(Header("X-Hook-UUID"), Header("X-Event-Key")),
@@ -127,7 +129,7 @@ SENDERS = (
         is_new=True,
     ),
     *(
-        Sender(
+        WebhookSender(
             "Shopify",
             # One action in a shop can concern several topics and several products.
             key=(Header(f"{it}{id_}"), Header(f"{it}Topic"), Content()),
@@ -141,39 +143,39 @@ SENDERS = (
             ("Shopify-", "Webhook-Id"),
         )
     ),
-    Sender(
+    WebhookSender(
         "Shopify",
         key=(Header("X-Shopify-Webhook-Id"), Header("X-Shopify-Topic")),
         signs={"X-Shopify-Hmac-Sha256": body_hmac},
         prefix="x-shopify-",
     ),
-    Sender(
+    WebhookSender(
         "WooCommerce",
         # Its id is a hash of the subscription and the second, which two orders share.
         key=(Header("X-WC-Webhook-Delivery-ID"), Content()),
         signs={"X-WC-Webhook-Signature": body_hmac},
         prefix="x-wc-webhook-",
     ),
-    Sender(
+    WebhookSender(
         "BigCommerce",
         # Its hash is of `data`, which is the same for each change to one order.
         key=(Field("hash"), Field("producer"), Field("scope"), Field("created_at")),
         known_by=(Field("producer"), Field("scope")),
         is_new=True,
     ),
-    Sender(
+    WebhookSender(
         "Pipedrive",
         key=(Field("id", "meta"), Field("entity_id", "meta")),
         # Only version 2 has these. In version 1, the id is that of the deal or person.
         known_by=(Field("entity_id", "meta"), Field("company_id", "meta")),
         is_new=True,
     ),
-    Sender(
+    WebhookSender(
         "monday.com",
         key=(Field("triggerUuid", "event"), Field("subscriptionId", "event")),
         is_new=True,
     ),
-    Sender(
+    WebhookSender(
         "Paddle Classic",
         key=(Field("alert_id"), Field("alert_name")),
         known_by=(Field("p_signature"),),
@@ -181,33 +183,33 @@ SENDERS = (
         is_new=True,
     ),
     # Its `event_id` is found as an unknown sender's is.
-    Sender("Paddle", known_by=(Header("Paddle-Signature"),), needs_200=True),
-    Sender(
+    WebhookSender("Paddle", known_by=(Header("Paddle-Signature"),), needs_200=True),
+    WebhookSender(
         "Stripe",
         key=(Field("id"),),
         known_by=(Field("pending_webhooks"),),
         signs={"Stripe-Signature": signatures.stripe},
     ),
-    Sender(
+    WebhookSender(
         "Mux",
         key=(Field("id"),),
         known_by=(Header("Mux-Signature"),),
         signs={"Mux-Signature": signatures.stripe},
     ),
-    Sender(
+    WebhookSender(
         "Slack",
         key=(Field("event_id"),),
         known_by=(Header("X-Slack-Signature"),),
         signs={"X-Slack-Signature": signatures.slack("X-Slack-Request-Timestamp")},
     ),
-    Sender(
+    WebhookSender(
         "Baserow",
         # It splits a large event into batches with one id.
         key=(Field("event_id"), Field("batch_id")),
         known_by=(Header("X-Baserow-Delivery"),),
         prefix="x-baserow-",
     ),
-    Sender(
+    WebhookSender(
         "Twilio",
         # In Conversations, a message is added, edited, and delivered to each member.
         key=(Field("MessageSid"), Field("EventType"), Content(without="RetryCount")),
@@ -215,39 +217,39 @@ SENDERS = (
         receipt="<Response/>",
         is_new=True,
     ),
-    Sender(
+    WebhookSender(
         "Twilio",
         key=(Field("MessageSid"), Field("MessageStatus"), Field("SmsStatus")),
         signs={"X-Twilio-Signature": signatures.twilio},
         receipt="<Response/>",
     ),
-    Sender(
+    WebhookSender(
         "Todoist",
         key=(Header("X-Todoist-Delivery-ID"),),
         signs={"X-Todoist-Hmac-SHA256": body_hmac},
         prefix="x-todoist-",
         needs_200=True,
     ),
-    Sender(
+    WebhookSender(
         "Twitch",
         key=(Header("Twitch-Eventsub-Message-Id"),),
         signs={"Twitch-Eventsub-Message-Signature": signatures.twitch},
         prefix="twitch-eventsub-",
     ),
-    Sender(
+    WebhookSender(
         "Telegram",
         # Each bot counts its own updates.
         key=(Field("update_id"), Content()),
         signs={"X-Telegram-Bot-Api-Secret-Token": token},
     ),
     # These two send no id, but the body has the time of the event.
-    Sender(
+    WebhookSender(
         "Zoom",
         key=(Content(),),
         known_by=(Header("x-zm-signature"),),
         signs={"x-zm-signature": signatures.slack("x-zm-request-timestamp")},
     ),
-    Sender(
+    WebhookSender(
         "Meta",
         key=(Content(),),
         known_by=(Header("X-Hub-Signature-256"), Field("entry")),
@@ -264,7 +266,7 @@ _PREFIXES = tuple(it.prefix for it in SENDERS if it.prefix)
 _SCHEMES = {name.lower(): scheme for it in SENDERS for name, scheme in it.signs.items()}
 
 
-def senders_of(request: Received, body: Body) -> list[Sender]:
+def senders_of(request: Received, body: Body) -> list[WebhookSender]:
     """Return the entries that fit a request. The first is its sender."""
     return [it for it in SENDERS if it.sent(request, body)]
 

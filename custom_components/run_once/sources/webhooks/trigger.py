@@ -22,7 +22,7 @@ from ...const import DOMAIN
 from .addresses import async_with_id
 from .credentials import names_read_by
 from .options import OPTIONS_SCHEMA, options_of
-from .registry import Listener, Role, async_get_registry
+from .registry import ListenerRole, WebhookListener, async_get_registry
 
 _SCHEMA = probatio.Schema(
     {probatio.Optional(CONF_OPTIONS, default=dict): OPTIONS_SCHEMA}
@@ -51,7 +51,7 @@ class WebhookTrigger(Trigger):
         """Keep the options."""
         super().__init__(hass, config)
         self._options = options_of(config.options or {})
-        self._role, self._owner = Role.OTHER, "a script or template"
+        self._role, self._owner = ListenerRole.OTHER, "a script or template"
         self._reads: frozenset[str] = frozenset()
 
     @override
@@ -60,11 +60,11 @@ class WebhookTrigger(Trigger):
     ) -> CALLBACK_TYPE:
         """Find out what attaches the trigger. Only the action tells."""
         if isinstance(automation := getattr(action, "__self__", None), Entity):
-            self._role, self._owner = Role.AUTOMATION, automation.entity_id
+            self._role, self._owner = ListenerRole.AUTOMATION, automation.entity_id
             self._options = await async_with_id(self._hass, self._options, automation)
             self._reads = names_read_by(getattr(automation, "raw_config", None))
         elif _is_editor(action):
-            self._role = Role.EDITOR
+            self._role = ListenerRole.EDITOR
         elif not self._options.webhook_id:
             raise HomeAssistantError(
                 translation_domain=DOMAIN, translation_key="webhook_needs_id"
@@ -78,7 +78,7 @@ class WebhookTrigger(Trigger):
         did_not_trigger: TriggerNotTriggeredReporter | None = None,
     ) -> CALLBACK_TYPE:
         """Listen at the webhook id."""
-        listener = Listener(
+        listener = WebhookListener(
             self._options, run_action, self._role, self._owner, self._reads
         )
         return async_get_registry(self._hass).attach(listener)

@@ -20,10 +20,10 @@ from ...engine import DATA_ENGINE
 from ...runs.gate.redelivery import why_no_claim
 from . import replies
 from .addresses import PATH
-from .delivery import Delivery, open_delivery
+from .delivery import WebhookDelivery, open_delivery
 from .handshakes import unsigned_handshake
 from .receiving import Received, Receiver
-from .registry import Listener, Role, async_get_registry
+from .registry import ListenerRole, WebhookListener, async_get_registry
 from .replies import RefusalError, Reply
 from .states import ReportedStates
 
@@ -41,10 +41,10 @@ def _is_local(hass: HomeAssistant, request: web.Request) -> bool:
     return is_local(address) and not is_cloud_connection(hass)
 
 
-def _deciding(listeners: list[Listener]) -> list[Listener]:
+def _deciding(listeners: list[WebhookListener]) -> list[WebhookListener]:
     """Return the listeners on which the answer depends."""
-    automations = [it for it in listeners if it.role is Role.AUTOMATION]
-    return automations or [it for it in listeners if it.role is Role.OTHER]
+    automations = [it for it in listeners if it.role is ListenerRole.AUTOMATION]
+    return automations or [it for it in listeners if it.role is ListenerRole.OTHER]
 
 
 class WebhookView(HomeAssistantView):
@@ -122,8 +122,8 @@ class WebhookView(HomeAssistantView):
 
     async def _hand_out(
         self,
-        delivery: Delivery,
-        deciding: list[Listener],
+        delivery: WebhookDelivery,
+        deciding: list[WebhookListener],
         webhook_id: str,
         *,
         local: bool,
@@ -152,17 +152,19 @@ class WebhookView(HomeAssistantView):
             return reply
         return reply.with_receipt(sender.receipt, needs_200=sender.needs_200)
 
-    async def _deliver(self, listener: Listener, variables: dict[str, Any]) -> Reply:
+    async def _deliver(
+        self, listener: WebhookListener, variables: dict[str, Any]
+    ) -> Reply:
         engine, context = self._hass.data[DATA_ENGINE], Context()
         with engine.claims.expect(context) as answer:
             try:
                 run = listener.run_action(variables, "webhook", context)
             except TemplateError as err:
-                if listener.role is Role.EDITOR:
+                if listener.role is ListenerRole.EDITOR:
                     return replies.DECLINED
                 LOGGER.error("A webhook trigger's variables raised %s", type(err))
                 return replies.FAILED
-            if listener.role is not Role.AUTOMATION:
+            if listener.role is not ListenerRole.AUTOMATION:
                 # No claim can follow, and any other reply goes before this one.
                 return replies.DECLINED
             # Unlike an await of the run, this leaves it alone if the sender hangs up.
