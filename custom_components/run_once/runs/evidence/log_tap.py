@@ -71,7 +71,7 @@ class LogTap(logging.Filter):
         for logger in self._loggers:
             if not logger.isEnabledFor(self._level + 1):
                 self._turned_up[logger] = logger.level
-                # Home Assistant's loggers ignore `setLevel` once the user has set a level.
+                # Home Assistant's loggers ignore `setLevel` if the user set a level.
                 logging.Logger.setLevel(logger, self._level)
 
     def detach(self) -> None:
