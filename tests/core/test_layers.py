@@ -1,28 +1,96 @@
-"""Imports point down the layers, so that each can be understood without those above."""
+"""Imports point down the layers, and the core alone changes operations and journals."""
 
 import ast
+from dataclasses import fields
+from functools import cache
+from importlib.util import resolve_name
 
+from custom_components.run_once.core.model.journal import Branch, Entry, Journal
+from custom_components.run_once.runs.internals import INTERNALS
 from rig.generated import INTEGRATION
 
-LAYERS = ["core", "store", "runs", "engine", "sources", "diagnosis", "actions"]
+LAYERS = [
+    "core",
+    "store",
+    "runs",
+    "engine",
+    "sources",
+    "diagnosis",
+    "actions",
+    "websocket",
+]
+# The modules beside the packages: set-up, entities and flows.
+TOP = ""
 RUN_INTERNALS = ("homeassistant.helpers.trace", "homeassistant.components.trace")
+NAMED_TUPLE = {"_asdict", "_make", "_replace"}
+WRITES = {"save_operation", "delete_operation"}
+
+
+@cache
+def modules(layer):
+    paths = (INTEGRATION / layer).rglob("*.py") if layer else INTEGRATION.glob("*.py")
+    return {
+        path.relative_to(INTEGRATION): ast.parse(path.read_text()) for path in paths
+    }
+
+
+def nodes(kind, *layers):
+    for layer in layers:
+        for path, tree in modules(layer).items():
+            yield from ((path, it) for it in ast.walk(tree) if isinstance(it, kind))
+
+
+def outside(layer):
+    return [other for other in (*LAYERS, TOP) if other != layer]
 
 
 def imports(layer):
-    """Yield each module that a layer imports; another layer goes by its name."""
-    for path in (INTEGRATION / layer).rglob("*.py"):
-        # So many dots lead from this file to the integration's own package.
-        to_top = len(path.relative_to(INTEGRATION).parts)
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level in (0, to_top):
-                yield node.module.partition(".")[0] if node.level else node.module
+    """Yield each name that a layer imports, in full. Ours begin with `run_once`."""
+    for path, node in nodes((ast.Import, ast.ImportFrom), layer):
+        prefix = ""
+        if isinstance(node, ast.ImportFrom):
+            package = ".".join(("run_once", *path.parent.parts))
+            prefix = resolve_name("." * node.level + (node.module or ""), package) + "."
+        yield from (prefix + alias.name for alias in node.names)
+
+
+def names_used(node):
+    kinds = (ast.Name, ast.Attribute)
+    used = (it for it in ast.walk(node) if isinstance(it, kinds))
+    return {it.id if isinstance(it, ast.Name) else it.attr for it in used}
+
+
+def callers_of(names, functions):
+    """Return the names, and those of the functions that lead to any of them."""
+    found = names | {
+        function.name
+        for function in functions
+        for node in ast.walk(function)
+        if isinstance(node, ast.Call) and names_used(node.func) & names
+    }
+    return found if found == names else callers_of(found, functions)
+
+
+def test_every_package_is_a_layer():
+    packages = {path.parent.name for path in INTEGRATION.glob("*/__init__.py")}
+    assert packages == set(LAYERS)
 
 
 def test_no_layer_imports_one_above_it():
     for place, layer in enumerate(LAYERS):
-        assert not set(imports(layer)) & set(LAYERS[place + 1 :]), layer
+        above = tuple(f"run_once.{name}." for name in LAYERS[place + 1 :])
+        assert not [it for it in imports(layer) if f"{it}.".startswith(above)], layer
+
+
+def test_no_layer_above_the_engine_sets_an_attribute_of_the_engine():
+    above = [*LAYERS[LAYERS.index("engine") + 1 :], TOP]
+    assert not [
+        f"{path}: {ast.unparse(node)}"
+        for path, node in nodes(ast.Attribute, *above)
+        if isinstance(node.ctx, ast.Store)
+        and names_used(node.value)
+        & {"engine", "_engine", "DATA_ENGINE", "runtime_data"}
+    ]
 
 
 def test_the_core_imports_neither_home_assistant_nor_a_database():
@@ -32,3 +100,70 @@ def test_the_core_imports_neither_home_assistant_nor_a_database():
 def test_only_runs_reads_traces():
     readers = {it for it in LAYERS for m in imports(it) if m.startswith(RUN_INTERNALS)}
     assert readers == {"runs"}
+
+
+def private_names(*layers):
+    """Return the private attributes that are used on another object than `self`."""
+    used = {
+        node.attr
+        for _, node in nodes(ast.Attribute, *layers)
+        if ast.unparse(node.value) not in ("self", "cls", "sys")
+    } | {
+        node.args[1].value
+        for _, node in nodes(ast.Call, *layers)
+        if ast.unparse(node.func) == "getattr"
+        and isinstance(node.args[1], ast.Constant)
+    }
+    return {it for it in used if it[0] == "_" and it[1] != "_"} - NAMED_TUPLE
+
+
+def test_only_runs_uses_private_names_and_the_probe_knows_each():
+    assert private_names(*outside("runs")) == set()
+    assert private_names("runs") <= set(" ".join(INTERNALS.values()).split())
+
+
+def test_an_operation_changes_only_through_decide():
+    rules = [
+        node
+        for path, node in nodes(ast.FunctionDef, "core")
+        if path.parent.name == "rules"
+    ]
+    writing = callers_of(WRITES, rules)
+    assert {"take_request", "end", "give_up", "replay"} <= writing
+    for layer in outside("core"):
+        taken = [it for it in imports(layer) if it.startswith("run_once.core.rules.")]
+        ends = {it.rpartition(".")[2] for it in taken}
+        assert ends & writing == set(), layer
+        assert not [
+            f"{path}: {ast.unparse(node)}"
+            for path, node in nodes(ast.Attribute, layer)
+            if node.attr in WRITES
+            or (node.attr in writing and ast.unparse(node.value) in ends)
+        ]
+
+
+def test_only_the_core_changes_a_journal():
+    methods = [
+        node
+        for path, node in nodes(ast.FunctionDef, "core")
+        if path.name == "journal.py" and node.name != "copy"
+    ]
+    assigning = {
+        method.name
+        for method in methods
+        for node in ast.walk(method)
+        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+        and not isinstance(node, ast.Name | ast.Tuple)
+    }
+    changing = callers_of(assigning | {"append", "pop", "setdefault"}, methods)
+    assert {"restart", "fail", "abandon", "note"} <= changing
+    parts = {field.name for it in (Journal, Branch, Entry) for field in fields(it)}
+    assert not [
+        f"{path}: {ast.unparse(node)}"
+        for path, node in nodes((ast.Attribute, ast.Subscript), *outside("core"))
+        if names_used(node.value) & {"journal", "branch", "entry", "tree"}
+        and names_used(node) & (parts | changing)
+        and (
+            not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in changing
+        )
+    ]

@@ -9,20 +9,17 @@ from typing import Any
 
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.script import (
-    DATA_SCRIPT_BREAKPOINTS,
-    RUN_ID_ANY,
-    Script,
-    _ScriptRun,
-)
+from homeassistant.helpers.script import DATA_SCRIPT_BREAKPOINTS, RUN_ID_ANY, Script
 from homeassistant.helpers.trace import trace_get, trace_id_get, trace_id_set
+from homeassistant.util.async_ import create_eager_task
 
 from ..const import DOMAIN
 from .config.entities import AUTOMATION, SCRIPT, all_entities, owner_of, script_of
 from .evidence.events import listen_at_once
-from .gate import finding
+from .gate import finding, modes
 from .gate.gate import Breakpoints
 from .gate.run import defined_variables
+from .internals import missing_internals
 
 _KEY = f"{DOMAIN}.probe"
 _EVENT = f"{DOMAIN}_probe"
@@ -37,14 +34,23 @@ _QUIET.setLevel(logging.WARNING)
 
 async def probe(hass: HomeAssistant) -> str | None:
     """Return what is wrong if this Home Assistant's runs cannot be followed."""
+    if problem := probe_names():
+        return problem
     try:
         async with asyncio.timeout(_TIME_LIMIT):
-            await hass.loop.create_task(_run(hass), context=contextvars.Context())
+            for trial in (_hold_and_skip, _go_past_the_mode):
+                await hass.loop.create_task(trial(hass), context=contextvars.Context())
         _hear_queued_event(hass)
-        _read_entities(hass)
+        _find_steps(hass)
     except Exception as err:  # noqa: BLE001
         return repr(err)
     return None
+
+
+def probe_names() -> str | None:
+    """Return what is wrong if the loaded integrations lack a name that is needed."""
+    missing = ", ".join(missing_internals())
+    return f"Home Assistant no longer has {missing}" if missing else None
 
 
 def is_within_run() -> bool:
@@ -52,15 +58,13 @@ def is_within_run() -> bool:
     return trace_id_get() is not None
 
 
-async def _run(hass: HomeAssistant) -> None:
+async def _hold_and_skip(hass: HomeAssistant) -> None:
     """Hold the first step and skip the last, as the gate would."""
     script = Script(hass, cv.SCRIPT_SCHEMA(_STEPS), "probe", DOMAIN, logger=_QUIET)
     seen: list[Any] = []
 
     def at_step(debugger: FrameType) -> bool:
-        native, frame = finding.asking_step()
-        _ = frame.f_locals["continue_on_error"]
-        _read_run(native)
+        native, _ = finding.asking_step()
         seen.append(finding.top_variables(native))
         if len(seen) == len(_STEPS) + 1:
             native._action = native._action | {"enabled": False}
@@ -78,6 +82,19 @@ async def _run(hass: HomeAssistant) -> None:
         await script.async_unload()
     if result is None or result.variables["seen"] != "first" or len(seen) != 3:
         raise RuntimeError("a step cannot be held or skipped")
+
+
+async def _go_past_the_mode(hass: HomeAssistant) -> None:
+    """Start a second run in mode `single`, as the gate does to find a duplicate."""
+    steps = cv.SCRIPT_SCHEMA([{"delay": _TIME_LIMIT}])
+    script = Script(hass, steps, "probe", DOMAIN, logger=_QUIET)
+    modes.let_in(script)
+    runs = [create_eager_task(script.async_run({}, Context())) for _ in range(2)]
+    under_way = script.runs
+    await script.async_unload()
+    await asyncio.gather(*runs)
+    if under_way != len(runs):
+        raise RuntimeError("a run cannot be let past its mode")
 
 
 def _hear_queued_event(hass: HomeAssistant) -> None:
@@ -99,28 +116,12 @@ def _hear_queued_event(hass: HomeAssistant) -> None:
         raise RuntimeError("a call cannot be seen as it begins")
 
 
-def _read_run(native: _ScriptRun) -> None:
-    """Raise if something that is needed later is gone."""
-    script = native._script
-    _ = native._stop, native._stopped, native._context, native._step
-    _ = script._runs, script._unloaded, script._max_exceeded, script._log
-    _ = script._async_get_if_data, script._async_get_choose_data
-    _ = script._async_get_condition, _ScriptRun._async_step_call_service
-    _ = native._variables._local_data, native._variables._parallel_data
-    for elements in (trace_get(clear=False) or {}).values():
-        _ = elements[-1]._error, elements[-1]._result, elements[-1]._timestamp
-
-
-def _read_entities(hass: HomeAssistant) -> None:
+def _find_steps(hass: HomeAssistant) -> None:
+    """Raise unless an automation and a script each lead to their steps, and back."""
     for domain in (AUTOMATION, SCRIPT):
-        valid = (it for it in all_entities(hass, domain) if it.available)
-        entity: Any = next(valid, None)
-        if entity is None:
+        valid = (entity for entity in all_entities(hass, domain) if entity.available)
+        if (entity := next(valid, None)) is None:
             continue
         if (script := script_of(entity)) is None or owner_of(script) is None:
             raise RuntimeError(f"the steps of {entity.entity_id} cannot be found")
         defined_variables(entity)
-        if domain == AUTOMATION:
-            _ = entity._trigger_config, entity._condition
-        else:
-            _ = entity._async_run

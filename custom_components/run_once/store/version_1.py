@@ -205,11 +205,13 @@ def _operation(tx: Transaction, row: Row[Any], kept: Container[str]) -> Operatio
             work.seat = Seat(breaker_queue(row.queue), row.due_at)
         if work.error is not None:
             failure = Failure(work.error, Cause.POSTPONED)
-    operation.journal = journal = _journal(progress, failure)
     # Adoption counts the attempt that was under way, if that has failed.
     under_way = bool(old.get("acting"))
-    journal.tries = max(old.get("tries", 0) - under_way, 0)
-    journal.counted = attempt - under_way
+    operation.journal = replace(
+        _journal(progress, failure),
+        tries=max(old.get("tries", 0) - under_way, 0),
+        counted=attempt - under_way,
+    )
     return operation
 
 

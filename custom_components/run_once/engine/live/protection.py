@@ -11,6 +11,7 @@ from homeassistant.core import (
 )
 from homeassistant.helpers import entity_registry as er, issue_registry as ir
 from homeassistant.helpers.entity import Entity
+from homeassistant.helpers.start import async_at_started
 
 from ...const import DOMAIN, LABEL
 from ...core.model.origin import Origin
@@ -25,7 +26,7 @@ from ...runs.config.label import Settings, has_protecting_trigger, label_setting
 from ...runs.config.plan import plan_of
 from ...runs.gate.gate import Gate
 from ...runs.gate.redelivery import Blocked, obstacle
-from ...runs.probe import probe
+from ...runs.probe import probe, probe_names
 
 __all__ = ["Protection", "Settings", "is_set_up"]
 
@@ -55,6 +56,7 @@ class Protection:
         if (problem := await probe(hass)) is not None:
             self.give_up(problem)
             return
+        async_at_started(hass, self._probe_again)
         hass.bus.async_listen(
             er.EVENT_ENTITY_REGISTRY_UPDATED, self._on_entry, _is_runner
         )
@@ -65,6 +67,12 @@ class Protection:
             *hass.states.async_entity_ids(_DOMAINS),
         ):
             self._update(entity_id)
+
+    @callback
+    def _probe_again(self, _: HomeAssistant) -> None:
+        """Check the integrations that loaded later, before any stored run starts."""
+        if (problem := probe_names()) is not None:
+            self.give_up(problem)
 
     def give_up(self, problem: str) -> None:
         """Leave every run to Home Assistant, and say why."""
