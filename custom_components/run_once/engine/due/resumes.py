@@ -142,7 +142,10 @@ class Resumes:
         except StoreError:
             # If the write was committed after all, the operation must wait again.
             await self._outbox.send(Ending(fence=taken))
-            return None
+        except Exception:  # noqa: BLE001
+            LOGGER.exception("Operation %s cannot be resumed", fence.operation_id)
+            await self._outbox.send(NotStarted(fence=fence, why=_BROKEN))
+        return None
 
     def _plan(
         self, operation: Operation, answer: Answer, release: CALLBACK_TYPE

@@ -158,10 +158,9 @@ class Scheduler:
         seat = operation.open_parts()[0].seat
         release = self.occupy(seat.queue if seat else None)
         self._starting.add(fence)
-        try:
-            on_taken = partial(self._starting.discard, fence)
-            await self._resumes.resume(operation, on_taken, release)
-        finally:
-            if fence in self._starting:
-                self._starting.remove(fence)
-                self.kick()
+        on_taken = partial(self._starting.discard, fence)
+        # After an error the fence stays, or the same error would follow without end.
+        await self._resumes.resume(operation, on_taken, release)
+        if fence in self._starting:
+            self._starting.remove(fence)
+            self.kick()

@@ -24,7 +24,6 @@ from ...runs.evidence.calls import CallWatcher
 from ...runs.gate import snapshot
 from ...runs.gate.facts import block_end_of
 from ...runs.gate.run import Block, Run, Step
-from ...store import StoreError
 from ...store.clock import local_time
 from ..background import start_task
 from ..due.confirmations import Confirmations, Obstacle, Sender
@@ -247,7 +246,8 @@ class Attempts:
             return await self.outbox.send(ending) is not Receipt.STALE
         except Exception:  # noqa: BLE001
             LOGGER.exception("The end of a run could not be judged, so it is in doubt")
-        with suppress(StoreError):
+        # If this fails too, the next start finds the run cut off.
+        with suppress(Exception):
             await self.access.decide(Misjudged(ending.fence))
         return False
 
