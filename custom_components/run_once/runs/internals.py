@@ -12,7 +12,7 @@ INTERNALS = {
     "core:EventBus": "_event_queue",
     "helpers.script:Script": (
         "_runs _unloaded _max_exceeded _log _async_get_condition _async_get_if_data "
-        "_async_get_choose_data"
+        "_async_get_choose_data _changed"
     ),
     "helpers.script:_ScriptRun": (
         "_hass _script _variables _context _step _action _stop _stopped _async_step "
