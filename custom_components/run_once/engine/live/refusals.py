@@ -8,7 +8,7 @@ from typing import Any
 from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.util.ulid import ulid_now
 
-from ...const import EVENT_REFUSED
+from ...const import EVENT_REFUSED, LOGGER
 from ...core.model.messages import Answer, Request
 from ...core.model.records import Summary
 from ...store import StoreError, codec
@@ -54,6 +54,12 @@ class Refusals:
             "outcome": answer.outcome.value,
             "entity_id": origin.entity_id if origin else None,
         }
+        LOGGER.debug(
+            "%s: a delivery to %s is refused (%s)",
+            request.operation_id,
+            head["entity_id"] or "a caller",
+            answer.outcome,
+        )
         body = head | {
             "key": request.key,
             "refused": _summary_view(summary, now),
