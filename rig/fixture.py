@@ -7,11 +7,13 @@ N may make them. Name the folder of its integration, unless it is this checkout:
 """
 
 import argparse
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 import shutil
 import sqlite3
+import tarfile
 import tempfile
 from typing import Any
 
@@ -174,6 +176,13 @@ def protect(hass: Hass) -> None:
     hass.call(DOMAIN, "protect", {"entity_id": "automation.labelled"} | _PATIENT)
 
 
+def unpack_release(release: str, folder: Path) -> Path:
+    """Unpack the code of a release, and return the folder of its integration."""
+    with tarfile.open(FOLDER / f"release_{release}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / DOMAIN
+
+
 def install(hass: Hass, version: int, *, database: bool = True) -> None:
     """Give an instance that is not running the files of a version."""
     storage, kept = hass.config_dir / ".storage", FOLDER / f"version_{version}"
@@ -280,15 +289,37 @@ class _Maker:
         self.deliver("lamp", "lamp", "waiting")
         until(lambda: self.ask("list_dead_letters", scope="lamp")["total"], _PATIENCE)
 
-    def backlog(self) -> None:
+    def backlog(self, break_database: Callable[[], object]) -> None:
         gate = Gate()
         self.destination.script("backlog", hold_after_commit(gate))
         self.deliver("backlog", "unrecorded", "running")
         gate.wait()
-        self.hass.shim.fill_disk(f"{DOMAIN}.db")
+        break_database()
         gate.release()
         self.hass.fire("backlog", {"id": "unclaimed"})
-        until(lambda: len(self.hass.storage.backlog()) == 2)
+        # Releases differ in this file's format, so only its words are looked for.
+        file = self.hass.config_dir / ".storage" / f"{DOMAIN}.backlog"
+        until(file.exists, _PATIENCE)
+        words = "unclaimed", '"ending'
+        until(lambda: all(it in file.read_text().lower() for it in words), _PATIENCE)
+
+
+def make_records(
+    hass: Hass,
+    destination: Destination,
+    break_database: Callable[[], object] | None = None,
+) -> None:
+    """Make every kind of record. The last go to the backlog, as the database fails."""
+    maker = _Maker(hass, destination)
+    hass.call("automation", "reload")
+    maker.keys()
+    maker.breakers()
+    maker.letters()
+    maker.saved_triggers()
+    maker.open_work()
+    if "history" in hass.ws({"type": "get_services"})[DOMAIN]:
+        maker.steps()
+    maker.backlog(break_database or (lambda: hass.shim.fill_disk(f"{DOMAIN}.db")))
 
 
 def main() -> None:
@@ -300,16 +331,7 @@ def main() -> None:
         config = configuration(destination)
         with closing(Hass(Path(folder), config, integration=integration)) as hass:
             hass.shim.set_clock(MADE_AT)
-            maker = _Maker(hass.start(), destination)
-            hass.call("automation", "reload")
-            maker.keys()
-            maker.breakers()
-            maker.letters()
-            maker.saved_triggers()
-            maker.open_work()
-            if "history" in hass.ws({"type": "get_services"})[DOMAIN]:
-                maker.steps()
-            maker.backlog()
+            make_records(hass.start(), destination)
         storage = Path(folder, ".storage")
         # Closing it folds the log into the file.
         with closing(sqlite3.connect(storage / f"{DOMAIN}.db")) as connection:

@@ -128,6 +128,10 @@ class Hass(Client):
             includes += f"{domain}: !include {name}\n"
         (self.config_dir / "configuration.yaml").write_text(_dump(main) + includes)
 
+    def update(self) -> None:
+        """Replace the installed integration with this checkout, for the next start."""
+        self._install(INTEGRATION, link=False)
+
     def set_automations(self, automations: Sequence[Message]) -> None:
         """Replace all automations, and reload them if running."""
         self._replace("automation", list(automations))

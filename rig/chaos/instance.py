@@ -2,10 +2,9 @@
 
 from pathlib import Path
 import shutil
-import tarfile
 
-from .. import CHECKOUT
 from ..client import Message
+from ..fixture import unpack_release
 from ..hass import DOMAIN, INTEGRATION
 from ..power import Disk
 from ..waiting import until
@@ -14,7 +13,6 @@ from .automations import KINDS, Without, label_settings
 
 # Each release's folder of the integration, since a clone may have no history:
 #   git archive --prefix=run_once/ COMMIT:custom_components/run_once | xz -9e
-_RELEASES = CHECKOUT / "tests" / "fixtures"
 BEFORE_THE_LABEL = "0.1.0"
 _BULBS = Path(__file__).with_name("bulbs")
 
@@ -35,9 +33,7 @@ class Instance(WarmHass):
         folder.mkdir(parents=True)
         integration = INTEGRATION
         if release:
-            with tarfile.open(_RELEASES / f"release_{release}.tar.xz") as archive:
-                archive.extractall(folder / "release", filter="data")
-            integration = folder / "release" / DOMAIN
+            integration = unpack_release(release, folder / "release")
         super().__init__(folder, config, entry=entry, integration=integration)
         shutil.copytree(_BULBS, folder / "custom_components" / _BULBS.name)
         self._without = without
@@ -62,10 +58,6 @@ class Instance(WarmHass):
                 label_settings(it, self._without) for it in KINDS if it.labelled
             )
             self.call_many(DOMAIN, "protect", settings)
-
-    def update(self) -> None:
-        """Replace the release with this checkout."""
-        self._install(INTEGRATION, link=False)
 
     def watch_disk(self) -> None:
         """Take Run Once's files for synced, and follow them from now on."""
