@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from custom_components.run_once.runs.evidence.call_kinds import kind_of_step
 from custom_components.run_once.runs.evidence.calls import CallWatcher
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
@@ -22,7 +23,7 @@ class Steps:
         return (await async_validate_actions_config(self.hass, steps))[0]
 
     async def kind_before(self, step):
-        return self.watcher.kind_before(await self.validated(step))
+        return kind_of_step(self.hass, await self.validated(step))
 
     def take(self, step):
         return asyncio.create_task(self._take(step))

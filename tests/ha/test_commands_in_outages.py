@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
+from custom_components.run_once.core.model.events import Adopt
 from custom_components.run_once.core.model.messages import Ending
-from custom_components.run_once.core.rules.recovery import adopt
 from custom_components.run_once.store import StoreError, StoreProblem
 from tests.configs import KEY, command
 
@@ -61,7 +61,7 @@ async def test_commands_are_watched_if_the_answer_to_their_takeover_was_lost(
         for watches in list(confirmations._by_entity.values()):
             confirmations.watch(watches[0].sender, [])
         patch.setattr(confirmations, "watch_stored", lambda *_: None)
-        await apply(home, partial(adopt, ended=True))
+        await apply(home, partial(Adopt, ended=True))
         await home.finish()
     engine.access.went_down(DOWN)
     await wait(home, 60)

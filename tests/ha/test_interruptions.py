@@ -10,6 +10,7 @@ from custom_components.run_once.core.model.events import (
     Adopt,
     MoveAbandoned,
     Orphaned,
+    Reassign,
     Take,
 )
 from custom_components.run_once.core.model.messages import Ending
@@ -172,13 +173,7 @@ async def test_a_restart_takes_up_the_retry_of_the_earlier_start(home, destinati
     destination.script("job", status(503))
     await home.configure(by_hand("job"))
     await home.deliver("job", "a")
-
-    def disown(tx, operation_id, owner):
-        operation = tx.operation(operation_id)
-        operation.work.owner = f"{owner}0"
-        tx.save_operation(operation)
-
-    await apply(home, disown)
+    await apply(home, Reassign, owner="former.1")
     assert await home.hass.config_entries.async_reload(home.entry.entry_id)
     await opened(home)
     assert await home.settled("job", "a", step=1) == "done"

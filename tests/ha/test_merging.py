@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from custom_components.run_once.core.decisions import decide
+from custom_components.run_once.core.model.events import MovedHere
 from custom_components.run_once.core.model.failures import Cause, Doubt, Failure
 from custom_components.run_once.core.model.journal import Journal
 from custom_components.run_once.core.model.phases import Done, GivenUp
-from custom_components.run_once.core.rules.moving import receive_operation
 from custom_components.run_once.store.agenda import work_of
 from rig.behaviours import status
 from tests.configs import by_hand
@@ -34,7 +35,7 @@ async def receive(home, destination):
         def job(tx):
             if old:
                 tx.save_operation(replace(ended, **old))
-            receive_operation(tx, replace(ended, **new) if new else waiting)
+            decide(tx, MovedHere(replace(ended, **new) if new else waiting))
 
         await engine.access.write(job)
 

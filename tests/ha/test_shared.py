@@ -57,14 +57,14 @@ async def test_an_instance_that_is_heard_at_the_last_moment_keeps_its_work(
     home, hand_to, postgres
 ):
     url = await hand_to("peer.1")
-    see_to, states = Peers._see_to, []
+    decide_for, states = Peers._decide_for_work_of, []
 
     async def heard_meanwhile(*args):
         postgres.execute(f"UPDATE run_once_instances SET seen_at = {NOW}", url)
-        await see_to(*args)
+        await decide_for(*args)
         states.append(await home.state_of("a", "1"))
 
-    with patch.object(Peers, "_see_to", heard_meanwhile):
+    with patch.object(Peers, "_decide_for_work_of", heard_meanwhile):
         await home.until(lambda: states, step=0.2)
     assert states == ["running"]
 

@@ -1,10 +1,8 @@
 """A verification settles doubt, and never multiplies effects."""
 
-from functools import partial
-
 import pytest
 
-from custom_components.run_once.core.rules.recovery import adopt
+from custom_components.run_once.core.model.events import Adopt
 from rig.behaviours import COMMIT_THEN_DROP, DROP, OK, Behaviour, status
 from tests.configs import command, guard, send, verification
 
@@ -214,10 +212,7 @@ async def test_a_check_does_not_settle_what_a_silent_instance_had_yet_to_do(home
 
     async def goes_silent():
         if id_ := await engine.access.read(in_its_wait):
-            job = partial(
-                adopt, operation_id=id_, owner=engine.instance.owner, ended=False
-            )
-            await engine.access.write(job, id_)
+            await engine.access.decide(Adopt(id_, engine.instance.owner, ended=False))
         return id_
 
     await home.until(goes_silent)

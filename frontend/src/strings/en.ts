@@ -191,6 +191,7 @@ export const en = {
   "meaning.conflict": "Its key had been used with another payload, so nothing acted.",
   "meaning.undeliverable": "Its automation could not be started again.",
   "obstacle.missing": "Its automation or script no longer exists, or is not valid.",
+  "obstacle.unknown_internals": "Run Once cannot steer the runs of this Home Assistant version.",
   "obstacle.off": "Its automation is switched off.",
   "obstacle.conditions": "The conditions of its automation no longer hold.",
   "obstacle.mode": "Its automation or script was already running, and its mode allows no more.",

@@ -190,6 +190,8 @@ export const es = translation({
   "meaning.conflict": "Su clave ya se había usado con otro contenido, así que no se actuó.",
   "meaning.undeliverable": "No se pudo volver a iniciar su automatización.",
   "obstacle.missing": "Su automatización o script ya no existe, o no es válido.",
+  "obstacle.unknown_internals":
+    "Run Once no puede dirigir las ejecuciones de esta versión de Home Assistant.",
   "obstacle.off": "Su automatización está desactivada.",
   "obstacle.conditions": "Las condiciones de su automatización ya no se cumplen.",
   "obstacle.mode": "Su automatización o script ya estaba en marcha, y su modo no admite más.",
