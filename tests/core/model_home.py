@@ -1,45 +1,42 @@
-"""The real rules on a real SQLite file, called as the engine calls them."""
+"""One installation of the model, with its store on a real SQLite file."""
 
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from random import Random
 
 from sqlalchemy import select
 
-from custom_components.run_once.core.lifecycle import apply
+from custom_components.run_once.core.model import events
 from custom_components.run_once.core.model.journal import Journal
 from custom_components.run_once.core.model.ledger import Instance
 from custom_components.run_once.core.model.messages import (
     Answer,
     Ending,
     Fence,
+    NotStarted,
     Outcome,
     Request,
     after_waiting,
 )
 from custom_components.run_once.core.model.origin import Origin
-from custom_components.run_once.core.model.phases import Waiting
 from custom_components.run_once.core.model.records import (
+    NOBODY,
     Delivery,
     Resolution,
     State,
     Verification,
 )
-from custom_components.run_once.core.rules import letters, recovery
-from custom_components.run_once.core.rules.claiming import claim, peek, take_over
-from custom_components.run_once.core.rules.judge import Verdict, judge
-from custom_components.run_once.core.rules.queues import breaker_queue
-from custom_components.run_once.runs.gate import snapshot
-from custom_components.run_once.store import Transaction, codec, schema
-from custom_components.run_once.store.agenda import other_owners, read_agenda, work_of
+from custom_components.run_once.core.model.saved import Saved
+from custom_components.run_once.store import Transaction, agenda, codec, schema
 
-from .model_runs import Caller, Run
+from . import model_rules as rules
+from .model_calls import Caller
+from .model_runs import Run
+from .model_watcher import Watcher
 from .model_world import World
 
-LOST_WRITES = 0.03
-_TRIGGER = snapshot.save({})
+LOST_WRITES = 0.02
 _OPEN_LETTERS = (
     select(schema.letters)
     .where(schema.letters.c.closed_at.is_(None))
@@ -55,19 +52,23 @@ class StoreDownError(Exception):
 class Home:
     """One installation, through all its restarts."""
 
-    def __init__(self, database, connection, seed):
+    def __init__(self, database, connection, luck):
         self.database, self.connection = database, connection
         self.automations = {}
-        self.luck = Random(seed)
+        self.luck = luck
         self.world = World()
+        self.watcher = Watcher(self)
         self.instance = Instance("site", self.token(), "Home")
         self.runs = []
-        self.tickets = []
+        # The operations that are due, and are about to be taken.
+        self.due = []
         self.backlog = {}
-        # The order behind each request, by its token.
+        # The order behind each request, by its token and by its idempotency key.
         self.orders = {}
         # Whether the store is down, and whether the destination is.
         self.down = self.outage = False
+        # A silent instance has stored a run since its work was taken over.
+        self.has_strays = False
         self.lost_writes = LOST_WRITES
         for table in schema.metadata.tables.values():
             if table is not schema.counters:
@@ -76,6 +77,13 @@ class Home:
     def token(self):
         return self.luck.randbytes(4).hex()
 
+    def order_of(self, operation):
+        return self.world.orders.get(operation) or self.orders[operation]
+
+    def run_of(self, id_):
+        runs = (it for it in self.runs if not (it.silenced or it.ended))
+        return next((it for it in runs if it.id == id_ and isinstance(it, Run)), None)
+
     def transact(self, job):
         tx = Transaction(self.database, self.connection, self.instance)
         tx.new_token, tx.jitter = self.token, partial(self.luck.uniform, 0.5, 1.5)
@@ -83,10 +91,20 @@ class Home:
         tx.now = self.world.now
         try:
             result = job(tx)
-            tx.flush()
         finally:
-            self.connection.exec_driver_sql("COMMIT")
+            tx.commit()
+        self._watch(it for it in tx.changes.commands if it.work)
         return result
+
+    def decide(self, event):
+        return self.transact(lambda tx: rules.decide(tx, event))
+
+    def _watch(self, operations):
+        for it in operations:
+            journal = it.journal
+            self.watcher.watch(
+                it.id, journal.idempotency_key, journal.commands.values()
+            )
 
     def write(self, job):
         """Now and then the store goes down, before the commit or before the answer."""
@@ -100,39 +118,46 @@ class Home:
         self.down = True
         raise StoreDownError
 
-    def keep(self, message):
-        name = message.token if isinstance(message, Request) else message.fence
-        self.backlog[name] = (self.world.now, codec.dumps_message(message))
+    def keep(self, message, news=()):
+        name = getattr(message, "fence", None) or self.token()
+        self.backlog[name] = (self.world.now, codec.dumps_message(message), news)
 
-    def send(self, message):
-        """Give the store a run's news. Return none if it waits in the backlog."""
+    def send(self, message, *news):
+        """Give the store a message. Return none if that waits in the backlog."""
         try:
-            return self.write(partial(self._apply, message))
+            return self.write(partial(self._apply, message, news))
         except StoreDownError:
-            return self.keep(message)
+            return self.keep(message, news)
 
-    def _apply(self, message, tx):
+    def _apply(self, message, news, tx):
+        """Have a message decided. `news` is what its run has finished and chosen."""
         if isinstance(message, Request):
-            return self._claim(apply, message, tx)
-        taken = apply(tx, message)
-        if opening := message.opening:
+            return self._claim(message, tx)
+        world, taken = self.world, rules.decide(tx, message)
+        if opening := getattr(message, "opening", None):
+            self.has_strays |= opening.owner != self.instance.owner
             name = opening.journal.idempotency_key
-            if name not in self.world.orders:
-                self.world.take_on(name, self.orders[opening.token])
-        operation = tx.operation(message.fence.operation_id)
+            if name not in world.orders:
+                world.take_on(name, self.orders[opening.token])
+        if taken and news:
+            name, finished, chosen = news
+            world.stories[name].finished.update(finished)
+            world.stories[name].chosen.update(chosen)
+        operation = tx.operation(message.operation_id)
         if taken and operation and operation.state is State.DONE:
-            self.world.done[operation.key] = self.world.furthest
+            world.done[operation.key] = world.furthest
         return taken
 
     def _request(self, order, delivery):
-        self.orders[token := self.token()] = order
+        token, name = self.token(), self.token()
+        self.orders[token] = self.orders[name] = order
         return Request(
             scope=order.automation.scope,
             key=order.key,
             token=token,
             policy=order.automation.policy,
             delivery=delivery,
-            journal=Journal(idempotency_key=self.token()),
+            journal=Journal(idempotency_key=name),
         )
 
     def deliver(self, automation, *, bad_key=False):
@@ -142,26 +167,26 @@ class Home:
             delivery.origin = Origin(
                 domain="automation", item_id=automation.name, entity_id="automation.it"
             )
-            delivery.saved = _TRIGGER if automation.redeliverable else None
+            delivery.saved = Saved.of("{}") if automation.redeliverable else None
         request = self._request(order, delivery)
         if bad_key and not (policy.lease or policy.own_key):
             request = replace(request, key=None, error="No key")
         self.world.note(f"{delivery.id} arrives for {automation.name}")
-        admitted = policy.breaker or policy.in_order or policy.subject
-        if policy.own_key and not (admitted or policy.always_finish):
+        admitted = policy.breaker or policy.in_order or policy.always_finish
+        if policy.own_key and not admitted:
             self._go_ahead(order, request)
             return
-        queue = breaker_queue(policy.breaker) if policy.max_parallel else None
+        queue = rules.breaker_queue(policy.breaker) if policy.max_parallel else None
         request.queue = bool(queue and self.load()[queue] >= policy.max_parallel)
         try:
-            answer = self.write(partial(self._claim, claim, request))
+            answer = self.write(partial(self._claim, request))
         except StoreDownError:
             if policy.own_key:
                 self._go_ahead(order, replace(request, queue=False)).save()
             elif policy.lease is None:
                 self.keep(request)
         else:
-            self._start(order, answer, queue)
+            self._start(order, answer, queue, request)
 
     def _go_ahead(self, order, request):
         answer = Answer(
@@ -172,141 +197,162 @@ class Home:
         )
         # With the store down, acting comes before keeping the order.
         order.turn = None
-        self.runs.append(run := Run(self, order, answer))
+        self.runs.append(run := Run(self, order, answer, request))
         run.note("goes ahead")
-        run.opening = replace(request, owner=self.instance.owner)
+        owner, began = self.instance.owner, self.world.time
+        run.attempt.opening = lambda _: replace(
+            request, owner=owner, age=self.world.time - began
+        )
+        run.attempt.unsaved = True
         return run
 
-    def _claim(self, rule, request, tx):
-        """Call a rule that claims, and note what the delivery is owed."""
+    def _claim(self, request, tx):
+        """Have a claim decided, and note what the delivery is owed."""
         world, order = self.world, self.orders[request.token]
-        peeked = peek(tx, request) if rule is claim else None
-        answer = rule(tx, request)
+        peeked = None if request.queue else rules.peek(tx, request)
+        answer = rules.decide(tx, request)
         assert peeked in (None, answer), "A read and a write disagree on a claim"
-        world.note(f"{request.delivery.id} claims: {answer and answer.outcome}")
+        world.note(f"{request.delivery.id} claims: {answer.outcome}")
         operation = tx.operation(request.operation_id)
-        if answer is False:
-            return answer
         if request.key is None:
-            world.orders[request.delivery.id] = order
-            world.owed[request.delivery.id] = len(order.automation.steps)
+            world.take_on(request.delivery.id, order)
         elif answer.outcome is Outcome.DUPLICATE:
             assert operation.state is State.DONE
         elif answer.winner is not None:
             assert operation.work or operation.journal.effects or operation.doubt
+        elif answer.outcome is Outcome.IN_PROGRESS:
+            assert operation.journal, "A claim that came again has left no record"
         elif request.policy.lease is None or answer.fence:
             assert operation.token == request.token, "It left no record"
             world.take_on(operation.journal.idempotency_key, order)
-            if answer.fence:
-                world.admit(order)
-        else:
-            # A caller that is turned away has still given a newer command.
-            world.name_subject(order)
         return answer
 
-    def _start(self, order, answer, queue, **how):
+    def _start(self, order, answer, queue, request=None, resume=None):
         if answer.outcome is not Outcome.CLAIMED:
             return
-        if not how.get("only_checks"):
+        if not (resume and resume.only_checks):
             name = answer.journal.idempotency_key
             self.world.begin(name, order, answer.attempt, finishing=answer.resumed)
-        kind = Run if order.automation.policy.lease is None else Caller
-        self.runs.append(run := kind(self, order, answer, **how))
+        if order.automation.policy.lease is None:
+            run = Run(self, order, answer, request, resume)
+        else:
+            run = Caller(self, order, answer)
+        self.runs.append(run)
         run.queue = queue
-        run.note(f"begins attempt {answer.attempt} {how}")
+        run.note(f"begins attempt {answer.attempt}")
 
     def recover(self, *, drains=1):
         """Open the store. A crash can make the backlog drain more than once."""
-        for at, body in [*self.backlog.values()] * drains:
+        for at, body, news in [*self.backlog.values()] * drains:
             waited = max(self.world.now - at, 1e-3)
             message = after_waiting(codec.to_message(body), waited)
-            self.transact(partial(self._apply, message))
+            self.transact(partial(self._apply, message, news))
         self.backlog, self.down = {}, False
         self.world.note("the store is up")
 
     def restart(self, *, ended, drains=1):
         """Crash, or go silent: another instance takes over while the runs go on."""
         self.world.note("crash" if ended else "silence")
-        self.runs = [r for r in self.runs if not ended or r.policy.lease or r.silenced]
+        cut_off = [it for it in self.runs if not (it.policy.lease or it.silenced)]
+        if not ended:
+            for run in cut_off:
+                run.silenced = True
+        self.runs = [it for it in self.runs if it.policy.lease or it.silenced]
         self.instance = replace(self.instance, boot=self.token())
-        self.tickets = []
+        self.due = []
         self.recover(drains=drains)
-        for run in self.runs:
-            # Nobody can take over a run that the store has not heard of.
-            run.silenced = not run.policy.lease and run.operation in self.world.orders
-            run.opening = run.opening and replace(run.opening, owner=None)
+        self.watcher = Watcher(self)
+        running = {Fence(it.id, it.token) for it in self.open_work()}
+        self._adopt(ended=ended)
+        watched = {None, *(it.id for it in self.watcher.watches)}
+        for it in self.transact(agenda.letters_with_commands):
+            if it.operation_id not in watched and not it.retrying:
+                name, commands = it.journal.idempotency_key, it.journal.commands
+                self.watcher.watch(it.operation_id, name, commands.values())
+        for run in cut_off if ended else ():
+            if run.answer.fence in running and run.story.wakes <= self.world.now:
+                self._count_crash(run)
 
-        def adopt_all(tx):
-            for owner in other_owners(tx):
-                for operation in work_of(tx, owner, ""):
-                    recovery.adopt(tx, operation.id, owner, ended=ended)
+    def _adopt(self, *, ended):
+        self.has_strays = False
+        for it in self.open_work():
+            if it.owner not in (NOBODY, self.instance.owner):
+                self.decide(events.Adopt(it.id, it.owner, ended=ended))
 
-        self.transact(adopt_all)
+    def _count_crash(self, run):
+        """Never a third try at a step that may be what crashes Home Assistant."""
+        run.story.crashes += 1
+        if run.story.crashes == 2:
+            self.world.seen["two crashes in a row"] += 1
+            operation = self.transact(lambda tx: tx.operation(run.id))
+            given_up = operation.work is None and operation.letter_id
+            assert given_up, "Two crashes in a row did not end in a letter"
 
     def load(self):
         """Return how many of each queue have been started."""
         running = [it.queue for it in self.runs if not it.silenced]
-        return Counter(filter(None, [*running, *map(_queue_of, self.tickets)]))
+        return Counter(filter(None, [*running, *map(_queue_of, self.due)]))
 
     def schedule(self):
-        """Start what is due, and return when there will be more."""
+        """Find what is due, and return when there will be more."""
         if self.down:
             return None
-        started = frozenset(Fence(it.id, it.token) for it in self.tickets)
-        agenda = self.transact(partial(read_agenda, started=started, busy=self.load()))
-        rules = [partial(recovery.expire, operation_id=it) for it in agenda.overdue]
-        for it in agenda.due:
-            may_queue = isinstance(it.phase, Waiting) and not it.work.finishing
-            limit = may_queue and it.work.policy.max_parallel
-            if recovery.is_overdue(it, self.world.now):
-                rules.append(partial(recovery.expire, operation_id=it.id))
-            elif limit and self.load()[_queue_of(it)] >= limit:
-                rules.append(partial(recovery.queue_up, ticket=Fence(it.id, it.token)))
+        if self.has_strays:
+            self._adopt(ended=False)
+        started = frozenset(Fence(it.id, it.token) for it in self.due)
+        read = partial(agenda.read_agenda, started=started, busy=self.load())
+        found = self.transact(read)
+        others = [events.Overdue(it) for it in found.overdue]
+        for it in found.due:
+            if event := rules.in_place_of_resume(it, self.world.now, self.load()):
+                others.append(event)
             else:
-                self.tickets.append(it)
-        for rule in rules:
-            self.transact(rule)
-        return self.world.now if rules else agenda.next_at
+                self.due.append(it)
+        for event in others:
+            self.decide(event)
+        return self.world.now if others else found.next_at
 
-    def redeliver(self):
-        """Let a redelivered run reach its claim, or fail to."""
-        operation = self.tickets.pop(self.luck.randrange(len(self.tickets)))
-        work, journal = operation.open_parts()
-        ticket, name = Fence(operation.id, operation.token), journal.idempotency_key
-        if self.luck.random() < 0.04:
-            self.world.note(f"{name} bounces")
+    def resume(self):
+        """Take an operation that is due and start its run, or fail to."""
+        operation = self.due.pop(self.luck.randrange(len(self.due)))
+        name = operation.journal.idempotency_key
+        fence = Fence(operation.id, operation.token)
+        if self.luck.random() < 0.02:
+            self.world.note(f"{name} cannot start")
             with suppress(StoreDownError):
-                self.write(partial(recovery.bounce, ticket=ticket, why="Off"))
+                self.write(partial(self._apply, NotStarted(fence=fence, why="Off"), ()))
             return
-        order = self.world.orders[name]
-        request = self._request(order, work.delivery)
-
-        def rule(tx):
-            now = tx.operation(operation.id)
-            if operation.key is not None or not now or now.token != ticket.token:
-                answer = take_over(tx, ticket, request)
-                if answer.fence:
-                    self.world.admit(order)
-                return answer
-            # It has a key now, so an operation answers for it from here on.
-            self.world.owed.pop(name, None)
-            order.since = self.world.now
-            order.turn = order.turn and self.world.arrive(order.automation).turn
-            return self._claim(lambda tx, it: take_over(tx, ticket, it), request, tx)
-
+        order, take = self.world.orders[name], events.Take(fence, self.token())
+        fences = [Fence(operation.id, take.token)]
         try:
-            answer = self.write(rule)
+            answer = self.write(lambda tx: rules.decide(tx, take))
+            self.world.note(f"{name} is taken: {answer.outcome}")
+            if answer.fence is None:
+                return
+            resume = rules.plan_resume(operation, answer, order.automation.steps)
+            if operation.key is None:
+                request = self._request(order, operation.work.delivery)
+                request.replaces = answer.fence
+                fences.append(Fence(request.operation_id, request.token))
+                answer = self.write(partial(self._claim_first, name, request))
+                resume.take_first_claim(request.scope, request.policy, answer)
         except StoreDownError:
-            self.keep(Ending(fence=Fence(request.operation_id, request.token)))
+            for it in fences:
+                self.keep(Ending(fence=it))
             return
-        self.world.note(f"{name} is redelivered: {answer.outcome}")
-        only_checks = judge(journal, work.policy) is Verdict.CHECK
-        how = {"only_checks": only_checks, "is_replay": work.replay}
-        self._start(order, answer, _queue_of(operation), **how)
+        self._start(order, answer, _queue_of(operation), resume=resume)
+
+    def _claim_first(self, name, request, tx):
+        """Give a replayed letter its key, after which an operation answers for it."""
+        order = self.orders[request.token]
+        self.world.owed.discard(name)
+        order.turn = order.turn and self.world.arrive(order.automation).turn
+        return self._claim(request, tx)
 
     def proceed(self, run):
         self.world.pass_time(max(run.wakes_at - self.world.time, 0))
-        run.proceed()
+        if not run.ended:
+            run.proceed()
         self.runs = [run for run in self.runs if not run.ended]
 
     def _all(self, query, decode):
@@ -321,11 +367,6 @@ class Home:
     def open_work(self):
         return self._all(_OPEN_WORK, codec.to_operation)
 
-    def note_declined(self, name):
-        """Note that an operation has chosen not to act, which closes no letter."""
-        if all(it.journal.idempotency_key != name for it in self.open_letters()):
-            self.world.owed[name] = 0
-
     def _operation_of(self, letter):
         """Return the name of a letter's operation, and whether that is open."""
         for it in self.open_work():
@@ -337,8 +378,7 @@ class Home:
         letter = self.transact(lambda tx: tx.letter(letter.id))
         name, is_open = self._operation_of(letter)
         verifies = letter.policy.verification is Verification.GUIDED
-        job = partial(letters.replay, letter_id=letter.id, force=False)
-        hindrance = self.transact(partial(job, verifies=verifies))
+        hindrance = self.decide(events.Replay(letter.id, verifies=verifies))
         self.world.note(f"replay of {name}: {hindrance}")
         if hindrance is None:
             # Whoever replays has seen to the silent instance.
@@ -348,11 +388,11 @@ class Home:
 
     def discard(self, letter):
         name, _ = self._operation_of(letter)
-        job = partial(letters.close, letter_id=letter.id, how=Resolution.DISCARDED)
-        hindrance = self.transact(job)
+        hindrance = self.decide(events.CloseLetter(letter.id, Resolution.DISCARDED))
         self.world.note(f"discard of {name}: {hindrance}")
         if hindrance is None:
-            self.world.owed.pop(name, None)
+            self.world.unwanted.add(name)
+            self.world.stories[name].begin_anew()
 
 
 def _queue_of(operation):

@@ -1,317 +1,362 @@
-"""Runs, as the engine reports them to the rules. They can be cut off at each `yield`.
+"""Home Assistant's part in the model: it takes steps, and does as the rules order.
 
-They only write down what happens. The real journal and judge say what to skip.
+A run is a generator. Each `yield` is an `await`, at which anything else can happen,
+and gives the true time before which the run does not go on.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass
 
-from custom_components.run_once.core.catalog.kinds import Kind
-from custom_components.run_once.core.model.failures import (
-    Cause,
-    Doubt,
-    Failure,
-    http_failure,
+from custom_components.run_once.core.live.steps import (
+    BlockEnd,
+    Role,
+    StepEnd,
+    StepStart,
+    Variables,
 )
-from custom_components.run_once.core.model.journal import Branch, Entry, Status
-from custom_components.run_once.core.model.messages import Ending, How, InTime, Progress
-from custom_components.run_once.core.model.records import Verification
-from custom_components.run_once.core.rules.judge import (
-    goes_on,
-    is_wanted,
-    take_found,
-    take_not_found,
-)
-from custom_components.run_once.engine.tree import pass_current
+from custom_components.run_once.core.model.failures import Cause, Doubt, Failure
+from custom_components.run_once.core.model.messages import How
+from custom_components.run_once.core.model.saved import Saved
 
-from .model_world import MESSAGE, SHUT
+from . import model_rules as rules
+from .model_calls import Claimant
+from .model_programs import CLAIM, COMPLETE, VERIFY, Node
+from .model_world import blocks_of, is_effect
 
-_TIMEOUT = Failure("Timeout", Cause.OUTAGE, Doubt.UNCERTAIN)
 _CUT_OFF = Failure("Cut off", Cause.INTERRUPTED, Doubt.UNCERTAIN)
-_BUSY = (http_failure(503, "it"), None)
-# What the caller sees, and after what share of `verify_timeout` the effect lands.
-_FATES = (
-    *[(None, 0)] * 14,
-    *[_BUSY] * 3,
-    (http_failure(429, "it", retry_after=40), None),
-    (http_failure(400, "it"), None),
-    (http_failure(500, "it"), None),
-    (http_failure(500, "it"), 0),
-    *[(_TIMEOUT, lands) for lands in (None, None, 0, 0.5, 0.99)],
-    (Failure("Unknown action", Cause.MISTAKE), None),
-)
-_LEEWAY = {SHUT: InTime.SAFE, MESSAGE: InTime.MESSAGES}
+_RAISED = Failure("A step raised an error", Cause.MISTAKE)
 
 
-class Attempt:
-    """One granted claim."""
+class CutOffError(Exception):
+    """The run is told to stop, as by a reload or a switch."""
 
-    def __init__(self, home, order, answer):
-        self.home, self.world, self.luck = home, home.world, home.luck
-        self.order, self.answer = order, answer
-        self.automation, self.policy = order.automation, order.automation.policy
-        self.journal = answer.journal
-        self.operation = answer.journal.idempotency_key
-        self.claimed_at = self.world.now
-        _, self.began = self.world.attempts.get(self.operation, (1, self.claimed_at))
-        self.wakes_at = 0
-        self.queue = self.opening = None
-        self.ended = self.silenced = False
-        self._steps = self._go()
+
+class StopError(Exception):
+    """A `stop` has taken the place of a step."""
+
+
+class CallError(Exception):
+    """A call has raised its failure, which is the only argument."""
+
+
+_ERRORS = (CutOffError, StopError, CallError, rules.HaltError)
+
+
+@dataclass(eq=False)
+class Block:
+    """One execution of a list of steps."""
+
+    name: str
+    nodes: tuple[Node, ...]
+    parent: Step | None = None
+
+    @property
+    def is_run(self):
+        return self.parent is None
+
+    def saved_variables(self):
+        _, is_round, index = self.name.partition("#")
+        if not is_round:
+            return Variables({})
+        return Variables({"repeat": Saved.of(index)}, Saved.of(str(self.parent.way)))
+
+
+@dataclass(eq=False)
+class Step:
+    """One execution of a step."""
+
+    block: Block
+    index: int
+    # The branch of an `if`, or how many rounds a loop has.
+    way: str | int | None = None
+    # A resume has said that an error must not stop the run.
+    let_off: bool = False
+
+    def __post_init__(self):
+        self.node = node = self.block.nodes[self.index]
+        self.type, self.action = node.type, node.action
+        parent = self.block.parent
+        self.around = (self, *parent.around) if parent else (self,)
+        outer = (*parent.place, self.block.name) if parent else ()
+        self.place = (*outer, self.index)
+        roles = {"delay": Role.WAIT, "verification": Role.VERIFICATION}
+        self.role = Role.BLOCKS if node.blocks else roles.get(node.type, Role.OTHER)
+        if node.kind is not None:
+            self.role = Role.CALL
+
+    @property
+    def is_last(self):
+        later = [node for it in self.around for node in it.block.nodes[it.index + 1 :]]
+        beside = any(it.type in ("repeat", "parallel") for it in self.around)
+        return not (beside or any(is_effect(it) for n in later for it in n.walk()))
+
+
+class Run(Claimant):
+    """A run of an automation, with the attempt that it makes."""
+
+    def __init__(self, home, order, answer, request=None, resume=None):
+        super().__init__(home, order, answer)
+        self.top = Block("run", order.automation.steps)
+        self.rules = rules.Follower(
+            self.world, self.top, answer, self.policy, request, resume
+        )
+        self.attempt = self.rules.attempt
+        self.how = None
+        # What the witness learns with the next message that the store takes.
+        self.finished, self.chosen, self.has_acted = set(), {}, False
+
+    def cut_off(self, how):
+        if not self.rules.has_claimed:
+            self.proceed()
+        if not self.ended:
+            self.how = how
+            if how is How.SWITCHED_OFF and not self.policy.always_finish:
+                self.world.unwanted.add(self.operation)
+            self.steps.throw(CutOffError())
 
     def proceed(self):
-        next(self._steps, None)
-
-    def note(self, text):
-        self.world.note(f"{self.operation} {text}")
-
-    def _call(self, index):
-        step = self.automation.steps[index]
-        failure, lands = _BUSY if self.home.outage else self.luck.choice(_FATES)
-        self.note(f"step {index}: {failure and failure.error}, lands {lands}")
-        self.order.called = True
-        if step.kind is not Kind.READ and not self.silenced:
-            self.world.call(self.operation, self.order, step, self.claimed_at)
-        if lands is not None:
-            delay = lands * self.policy.verify_timeout
-            self.world.commit(self.operation, self.order, index, self.began, delay)
-        return failure
-
-    def _check(self, patience, *, misspelt=False):
-        """Return whether a check finds the effects, and why it proves nothing."""
-        world, until = self.world, self.world.time + patience
-        # Where no single step is in doubt, a check has to answer for all of them.
-        kinds = (Kind.ONCE, Kind.SETTING) if self.journal.failure else (Kind.ONCE,)
-        flaw = "The look-up failed" if self.luck.random() < 0.2 else None
-        if flaw or misspelt or not world.finds(self.order, kinds):
-            yield
-            world.pass_time(max(until - world.time, 0))
-        found = not (flaw or misspelt) and world.finds(self.order, kinds)
-        self.note(f"checks: {flaw or found}")
-        yield
-        return found, flaw
-
-    def _send(self, ending):
-        self.ended = True
-        self.note(f"ends: {ending.how}")
-        self.world.move(self.policy)
-        self.home.send(ending)
-
-
-class Caller(Attempt):
-    """A caller outside any run, which has a lease and makes one call."""
-
-    def __init__(self, *args):
-        super().__init__(*args)
-        self.lapses_at = self.world.time + self.policy.lease
-
-    def cut_off(self, how):
-        self.ended = True
-
-    def _go(self):
-        fence = self.answer.fence
-        if self.answer.verify_first:
-            found, flaw = yield from self._check(self.policy.verify_timeout)
-            if found or flaw:
-                how = How.COMPLETED if found else How.ENDED
-                failure = flaw and Failure(flaw, Cause.DECLARED)
-                self._send(Ending(fence=fence, how=how, failure=failure))
-                return
-        if self.world.time >= self.lapses_at:
-            self.ended = True
-            return
-        failure = self._call(0)
-        yield
-        how = How.ENDED if failure else How.COMPLETED
-        self._send(Ending(fence=fence, how=how, failure=failure))
-
-
-class Run(Attempt):
-    """A run of an automation: its steps, and then its verification if it has one."""
-
-    def __init__(self, *args, only_checks=False, is_replay=False):
-        super().__init__(*args)
-        journal = self.journal
-        self.only_checks, self.is_replay = only_checks, is_replay
-        self.in_time = self.answer.in_time
-        self.earlier_doubt = self.calling = None
-        self.called_at = self.index = 0
-        self.unsaved = False
-        self.is_retry = self.order.called and bool(journal.failures())
-        self.resumes = journal.must_resume and not only_checks
-        if not only_checks:
-            self.earlier_doubt = journal.failure if journal.doubt else None
-            if not self.resumes:
-                journal.restart()
-            journal.run, journal.failure = journal.run or Branch(), None
-
-    def cut_off(self, how):
-        """End it as a reload or a switch would."""
-        if self.calling is not None:
-            self.calling.fail(_CUT_OFF)
-        unwanted = self.journal.must_resume and not self.policy.always_finish
-        if how is How.SWITCHED_OFF and unwanted and not self.only_checks:
-            self.journal.run.abandon(keep_doubt=True)
-            self.journal.run.prune()
-            self.world.want_only(self.operation, self.index)
-            self._end(how)
-        else:
-            self._end()
-
-    def _go(self):
-        if self.only_checks:
-            yield from self._verify(self.answer.lands_within)
-            return
-        if not self.resumes and self.luck.random() < 0.04:
-            self._decline()
-            return
-        root, steps = self.journal.run, self.automation.steps
-        guided = self.policy.verification is Verification.GUIDED
-        skipping = self.resumes and (root.ended or root.entries)
-        for index in range(len(steps) + guided):
-            entry = root.entries.get(str(index))
-            if skipping:
-                if entry is None or not is_wanted(entry, self.journal, self.policy):
-                    continue
-                skipping = not goes_on(entry, self.journal, self.policy)
-                if entry.status is Status.DONE:
-                    continue
-            if entry is None:
-                pass_current(root)
-                entry = root.entries[str(index)] = Entry(type="step")
-            self.index = index
-            if index == len(steps):
-                yield from self._verify_after_steps(entry)
-            elif steps[index].delay:
-                yield from self._wait(entry, steps[index].delay)
-            else:
-                yield from self._take_call(entry, index)
-            if self.ended:
-                return
-        if not skipping:
-            pass_current(root)
-            root.ended = True
-        root.prune()
-        self._end()
-
-    def _decline(self):
-        """Let a condition end it before its first call."""
-        if not (self.is_retry or self.order.replayed):
-            self.home.note_declined(self.operation)
-        self.journal.run.ended = True
-        self._end()
-
-    def _wait(self, entry, length):
-        world, journal = self.world, self.journal
-        if not entry.is_asleep:
-            entry.status, entry.length = Status.BEGUN, length
-            entry.ends_at = world.now + length
-            journal.woke_at = max(journal.woke_at, entry.ends_at)
-            world.wakes[self.operation] = journal.woke_at
+        super().proceed()
+        attempt, waits = self.attempt, self.wakes_at > self.world.time
+        # A write in the background may come too late for a crash.
+        chance = 0.3 if attempt.is_young else 0.7
+        if (
+            not self.ended
+            and attempt.unsaved
+            and (waits or self.luck.random() < chance)
+        ):
             self.save()
-        self.note(f"waits for {entry.ends_at - world.now:.0f} s")
-        self.wakes_at = world.time + min(entry.ends_at - world.now, length)
-        yield
-        journal.woke_at = entry.ends_at = min(world.now, entry.ends_at)
-        entry.status = Status.DONE
-
-    def _take_call(self, entry, index):
-        steps, journal = self.automation.steps, self.journal
-        step = steps[index]
-        entry.kind, entry.action = step.kind, step.action
-        entry.is_last = all(it.kind is Kind.READ for it in steps[index + 1 :])
-        needs = _LEEWAY.get(step, InTime.OTHERS)
-        if step.kind is not Kind.READ and needs not in self.in_time:
-            self.in_time &= ~InTime.MESSAGES
-            entry.fail(Failure("Too late", Cause.EXPIRED))
-            return
-        self.calling = entry
-        if step.kind is Kind.ONCE:
-            entry.status = Status.BEGUN
-            if not self.save():
-                entry.status = Status.FAILED if entry.failure else Status.AHEAD
-                self._end()
-                return
-            yield
-        elif self.unsaved:
-            self.save()
-        failure = self._call(index)
-        yield
-        self.calling, self.called_at = None, self.called_at or self.world.now
-        self.unsaved |= failure is not None or step.kind is Kind.ONCE
-        if failure is None:
-            if entry.failure is not None and self.policy.retries is None:
-                journal.tries = 0
-            entry.status, entry.failure, journal.called = Status.DONE, None, True
-            journal.effects += step.kind is not Kind.READ
-            return
-        entry.fail(failure)
-        # Home Assistant raises some failures, and only logs others.
-        if not entry.passed and self.luck.random() < 0.5:
-            self.note("raises")
-            self._end()
-
-    def _verify_after_steps(self, entry):
-        entry.is_last = True
-        if self.unsaved and not self.save():
-            self._end()
-            return
-        entry.status = Status.BLOCKED
-        if all(it.doubt for it in self.journal.failures()):
-            yield from self._verify(self.policy.verify_timeout)
-        else:
-            self._end()
-
-    def _verify(self, patience):
-        journal = self.journal
-        # A misspelt check can be caught only if every call is known to have succeeded.
-        misspelt = (
-            not (journal.doubt or self.earlier_doubt) and self.luck.random() < 0.1
-        )
-        found, flaw = yield from self._check(patience, misspelt=misspelt)
-        if not found:
-            take_not_found(journal, self.policy, flaw, replay=self.is_replay)
-            self._end()
-            return
-        nothing_left = take_found(journal, replay=self.is_replay)
-        self.earlier_doubt = None
-        if journal.failures() or (self.only_checks and not nothing_left):
-            self._end()
-        else:
-            journal.run = Branch(ended=True)
-            self._end(How.COMPLETED)
-
-    def _snapshot(self, *, final):
-        journal = self.journal
-        journal.serial, self.unsaved = journal.serial + 1, False
-        left = journal.run and (not journal.run.ended or journal.failures())
-        if self.earlier_doubt and (left or not final or not journal.called):
-            return replace(
-                journal.copy(), failure=journal.failure or self.earlier_doubt
-            )
-        return journal.copy()
-
-    def _opening(self):
-        age = self.world.now - self.claimed_at
-        return self.opening and replace(self.opening, age=max(age, 0))
 
     def save(self):
         """Store the journal, and return whether the run may go on."""
-        journal = self._snapshot(final=False)
-        stored = self.home.send(
-            Progress(fence=self.answer.fence, journal=journal, opening=self._opening())
-        )
+        stored = self._tell(self.attempt.progress())
+        if stored:
+            self.attempt.opening = None
         if stored is None:
-            return self.policy.own_key or self.policy.always_finish
-        self.opening = None
+            needed = rules.needs_store(self.policy, shared=True)
+            return self.policy.always_finish or not needed
         return stored
 
-    def _end(self, how=How.ENDED):
-        self._send(
-            Ending(
-                fence=self.answer.fence,
-                how=how,
-                journal=self._snapshot(final=True),
-                called_at=self.called_at,
-                opening=self._opening(),
-            )
+    def _tell(self, message):
+        known = self.has_acted or self.story.finished
+        news = (set(self.finished), dict(self.chosen)) if known else ((), {})
+        return self.home.send(message, self.operation, *news)
+
+    def _end(self, *, came_to_its_end):
+        if not self.ended:
+            self._watch()
+            self.ended = True
+            self.note(f"ends: {self.attempt.how}")
+            if not self.silenced:
+                self.story.crashes = 0
+            if came_to_its_end and not self.story.acted:
+                # A run that has only waited leaves a replay nothing to repeat.
+                self._begin_anew()
+            self._tell(self.attempt.ending())
+
+    def _begin_anew(self):
+        self.story.begin_anew()
+        self.finished, self.chosen = set(), {}
+
+    def _watch(self):
+        if not (self.silenced or self.ended):
+            self.home.watcher.watch(self.id, self.operation, self.rules.commands())
+
+    def _go(self):
+        error = None
+        try:
+            yield from self._take_block(self.top)
+        except _ERRORS as err:
+            error = err
+        if not self.ended:
+            self.rules.end_run(self._block_end(error))
+            self._end(came_to_its_end=error is None)
+        yield 0
+
+    def _block_end(self, error):
+        raised = error if isinstance(error, CallError | rules.HaltError) else None
+        return BlockEnd(
+            broken=bool(raised or self.how),
+            stopped=isinstance(error, StopError),
+            cut_off=self.how,
+            raised=raised,
+            failure=raised and _RAISED,
         )
+
+    def _take_block(self, block):
+        error = None
+        try:
+            for index in range(len(block.nodes)):
+                yield from self._take_step(Step(block, index))
+        except _ERRORS as err:
+            error = err
+        if not self.ended:
+            self.rules.end_block(block, self._block_end(error))
+        if error:
+            raise error
+
+    def _take_step(self, step):
+        node, error = step.node, None
+        end = StepEnd(step.role, shape="as written")
+        end.in_parallel = any(it.type == "parallel" for it in step.around[1:])
+        try:
+            yield from self._pass_gate(step, end)
+        except _ERRORS as err:
+            error = err
+        raised = isinstance(error, CallError)
+        ignorable = raised and error.args[0].cause is not Cause.MISTAKE
+        end.swallowed = ignorable and node.continue_on_error
+        covers = [it for it in step.around if it.node.continue_on_error]
+        end.cut_off = self.how is not None
+        end.accepted = not end.cut_off and (end.swallowed if raised else bool(covers))
+        end.unfinished = end.cut_off and step.role is not Role.WAIT
+        end.refused |= isinstance(error, rules.HaltError) and not node.blocks
+        if raised or isinstance(error, rules.HaltError):
+            end.raised, end.failure = error, _RAISED
+        if end.swallowed or (end.accepted and end.call):
+            self.story.excused.add(step.place)
+        if not (self.ended or end.skipped or self.silenced):
+            self.story.crashes = 0
+        if not self.ended:
+            self.rules.end_step(step, end)
+            self._watch()
+        if error and not (end.swallowed or (ignorable and step.let_off)):
+            raise error
+
+    def _pass_gate(self, step, end):
+        node, follower = step.node, self.rules
+        if not follower.has_claimed and node is not CLAIM:
+            follower.claim(step)
+        if self.attempt.halted:
+            follower.stop_before(step)
+            end.refused = True
+            raise StopError
+        steered = follower.steer(step)
+        if node is CLAIM:
+            assert not steered.skip, "A resume has skipped its claim"
+            follower.claim(step)
+            return
+        end.skipped = steered.skip
+        if end.skipped:
+            return
+        start = StepStart(step.role, node.action or "", node.delay or None)
+        if step.role is Role.CALL:
+            start.kind, start.shape, start.is_last = node.kind, end.shape, step.is_last
+        order, waits = follower.begin_step(step, start, lambda: self.targets(node))
+        assert not steered.halt, "The model has no step that halts its branch"
+        self._watch()
+        end.skipped = order.skip
+        step.let_off = steered.go_on_after_error or order.go_on_after_error
+        if waits:
+            stored = self.save()
+            yield 0
+            if not stored:
+                follower.hold_back(step)
+                end.refused = True
+                raise StopError
+        if order.skip:
+            return
+        if step.role is Role.CALL:
+            yield from self._call(step, end)
+        elif step.role is Role.WAIT:
+            yield from self._wait(step, order.wait)
+        elif node.blocks:
+            yield from self._take_blocks(step, steered)
+        elif node is VERIFY:
+            yield from self._verify(step)
+        elif node is COMPLETE:
+            follower.complete(step)
+            self._end(came_to_its_end=True)
+
+    def _call(self, step, end):
+        node = step.node
+        if not self.silenced:
+            self.world.take_step(self.operation, step.place)
+        targets = self.targets(node)
+        failure = self.call(node, step.place)
+        for target in targets:
+            state = self.world.devices[node.device].state
+            target.is_behind = target.before == state != node.goal
+        end.call = rules.result_of(node, _CUT_OFF, targets)
+        yield 0
+        end.call.failure = failure
+        if failure is None:
+            self.finished.add(step.place)
+            self.has_acted |= is_effect(node)
+            self.story.acted |= is_effect(node)
+        # Home Assistant raises some failures, and only logs others.
+        elif self.luck.random() < 0.5:
+            self.note("raises")
+            raise CallError(failure)
+
+    def _wait(self, step, left):
+        world, length = self.world, step.node.delay if left is None else left
+        if not self.silenced:
+            world.take_step(self.operation, step.place)
+        self.note(f"waits at {step.place} for {length:.0f} s")
+        self.has_acted = True
+        self.story.wakes = max(self.story.wakes, world.now + length)
+        yield world.time + length
+        self.finished.add(step.place)
+
+    def _take_blocks(self, step, order):
+        node, rounds = step.node, None
+        # Conditions and counts are templates, which give another value each time.
+        if node.type == "if":
+            step.way = next(iter(order.blocks), self.luck.choice(["then", "else"]))
+        elif node.type == "repeat":
+            step.way = int(order.saved.text) if order.saved else self.luck.randint(1, 3)
+            if order.blocks:
+                rounds = sorted(int(it["repeat"].text) for it in order.blocks.values())
+                rounds += range(rounds[-1] + 1, step.way + 1) if order.goes_on else ()
+        self.note(f"goes into {step.place}: {step.way} {rounds or ''}")
+        if not self.silenced:
+            self.world.take_way(self.operation, node, step.place, step.way)
+        self.story.ways[step.place].add(step.way)
+        self.chosen[step.place] = step.way
+        blocks = [Block(*it, step) for it in blocks_of(node, step.way)]
+        if node.type == "parallel":
+            yield from self._side_by_side(blocks)
+            return
+        for block in [blocks[it - 1] for it in rounds] if rounds else blocks:
+            yield from self._take_block(block)
+
+    def _side_by_side(self, blocks):
+        """Take blocks in any order. An error waits until all of them have ended."""
+        wakes, errors = {self._take_block(it): 0 for it in blocks}, []
+
+        def advance(branch, error=None):
+            try:
+                wakes[branch] = branch.throw(error) if error else next(branch)
+            except StopIteration:
+                del wakes[branch]
+            except _ERRORS as err:
+                del wakes[branch]
+                errors.append(err)
+
+        for branch in list(wakes):
+            advance(branch)
+        while wakes:
+            try:
+                yield (first := min(wakes.values()))
+            except CutOffError as err:
+                for branch in list(wakes):
+                    advance(branch, err)
+                raise
+            now = max(first, self.world.time)
+            advance(self.luck.choice([it for it, at in wakes.items() if at <= now]))
+        if errors:
+            raise errors[0]
+
+    def _verify(self, step):
+        attempt, patience = self.attempt, self.policy.verify_timeout
+        if not self.rules.needs_check(step):
+            return
+        # A misspelt check can be caught only if every call is known to have succeeded.
+        sure = not (attempt.journal.doubt or attempt.earlier_doubt)
+        found, flaw = yield from self.check(
+            self.answer.lands_within if attempt.only_checks else patience,
+            misspelt=sure and self.luck.random() < 0.1,
+        )
+        if not found and (self.policy.safe_to_repeat or self.policy.always_finish):
+            # The user has allowed all the steps to be taken again.
+            self._begin_anew()
+        self.rules.checked(step, found, flaw)

@@ -1,47 +1,19 @@
-"""A destination and a witness, which know the truth and nothing of the rules."""
+"""A destination, devices and a witness, which know the truth and none of the rules.
 
-from collections import defaultdict
-from dataclasses import asdict, dataclass, field
+An operation is known by its idempotency key, and a step by its place: a tuple of the
+positions, branches and rounds that lead to the step.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 from custom_components.run_once.core.catalog.kinds import Kind
-from custom_components.run_once.core.model.records import Policy, Verification
+from custom_components.run_once.core.model.records import Verification
+
+from .model_programs import DEVICES, Automation
 
 EPOCH = 1_800_000_000.0
-REPLAY_TIME = 120
 _SLACK = 0.01
-
-
-@dataclass(frozen=True)
-class Step:
-    """A call, or a delay."""
-
-    action: str
-    kind: Kind = Kind.READ
-    delay: float = 0
-
-
-READ = Step("weather.get_forecasts")
-LIGHT = Step("light.turn_on", Kind.SETTING)
-SHUT = Step("valve.close_valve", Kind.SETTING)
-POST = Step("rest_command.post", Kind.ONCE)
-MESSAGE = Step("notify.phone", Kind.ONCE)
-
-
-@dataclass(frozen=True, eq=False)
-class Automation:
-    """What a user wrote. Its name is its one key, unless each run has its own."""
-
-    name: str
-    scope: str
-    policy: Policy
-    steps: tuple[Step, ...]
-    redeliverable: bool = True
-
-    def __str__(self):
-        usual = asdict(Policy())
-        unusual = {k: v for k, v in asdict(self.policy).items() if v != usual[k]}
-        steps = [it.delay or it.action for it in self.steps]
-        return f"{self.name} in {self.scope}, {self.redeliverable}: {steps} {unusual}"
 
 
 @dataclass(eq=False)
@@ -51,8 +23,6 @@ class Order:
     number: int
     automation: Automation
     key: str
-    # When its time began to count.
-    since: float
     # The furthest that the wall clock had been when the delivery first arrived.
     arrived: float
     replayed: bool = False
@@ -63,7 +33,7 @@ class Order:
 
 @dataclass(frozen=True)
 class Effect:
-    """One step's call that the destination commits, now or later."""
+    """One step's call that takes effect, now or later."""
 
     operation: str
     # By the wall clock, and by the true time.
@@ -72,37 +42,100 @@ class Effect:
 
 
 @dataclass
+class Device:
+    """An entity that may be away, or take commands and not obey."""
+
+    state: str = "off"
+    away: bool = False
+    deaf: bool = False
+    # The last setting that reached the device, which it may yet obey.
+    heard: str | None = None
+    # The last setting that a step gave, until it is obeyed: its goal and its step.
+    owed: tuple | None = None
+
+
+@dataclass
+class Story:
+    """What has happened to an operation."""
+
+    # The finished steps and the chosen ways that the store has been told of.
+    finished: set = field(default_factory=set)
+    chosen: dict = field(default_factory=dict)
+    # Each way that any run has chosen, by the place of its `if` or its loop.
+    ways: dict = field(default_factory=lambda: defaultdict(set))
+    # The steps whose failure `continue_on_error` has accepted.
+    excused: set = field(default_factory=set)
+    # A step has had an effect.
+    acted: bool = False
+    # The latest attempt, and when that began.
+    attempt: int = 0
+    began: float = 0
+    # When its latest wait ends, and the crashes since a step last ended.
+    wakes: float = 0
+    crashes: int = 0
+
+    def begin_anew(self):
+        self.finished, self.chosen = set(), {}
+
+    def covers(self, nodes, is_done, outer=()):
+        """Whether every effect is done on a way that the operation has chosen."""
+        return all(
+            self._covers(node, is_done, (*outer, index))
+            for index, node in enumerate(nodes)
+        )
+
+    def _covers(self, node, is_done, place):
+        if place in self.excused or not any(map(is_effect, node.walk())):
+            return True
+        if not node.blocks:
+            return is_done(node, place)
+        ways = [self.chosen[place]] if place in self.chosen else self.ways[place]
+        return any(
+            all(
+                self.covers(nodes, is_done, (*place, name))
+                for name, nodes in blocks_of(node, way)
+            )
+            for way in ways
+        )
+
+
+def is_effect(node):
+    return node.kind in (Kind.ONCE, Kind.SETTING)
+
+
+def blocks_of(node, way):
+    """Return the blocks that a step takes, given its branch or its count of rounds."""
+    if node.type == "repeat":
+        ((name, nodes),) = node.blocks
+        return [(f"{name}#{index + 1}", nodes) for index in range(way)]
+    return [it for it in node.blocks if way in (None, it[0])]
+
+
+@dataclass
 class World:
-    """Its assertions are the promises. It knows operations by idempotency key."""
+    """Its assertions are the promises."""
 
     # True time only goes forward. The wall clock is so far behind it.
     time: float = EPOCH
     behind: float = 0
     furthest: float = EPOCH
-    # By key and step.
-    effects: dict[tuple, list[Effect]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    # For each operation: its latest order, how many of its steps are wanted, and
-    # when its latest delay ends.
-    orders: dict[str, Order] = field(default_factory=dict)
-    owed: dict[str, int] = field(default_factory=dict)
-    wakes: dict[str, float] = field(default_factory=dict)
-    # The number of each operation's latest attempt, and when that began.
-    attempts: dict[str, tuple[int, float]] = field(default_factory=dict)
+    devices: dict = field(default_factory=lambda: {it: Device() for it in DEVICES})
+    # By key and place.
+    effects: dict = field(default_factory=lambda: defaultdict(list))
+    # By operation. Those that are owed must not be lost.
+    stories: dict = field(default_factory=lambda: defaultdict(Story))
+    orders: dict = field(default_factory=dict)
+    owed: set = field(default_factory=set)
+    unwanted: set = field(default_factory=set)
     # When each key was last recorded as done.
-    done: dict[str, float] = field(default_factory=dict)
-    # For each subject, the orders that have got an operation.
-    rivals: dict[str, list[Order]] = field(default_factory=lambda: defaultdict(list))
+    done: dict = field(default_factory=dict)
     # For each scope in order: the latest turn that has called, and the latest start.
-    turns: dict[str, int] = field(default_factory=dict)
-    started: dict[str, float] = field(default_factory=dict)
-    # When a run last began or ended, which is all that those in a queue wait for.
-    moved: float = 0
-    # How many orders have come, and how many before the clock last stepped back.
+    turns: dict = field(default_factory=dict)
+    started: dict = field(default_factory=dict)
     count: int = 0
-    stepped_after: int = 0
-    notes: list[tuple[float, object]] = field(default_factory=list)
+    notes: list = field(default_factory=list)
+    # How often each situation has come up, which shows that a promise was tried.
+    seen: Counter = field(default_factory=Counter)
 
     @property
     def now(self):
@@ -115,23 +148,15 @@ class World:
         self.time += seconds
         self.furthest = max(self.furthest, self.now)
 
-    def step_back(self, seconds):
-        self.note(f"the clock steps back {seconds} s")
-        self.behind += seconds
-        if seconds:
-            self.stepped_after = self.count
-
     def arrive(self, automation, key=None):
         """Return the order of a new delivery."""
         self.count += 1
         self.pass_time(0.01)
         own = f"own {self.count}" if automation.policy.own_key else automation.name
-        return Order(
-            self.count, automation, key or own, self.now, self.furthest, turn=self.count
-        )
+        return Order(self.count, automation, key or own, self.furthest, turn=self.count)
 
     def replay(self, operation, *, had_key, keeps_turn):
-        """Note a replay, which is a new order with a new deadline."""
+        """Note a replay, which is a new order."""
         first = self.orders[operation]
         order = self.arrive(first.automation, first.key)
         order.replayed = True
@@ -146,101 +171,107 @@ class World:
     def take_on(self, operation, order):
         """Note that an operation answers for an order, and so must not be lost."""
         self.orders[operation] = order
-        self.owed.setdefault(operation, len(order.automation.steps))
-        self.name_subject(order)
-
-    def name_subject(self, order):
-        if subject := order.automation.policy.subject:
-            self.rivals[subject].append(order)
-
-    def want_only(self, operation, steps):
-        if operation in self.owed or operation not in self.orders:
-            self.owed[operation] = min(self.owed.get(operation, steps), steps)
-
-    def _is_replaced(self, order, *, surely):
-        """Only the wall clock can place an order that was held up before its claim."""
-        others = [
-            it
-            for it in self.rivals.get(order.automation.policy.subject, ())
-            if it is not order
-        ]
-        if any(it.number <= self.stepped_after for it in (order, *others)):
-            return bool(others) and not surely
-        newest = max(others, key=lambda it: it.number, default=order)
-        return newest.number > order.number and not (surely and newest.key == order.key)
+        self.owed.add(operation)
+        self.stories[operation].crashes = 0
 
     def is_settled(self, operation):
         """Never lost: whether an operation may be neither open nor in a letter."""
         order = self.orders[operation]
-        automation = order.automation
         # A check cannot tell whose effect it has found.
-        checked = automation.policy.verification is not Verification.NONE
-        return self._is_replaced(order, surely=False) or all(
-            step.kind is Kind.READ
-            or any(
-                checked or it.operation == operation
-                for it in self.effects[order.key, index]
-            )
-            for index, step in enumerate(automation.steps[: self.owed[operation]])
+        checked = order.automation.policy.verification is not Verification.NONE
+
+        def is_done(node, place):
+            effects = self.effects[order.key, place]
+            return any(checked or it.operation == operation for it in effects)
+
+        return operation in self.unwanted or self.stories[operation].covers(
+            order.automation.steps, is_done
         )
 
+    def finds(self, operation, order, *, everything):
+        """Look for the effects at the destination, as a verification would."""
+        story = self.stories[operation]
+
+        def is_there(node, place):
+            effects = self.effects[order.key, place]
+            # A device that has missed its call gets that call without the check.
+            left_to_device = node.kind is Kind.SETTING or place in story.finished
+            unseen = node.device and left_to_device and not everything
+            return unseen or any(it.lands <= self.time for it in effects)
+
+        return story.covers(order.automation.steps, is_there)
+
     def begin(self, operation, order, attempt, *, finishing):
-        """Never after a newer command, and never too soon after another start."""
-        automation, policy = order.automation, order.automation.policy
-        if not finishing:
-            assert not self._is_replaced(order, surely=True), "A newer command came"
-        if attempt == self.attempts.get(operation, (0,))[0]:
+        """Never too soon after another start."""
+        story, automation = self.stories[operation], order.automation
+        if attempt == story.attempt:
             return
-        self.attempts[operation] = (attempt, self.now)
-        if policy.min_interval and order.turn and not finishing:
+        story.attempt, story.began = attempt, self.now
+        if (
+            (interval := automation.policy.min_interval)
+            and order.turn
+            and not finishing
+        ):
             apart = self.now - self.started.get(automation.scope, 0)
-            assert apart >= policy.min_interval - _SLACK, "Two starts came too close"
+            assert apart >= interval - _SLACK, "Two starts came too close"
             self.started[automation.scope] = self.now
 
-    def admit(self, order):
-        """Note that an order's claim is granted, which ends its wait for a turn."""
-        policy = order.automation.policy
-        if policy.in_order or policy.max_parallel or order.replayed:
-            order.since = max(order.since, min(self.moved, self.furthest))
-        self.move(policy)
+    def take_step(self, operation, place):
+        """Never a finished step again."""
+        finished = self.stories[operation].finished
+        assert place not in finished, f"The finished step {place} was repeated"
 
-    def move(self, policy):
-        self.moved = max(self.moved, self.now + policy.min_interval)
+    def take_way(self, operation, node, place, way):
+        """Never another branch, or another count of rounds, than the first time."""
+        story = self.stories[operation]
+        self.seen[f"a resume in {node.type}"] += place in story.chosen
+        assert story.chosen.get(place, way) == way, f"{place} went another way"
 
-    def call(self, operation, order, step, claimed_at):
-        """Never late by surprise, and never out of order."""
-        scope, policy = order.automation.scope, order.automation.policy
-        limit = policy.give_up_after or (3600 if step is MESSAGE else 120)
-        if policy.breaker and policy.give_up_after is None:
-            # It may have waited out one cooldown.
-            limit += 300
-        limit = max(limit, REPLAY_TIME if order.replayed else 0)
-        woke = self.wakes.get(operation, 0)
-        if not (policy.always_finish or (woke and step is SHUT)):
-            assert claimed_at <= max(order.since, woke) + limit + _SLACK, "It was late"
-        if policy.in_order and order.turn:
-            assert order.turn >= self.turns.get(scope, 0), "It was overtaken"
+    def call(self, order):
+        """Never out of order."""
+        scope = order.automation.scope
+        if order.automation.policy.in_order and order.turn:
+            assert order.turn >= self.turns.get(scope, 0), "A later one went first"
             self.turns[scope] = order.turn
 
-    def commit(self, operation, order, index, began, delay):
-        """Never twice."""
-        policy, earlier = order.automation.policy, self.effects[order.key, index]
-        harmless = policy.safe_to_repeat or policy.always_finish
-        if order.automation.steps[index].kind is Kind.ONCE and not harmless:
+    def commit(self, operation, order, place, began, delay=0):
+        """Never twice: note the effect of a once call."""
+        policy, earlier = order.automation.policy, self.effects[order.key, place]
+        if not (policy.safe_to_repeat or policy.always_finish):
             # A run that outlasts its key may find that a new operation has it.
             straggler = began + policy.ttl <= self.furthest
             redone = order.replayed and self.done.get(order.key, 0) > order.arrived
             since = order.arrived if redone else self.furthest
             for it in earlier:
-                assert it.operation != operation, "An operation acted twice"
+                assert it.operation != operation, f"An operation acted twice at {place}"
                 expired = it.began + policy.ttl <= since
                 assert expired or straggler, "A key acted twice before it expired"
         earlier.append(Effect(operation, began, self.time + delay))
 
-    def finds(self, order, kinds):
-        """Check for the effect of each step of some kinds, as a verification would."""
-        return all(
-            any(it.lands <= self.time for it in self.effects[order.key, index])
-            for index, step in enumerate(order.automation.steps)
-            if step.kind in kinds
-        )
+    def state_of(self, name):
+        device = self.devices[name]
+        return None if device.away else (device.state, {})
+
+    def give(self, name, goal, operation, place):
+        """Note a step's setting, which makes the one before it needless."""
+        self.let_off(device := self.devices[name])
+        device.owed = goal, operation, place
+        self.look_at(device)
+
+    def reach(self, name, goal):
+        """Let a setting reach its device."""
+        device = self.devices[name]
+        device.heard = goal
+        if not device.deaf:
+            device.state = goal
+        self.look_at(device)
+
+    def look_at(self, device):
+        if device.owed and device.owed[0] == device.state:
+            self.let_off(device)
+
+    def let_off(self, device):
+        if device.owed:
+            _, (operation, key), place = device.owed
+            self.effects[key, place].append(Effect(operation, self.now, self.time))
+        device.owed = None
