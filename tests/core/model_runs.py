@@ -140,14 +140,14 @@ class Run(Claimant):
         news = (set(self.finished), dict(self.chosen)) if known else ((), {})
         return self.home.send(message, self.operation, *news)
 
-    def _end(self, *, came_to_its_end):
+    def _end(self, *, is_over):
         if not self.ended:
             self._watch()
             self.ended = True
             self.note(f"ends: {self.attempt.how}")
             if not self.silenced:
                 self.story.crashes = 0
-            if came_to_its_end and not self.story.acted:
+            if is_over and not self.story.acted:
                 # A run that has only waited leaves a replay nothing to repeat.
                 self._begin_anew()
             self._tell(self.attempt.ending())
@@ -168,7 +168,7 @@ class Run(Claimant):
             error = err
         if not self.ended:
             self.rules.end_run(self._block_end(error))
-            self._end(came_to_its_end=error is None)
+            self._end(is_over=error is None or self.how is How.SWITCHED_OFF)
         yield 0
 
     def _block_end(self, error):
@@ -264,7 +264,7 @@ class Run(Claimant):
             yield from self._verify(step)
         elif node is COMPLETE:
             follower.complete(step)
-            self._end(came_to_its_end=True)
+            self._end(is_over=True)
 
     def _call(self, step, end):
         node = step.node

@@ -168,3 +168,17 @@ def test_a_run_that_was_given_up_does_not_act_after_the_next_in_order(new_histor
     policy = Policy(own_key=True, in_order=True, retries=0)
     for history.home.outage in (True, False):
         _deliver(history, policy, TURN_ON, POST)
+
+
+@_known_fault("Settling the first step prunes the second, which is being retried")
+def test_a_retried_call_is_kept_when_a_device_obeys_during_that_call(new_history):
+    history = new_history("", Steady(raises=False))
+    home, world = history.home, history.world
+    home.outage = True
+    home.deliver(Automation("it", "it", Policy(), (TURN_ON, POST)))
+    while sum("calls (1,)" in note for _, note in world.notes) < 2:
+        history.move_on()
+    world.reach("switch.a", "on")
+    while history.move_on():
+        pass
+    history.nothing_is_lost()
