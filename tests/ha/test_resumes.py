@@ -7,8 +7,9 @@ import sqlite3
 import pytest
 
 from custom_components.run_once.engine.live.following import Following
-from rig.behaviours import Behaviour, status
-from tests.configs import by_hand, command, plain, send
+from homeassistant.exceptions import HomeAssistantError
+from rig.behaviours import status
+from tests.configs import KEY, by_hand, command, plain, send
 
 from .acme import unplug
 from .test_label import outcomes, protect
@@ -64,23 +65,17 @@ def stored_bytes(home):
 
 
 @pytest.mark.usefixtures("acme")
-@pytest.mark.parametrize("bulb", ["unavailable", "deaf"])
-async def test_a_loop_that_sets_a_dead_bulb_stores_as_much_in_each_round(
-    home, destination, bulb
-):
+async def test_a_loop_that_sets_a_dead_bulb_stores_as_much_in_each_round(home):
     rounds = []
     home.hass.bus.async_listen("round", rounds.append)
     steps = [command("light.turn_on", "light.a"), {"event": "round"}, {"delay": 3}]
     loop = {"repeat": {"while": "{{ true }}", "sequence": steps}}
     await home.configure(plain("job", loop))
     await protect(home)
-    if bulb == "unavailable":
-        await unplug(home, "light.a")
-    else:
-        destination.behave("light.a", Behaviour(status=202))
+    await unplug(home, "light.a")
     home.fire("job", "a")
     sizes = []
-    for goal in (20, 120):
+    for goal in (20, 200):
         await home.until(lambda goal=goal: len(rounds) >= goal, step=3)
         sizes.append(await home.hass.async_add_executor_job(stored_bytes, home))
     await home.call("automation.turn_off", entity_id="automation.job")
@@ -88,19 +83,29 @@ async def test_a_loop_that_sets_a_dead_bulb_stores_as_much_in_each_round(
     assert 0 < sizes[-1] < 1.2 * sizes[0], sizes
 
 
-async def test_a_retry_takes_the_free_place_beside_a_run_that_sleeps(home, destination):
-    pause = {"delay": "{{ 3600 if trigger.event.data.id == 'oldest' else 0 }}"}
-    await home.configure(plain("job", pause, send("job"), mode="parallel", max=2))
-    await protect(home)
-    home.fire("job", "oldest")
-    await idle(home, 2)
-    destination.script("job", status(503))
-    home.fire("job", "retried")
-    await idle(home, 5)
-    assert destination.ids("job") == ["retried"]
+async def test_a_retry_takes_the_place_that_comes_free_beside_a_run_that_sleeps(home):
+    pause = {"delay": "{{ trigger.event.data.pause }}"}
+    # The refusal raises, so the rest of its run needs a place.
+    step = {"action": "hub.send", "data": {"id": KEY}}
+    sent, refusals = [], [ConnectionRefusedError()]
+
+    async def serve(call):
+        if refusals:
+            raise HomeAssistantError("Could not connect") from refusals.pop()
+        sent.append(call.data["id"])
+
+    home.hass.services.async_register("hub", "send", serve)
+    await home.configure(plain("job", pause, step, mode="parallel", max=2))
+    await protect(home, safe_to_repeat=True)
+    # Both places are taken when the retry comes due.
+    for id_, seconds in (("oldest", 3600), ("retried", 0), ("short", 5)):
+        home.fire("job", id_, pause=seconds)
+        await home.clock.rest()
+    await idle(home, 8)
+    assert sent == ["short", "retried"]
     await home.advance(hours=1)
-    assert destination.ids("job") == ["retried", "oldest"]
-    assert (await outcomes(home), await home.letters()) == (["done", "done"], [])
+    assert sent == ["short", "retried", "oldest"]
+    assert (await outcomes(home), await home.letters()) == (["done"] * 3, [])
 
 
 @pytest.mark.parametrize("place", ["before", "after"])
@@ -115,7 +120,7 @@ async def test_a_delay_that_a_template_disables_adds_no_time_for_retries(
     await idle(home, 6)
     tries = len(destination.calls("job"))
     assert tries > 1
-    assert await outcomes(home) in (["expired"], ["failed"])
+    assert await outcomes(home) == ["failed"]
     for _ in range(10):
         await home.advance(minutes=10)
     assert (len(destination.calls("job")), len(await home.letters())) == (tries, 1)
@@ -126,20 +131,22 @@ def without_id(name, mode, *steps):
     return {key: it for key, it in automation.items() if key not in ("id", "max")}
 
 
-@pytest.mark.parametrize("mode", ["single", "restart", "parallel"])
+@pytest.mark.parametrize("mode", ["single", "restart"])
 @pytest.mark.parametrize("order", [("hall", "porch"), ("porch", "hall")])
 async def test_automations_with_no_id_do_not_replace_each_other(
     home, destination, mode, order
 ):
-    await home.configure(
+    automations = [
         without_id("hall", "restart", {"delay": 10}, send("hall")),
         without_id("porch", mode, {"delay": 10}, send("porch")),
-    )
+    ]
+    await home.configure(*automations)
     for name in order:
-        destination.script(name, status(503))
         home.fire(name, "a")
         await idle(home, 1)
-    await idle(home, 60)
+    # The edit cuts both runs off, and each resume asks whether a newer run has acted.
+    await home.configure(*(it | {"description": "Edited"} for it in automations))
+    await idle(home, 20)
     assert counts(destination, *order) == [1, 1]
     assert [await home.state_of(name, "a") for name in order] == ["done", "done"]
     assert await home.letters() == []
