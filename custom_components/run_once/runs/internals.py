@@ -50,6 +50,9 @@ def missing_internals() -> Iterator[str]:
         module_name, _, owner_name = place.partition(":")
         if (module := sys.modules.get(f"homeassistant.{module_name}")) is None:
             continue
+        if not hasattr(module, owner_name.partition(".")[0]):
+            # Since 2026.12, some integrations keep their entities in this module.
+            module = sys.modules.get(f"{module.__name__}.entity")
         try:
             names = _names_in(attrgetter(owner_name)(module))
         except AttributeError:
