@@ -127,17 +127,12 @@ class Steady(Random):
 TURN_ON = Node(action="switch.turn_on", kind=Kind.SETTING, device="switch.a")
 
 
-def _known_fault(why):
-    return pytest.mark.xfail(reason=why, raises=AssertionError, strict=True)
-
-
 def _deliver(history, policy, *steps):
     history.home.deliver(Automation("it", "it", policy, steps))
     while history.move_on():
         pass
 
 
-@_known_fault("The newer run takes over the letter, and the failed call goes with it")
 def test_a_failed_call_keeps_its_letter_when_a_later_run_misses_a_device(new_history):
     history = new_history("", Steady(raises=True))
     history.world.devices["switch.a"].away = True
@@ -146,7 +141,6 @@ def test_a_failed_call_keeps_its_letter_when_a_later_run_misses_a_device(new_his
     history.nothing_is_lost()
 
 
-@_known_fault("The letter closes as done, though the last step was never taken")
 def test_a_device_that_obeys_late_does_not_stand_for_the_step_after(new_history):
     history = new_history("", Steady(raises=False))
     home, world = history.home, history.world
@@ -162,7 +156,6 @@ def test_a_device_that_obeys_late_does_not_stand_for_the_step_after(new_history)
     history.nothing_is_lost()
 
 
-@_known_fault("The later run's setting revives the earlier run, outside the queue")
 def test_a_run_that_was_given_up_does_not_act_after_the_next_in_order(new_history):
     history = new_history("", Steady(raises=True))
     policy = Policy(own_key=True, in_order=True, retries=0)
@@ -170,7 +163,6 @@ def test_a_run_that_was_given_up_does_not_act_after_the_next_in_order(new_histor
         _deliver(history, policy, TURN_ON, POST)
 
 
-@_known_fault("Settling the first step prunes the second, which is being retried")
 def test_a_retried_call_is_kept_when_a_device_obeys_during_that_call(new_history):
     history = new_history("", Steady(raises=False))
     home, world = history.home, history.world

@@ -101,6 +101,8 @@ class Attempt:
     # The journal has changes that a crash must not lose, and whether any was sent.
     unsaved: bool = False
     has_written: bool = False
+    # A resumed run has ended a wait, which the store does not know yet.
+    has_woken: bool = False
     # Why the run may take no further step. A resume takes the rest.
     halted: str | None = None
     # A run of the attempt was cut off, as by a shutdown; or was cancelled at all.
@@ -236,7 +238,7 @@ class Attempt:
             for block in self.blocks:
                 self.save_variables(block)
         journal.serial += 1
-        self.unsaved = False
+        self.unsaved = self.has_woken = False
         snapshot = journal.copy()
         if self.earlier_doubt and (left or not final or not journal.called):
             snapshot.failure = journal.failure or self.earlier_doubt

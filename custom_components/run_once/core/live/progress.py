@@ -128,6 +128,7 @@ def checkpoint(attempt: Attempt, step: Step, name: str) -> bool:
     if name in journal.checkpoints:
         return False
     journal.checkpoints.append(name)
+    journal.crashes = 0
     journal.effects_recorded, attempt.earlier_doubt = journal.effects, None
     return True
 
@@ -138,6 +139,8 @@ def begin_sleep(
     """Return when a sleep ends, which the first run to get there has fixed."""
     require_success(attempt, step)
     journal, entry = attempt.journal, attempt.tree.entry(step)
+    if name not in journal.sleeps:
+        journal.crashes = 0
     wakes_at = journal.sleeps.setdefault(name, now + duration)
     entry.status, entry.ends_at, entry.length = Status.BEGUN, wakes_at, duration
     journal.woke_at = max(journal.woke_at, wakes_at)

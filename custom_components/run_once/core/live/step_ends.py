@@ -143,6 +143,8 @@ def _end_wait(
         return
     entry.status = Status.DONE
     attempt.finish_step(step, end.shape)
+    # Or a step that crashes the process would look like a wait, at every start.
+    attempt.has_woken |= attempt.origin is not None and step.type != "delay"
     if attempt.owed and entry.length != 0:
         attempt.owed_before_wait = [
             placed for placed in journal.entries() if placed[1].failure

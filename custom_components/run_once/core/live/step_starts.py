@@ -46,7 +46,7 @@ def must_save_first(attempt: Attempt, step: Step, role: Role) -> bool:
         # Or a crash and a wrong check would repeat the calls that are finished.
         return attempt.unsaved
     entry = attempt.tree.find(step) if role is Role.CALL else None
-    return entry is not None and entry.status is Status.BEGUN
+    return entry is not None and (entry.status is Status.BEGUN or attempt.has_woken)
 
 
 def _begin_wait(

@@ -133,7 +133,8 @@ class Branch:
                 branch.prune()
                 if entry.passed and branch.ended and not branch.entries:
                     del entry.branches[name]
-            kept = entry.branches or entry.status in (Status.FAILED, Status.CLAIM)
+            # A call that is being retried still has its failure.
+            kept = entry.branches or entry.failure or entry.status is Status.CLAIM
             if entry.passed and not kept:
                 del self.entries[index]
 

@@ -1,6 +1,7 @@
 """Stores what becomes of the commands of a run that has ended."""
 
-from ..model.journal import Journal
+from ..catalog.kinds import Kind
+from ..model.journal import Journal, Status
 from ..model.ledger import Ledger
 from ..model.messages import CommandChange
 from ..model.phases import Confirming, GivenUp, Running
@@ -43,7 +44,16 @@ def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) ->
         return
     letter.journal = journal
     ledger.save_letter(letter)
-    if journal.failures() or journal.commands:
+    current = [
+        entry for _, entry in journal.entries() if not (entry.passed or entry.branches)
+    ]
+    only_record = all(
+        entry.is_last and (entry.kind is Kind.READ or entry.status is Status.DONE)
+        for entry in current
+    )
+    # The next in order has had its turn by now.
+    is_overtaken = letter.policy.in_order and not only_record
+    if journal.failures() or journal.commands or is_overtaken:
         ledger.save_operation(operation)
         return
     at = letter.delivery.received_at
@@ -54,10 +64,6 @@ def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) ->
         arrived_at=at,
         since=at,
     )
-    current = [
-        entry for _, entry in journal.entries() if not (entry.passed or entry.branches)
-    ]
-    only_record = all(entry.is_last for entry in current)
     if only_record and ledger.now > deadline(operation):
         finish(ledger, operation)
     else:

@@ -225,7 +225,8 @@ def _finish_or_release(
     results = {record.result for record in journal.records}
     if End.REPLACED in results and End.OBEYED not in results:
         outcome = End.REPLACED.value
-    if how is How.COMPLETED or journal.called or journal.checkpoints:
+    recorded = journal.checkpoints or work.policy.clean_up in journal.sleeps
+    if how is How.COMPLETED or journal.called or recorded:
         finish(ledger, operation, work.result if result is None else result, outcome)
     elif how is How.REPLACED:
         end_replaced(ledger, operation)

@@ -180,7 +180,9 @@ def write_letter(
 ) -> Letter | None:
     """Make the operation's letter if there is room, or bring its own up to date."""
     work, journal = operation.open_parts()
-    letter = own_letter(ledger, operation) or open_letter(ledger, _letter_id(operation))
+    letter = own_letter(ledger, operation) or open_letter(
+        ledger, _letter_id(ledger, operation)
+    )
     if letter is None and work.delivery.no_room:
         return None
     # Whoever asked for a replay must hear that it failed.
@@ -189,7 +191,7 @@ def write_letter(
     error = ". ".join(text.rstrip(".") for text in (why, work.error) if text)
     if letter is None:
         letter = Letter(
-            id=_letter_id(operation),
+            id=_letter_id(ledger, operation),
             scope=operation.scope,
             key=None,
             operation_id=None,
@@ -222,7 +224,7 @@ def write_letter(
     return letter
 
 
-def _letter_id(operation: Operation) -> str:
+def _letter_id(ledger: Ledger, operation: Operation) -> str:
     """Return the id for a new letter. Failed settings of an entity share a letter."""
     work, journal = operation.open_parts()
     lost = journal.lost_commands()
@@ -231,9 +233,11 @@ def _letter_id(operation: Operation) -> str:
         and not journal.failures()
         and all(command.kind is Kind.SETTING for command in lost)
     ):
-        return digest(
-            (operation.scope, sorted({command.entity_id for command in lost}))
-        )
+        entity_ids = sorted({command.entity_id for command in lost})
+        shared = open_letter(ledger, id_ := digest((operation.scope, entity_ids)))
+        # A newer setting does not stand for the other work that a letter may hold.
+        if shared is None or not shared.journal.failures():
+            return id_
     return work.delivery.id
 
 

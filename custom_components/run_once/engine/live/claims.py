@@ -206,7 +206,9 @@ class Claims:
 
     async def _claim_for_run(self, ask: Ask, step: Step) -> Answer:
         run, policy = step.run, ask.policy
-        if (resume := self._following.resume_of(step)) and resume.is_at(step, ask.key):
+        if (resume := self._following.resume_of(step)) and resume.is_at(
+            step, ask.scope, ask.key
+        ):
             return await self._answer_resumed_claim(resume, ask, step)
 
         expected = run.context.parent_id in self._expected

@@ -33,9 +33,9 @@ class LiveResume(Resume):
     claim: Step | None = None
     attempt: LiveAttempt | None = None
 
-    def is_at(self, step: Step, key: Key | None) -> bool:
+    def is_at(self, step: Step, scope: str, key: Key | None) -> bool:
         """Whether a claim step is the step that created the resumed operation."""
-        if self.route or step.action != CLAIM or key == self.key:
+        if self.route or step.action != CLAIM or (scope, key) == (self.scope, self.key):
             return True
         # The key may render differently by now. In a loop, that means another item.
         if self.key is not None and step.span.repeat is not None:

@@ -196,9 +196,8 @@ def _limit(script: Script) -> int:
 
 
 def is_full(script: Script, starting: int = 0) -> bool:
-    """Whether a script's mode has no room for another run."""
-    one_at_a_time = script.script_mode in (SCRIPT_MODE_SINGLE, SCRIPT_MODE_RESTART)
-    return script.runs + starting >= (1 if one_at_a_time else script.max_runs)
+    """Whether a script's mode would keep another run from beginning now."""
+    return script.runs + starting >= _limit(script)
 
 
 def counted(script: Script) -> int:
