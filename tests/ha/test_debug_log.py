@@ -40,6 +40,7 @@ async def test_each_decision_has_a_line_with_the_id_and_no_payload(
     rest = iter(first)
     for part in (
         *(["Running, attempt 1"] if settings else []),
+        "attempt 1 begins in automation.job, from a trigger of type event",
         *("(rest_command.send): failed", "Waiting, attempt 1, due in"),
         *("Running, attempt 2", "automation.job", "(rest_command.send): done", "Done"),
     ):

@@ -1,97 +1,164 @@
-"""A resume reaches its own operation, and acts only while that is still allowed."""
+"""A resume gets its place and its time, and stops if it cannot be followed."""
 
-import asyncio
-from functools import partial
+from contextlib import closing
+from itertools import count
+import sqlite3
 
-from custom_components.run_once.core.model.events import Adopt
+import pytest
+
+from custom_components.run_once.engine.live.following import Following
+from homeassistant.exceptions import HomeAssistantError
 from rig.behaviours import status
-from tests.configs import KEY, by_hand, claim, on_event, send
+from tests.configs import KEY, by_hand, command, plain, send
 
-from .test_interruptions import apply
-from .test_progress import idle_for
-from .test_timed_run import begin, ends, watering
-
-SLOW_FOR_B = {"if": "{{ trigger.event.data.id == 'b' }}", "then": [{"delay": 600}]}
+from .acme import unplug
+from .test_label import outcomes, protect
+from .test_progress import counts, idle_for
 
 
-async def test_a_retry_is_not_given_to_a_claim_of_its_key_in_another_scope(
-    home, destination
-):
-    def automation(*scopes):
-        parts = [
-            {"if": [], "then": [*claim(key=KEY, scope=scope), send(scope)]}
-            for scope in scopes
-        ]
-        return {"id": "job", "triggers": on_event("job"), "actions": parts}
-
-    await home.configure(automation("one"))
-    await home.deliver("job", "a")
-    await home.configure(automation("one", "two"))
-    destination.script("two", status(503))
-    await home.deliver("job", "a")
-    assert await home.settled("two", "a", step=1) == "done"
-    assert (destination.ids("one"), destination.ids("two")) == (["a"], ["a"])
-
-
-async def behind_a_slow_run(home, destination, **settings):
-    destination.script("job", status(503))
-    config = by_hand("job", send("job"), SLOW_FOR_B, retry_delay=5, **settings)
-    await home.configure(config | {"mode": "queued", "max": 10})
-    await home.deliver("job", "a")
-    home.fire("job", "b")
-    await home.until(lambda: destination.ids("job"))
-    await idle_for(home, 8)
-
-
-async def test_a_retry_behind_a_queued_run_keeps_its_deadline(home, destination):
-    await behind_a_slow_run(home, destination, give_up_after=60)
-    await idle_for(home, 620)
-    assert destination.ids("job") == ["b"]
-    assert await home.reasons() == ["expired"]
-
-
-async def test_a_retry_behind_a_queued_run_meets_a_pause(home, destination):
-    await behind_a_slow_run(home, destination, breaker="job", give_up_after=3600)
-    await home.call("switch.turn_on", entity_id="switch.job_paused")
-    await idle_for(home, 620)
-    assert destination.ids("job") == ["b"]
-    assert await home.reasons() == ["rejected"]
-
-
-async def test_an_edited_timed_run_whose_stop_makes_no_call_keeps_its_key(
-    home, destination
-):
-    stop = [{"if": "{{ false }}", "then": [send("shut")]}]
-    await begin(home, stop=stop)
-    await home.configure(watering(start=[{"delay": 0}, send("open")], stop=stop))
-    await idle_for(home, seconds=5)
-    await home.jump(minutes=11)
-    assert await ends(home) == "done"
-    home.fire("water", "again")
-    await idle_for(home, seconds=5)
-    assert len(destination.calls("open")) == 1
-
-
-async def test_crashes_just_after_an_endless_wait_come_to_an_end(home):
-    calls, returns = [], asyncio.Event()
-
-    async def hang(call):
-        calls.append(call)
-        await returns.wait()
-
-    home.hass.services.async_register("light", "turn_on", hang)
-    wait = {"wait_template": "{{ is_state('sensor.go', 'on') }}"}
-    await home.configure(by_hand("job", wait, {"action": "light.turn_on"}))
-    home.fire("job", "a")
-    await idle_for(home, 2)
-    home.hass.states.async_set("sensor.go", "on")
-    for _ in range(3):
-        await idle_for(home, 0.1)
-        await apply(home, partial(Adopt, ended=True))
+async def idle(home, seconds):
+    for _ in range(seconds):
         await idle_for(home, 1)
-        if await home.letters():
-            break
-    returns.set()
-    await idle_for(home, 5)
-    assert await home.reasons() == ["failed"]
-    assert len(calls) <= 3
+
+
+@pytest.mark.parametrize("form", ["label", "claim"])
+@pytest.mark.parametrize(
+    ("hook", "nth"),
+    [("wants", 0), *((it, nth) for it in ("before", "after") for nth in range(3))],
+)
+async def test_an_error_of_ours_stops_a_resume_and_leaves_a_letter(
+    home, destination, monkeypatch, form, hook, nth
+):
+    steps = [send(name) for name in ("one", "two", "three", "four")]
+    await home.configure((plain if form == "label" else by_hand)("job", *steps))
+    if form == "label":
+        await protect(home)
+    destination.script("three", status(503))
+    await home.deliver("job", "a")
+    # A label's first run goes on after a refusal, as a plain one does.
+    before = counts(destination, "four")
+    original, calls = getattr(Following, hook), count()
+
+    def faulty(*args):
+        if next(calls) == nth:
+            raise RuntimeError("A fault of ours")
+        return original(*args)
+
+    monkeypatch.setattr(Following, hook, faulty)
+    await idle(home, 180)
+    assert next(calls) > nth
+    assert counts(destination, "one", "two") == [1, 1]
+    assert counts(destination, "four") == before
+    assert counts(destination, "three") <= [1]
+    assert len(await home.letters()) == 1
+    assert home.hass.states.get("automation.job").attributes["current"] == 0
+
+
+def stored_bytes(home):
+    """Return the size of the open work, which each round writes anew."""
+    path = home.hass.config.path(".storage", "run_once.db")
+    with closing(sqlite3.connect(path)) as database:
+        return sum(
+            database.execute(f"SELECT total(length(body)) FROM {table}").fetchone()[0]
+            for table in ("run_once_operations", "run_once_values", "run_once_letters")
+        )
+
+
+@pytest.mark.usefixtures("acme")
+async def test_a_loop_that_sets_a_dead_bulb_stores_as_much_in_each_round(home):
+    rounds = []
+    home.hass.bus.async_listen("round", rounds.append)
+    steps = [command("light.turn_on", "light.a"), {"event": "round"}, {"delay": 3}]
+    loop = {"repeat": {"while": "{{ true }}", "sequence": steps}}
+    await home.configure(plain("job", loop))
+    await protect(home)
+    await unplug(home, "light.a")
+    home.fire("job", "a")
+    sizes = []
+    for goal in (20, 200):
+        await home.until(lambda goal=goal: len(rounds) >= goal, step=3)
+        sizes.append(await home.hass.async_add_executor_job(stored_bytes, home))
+    await home.call("automation.turn_off", entity_id="automation.job")
+    await home.advance(seconds=1)
+    assert 0 < sizes[-1] < 1.2 * sizes[0], sizes
+
+
+async def test_a_retry_takes_the_place_that_comes_free_beside_a_run_that_sleeps(home):
+    pause = {"delay": "{{ trigger.event.data.pause }}"}
+    # The refusal raises, so the rest of its run needs a place.
+    step = {"action": "hub.send", "data": {"id": KEY}}
+    sent, refusals = [], [ConnectionRefusedError()]
+
+    async def serve(call):
+        if refusals:
+            raise HomeAssistantError("Could not connect") from refusals.pop()
+        sent.append(call.data["id"])
+
+    home.hass.services.async_register("hub", "send", serve)
+    await home.configure(plain("job", pause, step, mode="parallel", max=2))
+    await protect(home, safe_to_repeat=True)
+    # Both places are taken when the retry comes due.
+    for id_, seconds in (("oldest", 3600), ("retried", 0), ("short", 5)):
+        home.fire("job", id_, pause=seconds)
+        await home.clock.rest()
+    await idle(home, 8)
+    assert sent == ["short", "retried"]
+    await home.advance(hours=1)
+    assert sent == ["short", "retried", "oldest"]
+    assert (await outcomes(home), await home.letters()) == (["done"] * 3, [])
+
+
+@pytest.mark.parametrize("place", ["before", "after"])
+async def test_a_delay_that_a_template_disables_adds_no_time_for_retries(
+    home, destination, place
+):
+    steps = [{"delay": 3600, "enabled": "{{ false }}"}, send("job")]
+    await home.configure(plain("job", *steps[:: 1 if place == "before" else -1]))
+    await protect(home, give_up_after=5)
+    destination.behave("job", status(503))
+    await home.deliver("job", "a")
+    await idle(home, 6)
+    tries = len(destination.calls("job"))
+    assert tries > 1
+    assert await outcomes(home) == ["failed"]
+    for _ in range(10):
+        await home.advance(minutes=10)
+    assert (len(destination.calls("job")), len(await home.letters())) == (tries, 1)
+
+
+def without_id(name, mode, *steps):
+    automation = by_hand(name, *steps, scope=name) | {"mode": mode}
+    return {key: it for key, it in automation.items() if key not in ("id", "max")}
+
+
+@pytest.mark.parametrize("mode", ["single", "restart"])
+@pytest.mark.parametrize("order", [("hall", "porch"), ("porch", "hall")])
+async def test_automations_with_no_id_do_not_replace_each_other(
+    home, destination, mode, order
+):
+    automations = [
+        without_id("hall", "restart", {"delay": 10}, send("hall")),
+        without_id("porch", mode, {"delay": 10}, send("porch")),
+    ]
+    await home.configure(*automations)
+    for name in order:
+        home.fire(name, "a")
+        await idle(home, 1)
+    # The edit cuts both runs off, and each resume asks whether a newer run has acted.
+    await home.configure(*(it | {"description": "Edited"} for it in automations))
+    await idle(home, 20)
+    assert counts(destination, *order) == [1, 1]
+    assert [await home.state_of(name, "a") for name in order] == ["done", "done"]
+    assert await home.letters() == []
+
+
+async def test_an_automation_with_no_id_still_replaces_its_own_run(home, destination):
+    await home.configure(
+        without_id("hall", "restart", {"delay": 10}, send("hall")),
+        without_id("porch", "single", {"delay": 10}, send("porch")),
+    )
+    for name, id_ in (("hall", "a"), ("porch", "a"), ("hall", "b")):
+        home.fire(name, id_)
+        await idle(home, 1)
+    await idle(home, 60)
+    assert (destination.ids("hall"), destination.ids("porch")) == (["b"], ["a"])

@@ -20,6 +20,7 @@ from ...core.rules.clock_step import ClockStep
 from ...core.rules.commands import Command, End, Stage
 from ...core.rules.store_waits import YOUNG, needs_store
 from ...runs.config.steps import CLAIM
+from ...runs.config.triggers import trigger_of
 from ...runs.evidence.calls import CallWatcher
 from ...runs.gate import snapshot
 from ...runs.gate.facts import block_end_of
@@ -102,6 +103,14 @@ class Attempts:
             attempt.acted_at += (answer.began_at or 0) - self.access.now()
             attempt.checks.until = now + answer.lands_within
         attempt.begin(step, run.version)
+        LOGGER.debug(
+            "%s: attempt %d begins in %s, from a trigger of type %s (history entry %s)",
+            attempt.fence.operation_id,
+            attempt.number,
+            run.entity.entity_id,
+            trigger_of(run.first).get("platform"),
+            attempt.journal.idempotency_key,
+        )
         if step.action == CLAIM and attempt.route is None:
             alone = not self.around(step.block)
             attempt.mark_claim(step, finishes_loops=alone and step.is_in_known_loops)
