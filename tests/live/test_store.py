@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import inspect, select
 
 from custom_components.run_once.core.decisions import decide
+from custom_components.run_once.core.model.events import CloseLetter
 from custom_components.run_once.core.model.failures import Cause, Failure
 from custom_components.run_once.core.model.journal import Journal
 from custom_components.run_once.core.model.ledger import Instance
@@ -23,7 +24,6 @@ from custom_components.run_once.core.model.records import (
 from custom_components.run_once.core.model.saved import Saved
 from custom_components.run_once.core.rules.breaker import Breaker
 from custom_components.run_once.core.rules.ending import end
-from custom_components.run_once.core.rules.letters import close
 from custom_components.run_once.store import (
     Store,
     StoreError,
@@ -244,7 +244,9 @@ async def test_a_large_value_is_stored_once_until_nothing_has_it(store, connect)
         lambda tx: reports.letter_page(tx, everything, 0, 9)
     )
     assert letter.delivery.saved.text == large
-    await store.write(lambda tx: close(tx, letter.id, Resolution.DISCARDED))
+    await store.write(
+        lambda tx: decide(tx, CloseLetter(letter.id, Resolution.DISCARDED))
+    )
     await store.write(upkeep.drop_unused_values)
     assert await store.read(stored_values) == []
 
