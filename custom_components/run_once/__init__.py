@@ -103,6 +103,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> 
     await forget_database(hass)
     if follower := hass.data.get(DATA_FOLLOWER):
         await hass.data[DATA_ENGINE].attempts.leave_runs_alone()
+        await hass.data[DATA_ENGINE].attempts.touch_log.erase()
         await follower.forget()
 
 

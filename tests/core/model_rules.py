@@ -99,7 +99,7 @@ class Follower:
         self.route = resume and resume.route
         fields = attempt.attempt_fields(answer, policy, top, resume)
         if resume is None:
-            fields |= {"scope": request.scope, "arrived_at": world.now}
+            fields["scope"] = request.scope
         self.attempt = attempt.Attempt(
             **fields, span=top, save=lambda data: Saved.of(str(data))
         )

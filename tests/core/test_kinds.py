@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from custom_components.run_once.core.catalog.aims import Aim
 from custom_components.run_once.core.catalog.goals import can_show
 from custom_components.run_once.core.catalog.kinds import (
     goal_of,
@@ -12,14 +13,13 @@ from custom_components.run_once.core.catalog.kinds import (
     kind_of,
     look_of,
     makes_one_request,
-    makes_safe,
 )
 
 TEMPLATE = "{{ it }}"
 
 
 @pytest.mark.parametrize(
-    ("action", "data", "kind", "safe"),
+    ("action", "data", "kind", "is_off"),
     [
         ("system_log.write", {}, "read", False),
         ("run_once.request", {"method": "get"}, "once", False),
@@ -53,8 +53,8 @@ TEMPLATE = "{{ it }}"
         ("acme.turn_off", {}, "once", False),
     ],
 )
-def test_the_kind_of_a_call(action, data, kind, safe):
-    assert (kind_of(action, data), makes_safe(action, data)) == (kind, safe)
+def test_the_kind_of_a_call(action, data, kind, is_off):
+    assert (kind_of(action, data), Aim(action, data).is_off) == (kind, is_off)
 
 
 @pytest.mark.parametrize(

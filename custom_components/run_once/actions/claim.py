@@ -90,6 +90,7 @@ async def _submit(
     if found.names_period and policy.period_end is not None:
         # In another time zone, the period of that name ends later.
         policy.period_end += ZONE_SPREAD
+    due = moment.timestamp()
     ask = Ask(
         scope=scope,
         policy=policy,
@@ -102,7 +103,7 @@ async def _submit(
         key_is_content=not fields.is_blank(data.get("file"))
         or (error is not None and error.translation_key == KeyProblem.FILE),
         stale=found.stale,
-        is_missed=engine.access.clock.is_before_start(moment.timestamp()),
+        missed_at=due if engine.access.clock.is_before_start(due) else None,
     )
     if step is not None and found.repeat:
         answer = engine.claims.refuse_repeat(ask, step)

@@ -6,20 +6,27 @@ from typing import Any
 
 import probatio
 
+from homeassistant.core import State
 from homeassistant.helpers import config_validation as cv
 
+from ..core.catalog.aims import Aim
+from ..core.catalog.lateness import DANGERS, Case, Row, row_of
 from ..core.model.keys import digest
 from ..core.model.periods import Period
 from ..core.model.records import FOREVER, Policy, Verification
 from ..core.rules.breaker import ASKING_FIELDS
 from ..engine import Engine
 from ..engine.live.requests import default_scope
-from ..runs.config.triggers import place_in_log
-from ..runs.gate.run import Step
+from ..runs.config.triggers import place_in_log, trigger_of
+from ..runs.gate.run import Run, Step
+from ..sources.triggers.watch import catch_up_of
 from . import fields
 
 DEFAULT_SCOPE = "default"
 DEFAULT_LEASE = 300
+# The triggers, entities and events that are bound to a time.
+_TIMED = ("time", "sun", "calendar", "timer", "schedule")
+_PATIENT = (Row.SAFETY, Row.LASTING)
 
 
 def _ttl(value: Any) -> float:
@@ -88,6 +95,26 @@ def _breaker_name(engine: Engine, data: Mapping[str, Any], scope: str) -> str | 
     return scope if asked or (own is not None and own.is_kept) else None
 
 
+def _add_lateness(policy: Policy, run: Run) -> None:
+    """Add what the trigger and the steps say about how late the run may be."""
+    trigger = trigger_of(run.first)
+    state = trigger.get("to_state")
+    state = state if isinstance(state, State) else None
+    if state is not None and state.state == "on":
+        policy.emergency = state.attributes.get("device_class") in DANGERS
+    event_type = getattr(trigger.get("event"), "event_type", None)
+    kinds = trigger.get("platform"), state and state.domain, event_type
+    if trigger.get("for") or any(
+        str(kind).partition(".")[0] in _TIMED for kind in kinds
+    ):
+        policy.catch_up = catch_up_of(run.entity)
+    # A cover counts as a blind here. The step itself is judged by its entities.
+    aims = (Aim(action, device_class="blind") for action in run.plan.effects)
+    rows = [row_of(Case(aim, emergency=policy.emergency)) for aim in aims]
+    policy.first_row = rows[0] if rows and rows[0] in _PATIENT else Row.OTHER
+    policy.has_safety = policy.emergency or Row.SAFETY in rows
+
+
 def policy_of(
     engine: Engine,
     data: Mapping[str, Any],
@@ -110,6 +137,7 @@ def policy_of(
         policy.lease = policy.lease or DEFAULT_LEASE
         return policy
     run = step.run
+    _add_lateness(policy, run)
     policy.steers_itself = policy.always_finish and run.plan.reads_resumed
     if policy.always_finish and run.plan.clean_up is not None:
         _, policy.clean_up = run.plan.clean_up

@@ -72,6 +72,8 @@ class Clock:
         self._set.set()
         # The records from this time on were stamped by the clock as it runs now.
         self._since = 0.0
+        # When the previous process was last known to run, and the gap until the start.
+        self.stopped_at = self.off_for = 0.0
         # By the event loop's time.
         self._started_at = self._saved_at = self._proven_at = hass.loop.time()
         # Our own time is wrong. That outlasts the setting if the database is down.
@@ -89,6 +91,8 @@ class Clock:
         wake = partial(hass.loop.call_soon_threadsafe, self._check, context=Context())
         STEADY_CLOCK.start(wake, ahead)
         self._since = wall + ahead
+        self.stopped_at = saved.at or self._since
+        self.off_for = self._since - self.stopped_at
         if behind or (saved.has_server and not is_synchronised()):
             LOGGER.info("The clock is not set yet, so stored work waits for it")
             self._set.clear()

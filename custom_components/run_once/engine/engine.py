@@ -108,6 +108,7 @@ class Engine:
         engine = cls(hass, Instance(site, token_hex(4), name), claim_by_label)
         await engine.marker.load()
         await engine.backlog.load()
+        await engine.attempts.touch_log.load()
         engine.claims.remember_backlog()
         return engine
 
@@ -118,6 +119,7 @@ class Engine:
         self._running = [
             await self.monitor.start(),
             self.room.start(),
+            self.attempts.touch_log.start(),
             self.keys.start(),
             self._unused_breakers.start(),
             self.peers.start(),

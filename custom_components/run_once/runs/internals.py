@@ -23,6 +23,7 @@ INTERNALS = {
     "helpers.script_variables:ScriptRunVariables": (
         "_previous _local_data _parallel_data"
     ),
+    "helpers.condition:ConditionsChecker": "_conditions",
     "helpers.trace:TraceElement": "_error _result _timestamp",
     "helpers.trigger:EntityTriggerBase": "_target _primary_entities_only",
     "components.automation:AutomationEntity": (

@@ -20,7 +20,7 @@ from ..core.model.records import (
     Work,
 )
 from ..core.rules.breaker import Breaker
-from ..core.rules.deadlines import deadline
+from ..core.rules.resuming import next_review
 from .json_records import MAX_INLINE, dumps, read, read_key
 from .search import words
 from .values import LargeValues
@@ -44,7 +44,7 @@ def _give_up_at(operation: Operation) -> float | None:
     phase = operation.phase
     if not isinstance(phase, Queued) or phase.patient:
         return None
-    return at if (at := deadline(operation)) < FOREVER else None
+    return at if (at := next_review(operation)) < FOREVER else None
 
 
 def operation_row(operation: Operation, values: LargeValues) -> Values:

@@ -17,6 +17,8 @@ from ..core.model.saved import Saved
 
 # A longer value is stored once, and the rows that have it hold only its digest.
 MAX_INLINE = 2048
+# A field of version 2 that the lateness of a journal has replaced.
+_RETIRED = "overslept"
 
 # Returns the value that has a digest.
 type Fetch = Callable[[str], Saved]
@@ -66,6 +68,7 @@ def _all_inline(digest: str) -> Saved:
 def read[T](kind: type[T], data: dict[str, Any], fetch: Fetch = _all_inline) -> T:
     """Return the record that parsed JSON stands for. `data` is changed in place."""
     readers = _field_readers(cast("Hashable", kind))
+    data.pop(_RETIRED, None)
     for name, value in data.items():
         if value is not None and (reader := readers.get(name)):
             data[name] = reader(value, fetch)

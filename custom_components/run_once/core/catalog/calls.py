@@ -6,6 +6,7 @@ from typing import Any
 
 from ..model.failures import Cause, Doubt, Failure
 from ..redaction import redact
+from .aims import Aim
 from .kinds import Goal, Kind, strictest
 
 
@@ -32,6 +33,14 @@ class Target:
     is_behind: bool = False
     # The call was made for its response.
     answers: bool = False
+    device_class: str | None = None
+    # The entity is away, perhaps only because Home Assistant has just started.
+    is_loading: bool = False
+
+    @property
+    def aim(self) -> Aim:
+        """What the call is to do to the entity."""
+        return Aim(self.action, self.data, self.entity_id, self.device_class)
 
 
 @dataclass(slots=True)

@@ -18,7 +18,6 @@ __all__ = [
     "kind_of",
     "look_of",
     "makes_one_request",
-    "makes_safe",
     "sets_state",
     "strictest",
 ]
@@ -39,8 +38,6 @@ class Kind(StrEnum):
 class _Row:
     kind: Kind
     goal: Callable[[Mapping[str, Any]], Goal | None] | None = None
-    # The action switches off, shuts or locks.
-    safe: bool = False
     # With any of these fields the call is relative, or a signal, and so `ONCE`.
     unless: tuple[str, ...] = ()
     # The action writes a log line, which a resume does not write again.
@@ -50,7 +47,7 @@ class _Row:
 _READ = _Row(Kind.READ)
 _LOG = _Row(Kind.READ, logs=True)
 _UNKNOWN = _Row(Kind.ONCE)
-_OFF = _Row(Kind.SETTING, state("off"), safe=True)
+_OFF = _Row(Kind.SETTING, state("off"))
 _ON_ONCE = _Row(Kind.ONCE, state("on"))
 # The action switches on, but no single state shows the result.
 _ON_UNSEEN = _Row(Kind.ONCE)
@@ -65,7 +62,7 @@ _TABLE: dict[str, _Row] = {
     "alarm_control_panel.alarm_disarm": _Row(_ONCE, state("disarmed", "disarming")),
     "automation.turn_off": _Row(_SET, state("off")),
     "automation.turn_on": _Row(_SET, state("on")),
-    "camera.turn_off": _Row(_SET, safe=True),
+    "camera.turn_off": _Row(_SET),
     "camera.turn_on": _ON_UNSEEN,
     "climate.set_fan_mode": _Row(_SET, attribute("fan_mode")),
     "climate.set_humidity": _Row(_SET, attribute("humidity")),
@@ -90,7 +87,7 @@ _TABLE: dict[str, _Row] = {
     "fan.turn_off": _OFF,
     "fan.turn_on": _ON_ONCE,
     # All that it can pass on is some domain's `turn_off`.
-    "homeassistant.turn_off": _Row(_SET, safe=True),
+    "homeassistant.turn_off": _Row(_SET),
     "homeassistant.turn_on": _ON_UNSEEN,
     "homeassistant.update_entity": _READ,
     "humidifier.set_humidity": _Row(_SET, attribute("humidity")),
@@ -103,20 +100,20 @@ _TABLE: dict[str, _Row] = {
     "input_number.set_value": _Row(_SET, goals.number),
     "input_select.select_option": _Row(_SET, state_from("option")),
     "input_text.set_value": _Row(_SET),
-    "light.turn_off": _Row(_SET, goals.light_off, safe=True, unless=("flash",)),
+    "light.turn_off": _Row(_SET, goals.light_off, unless=("flash",)),
     "light.turn_on": _Row(_SET, goals.light_on, unless=_STEPS),
-    "lock.lock": _Row(_SET, state("locked"), safe=True),
+    "lock.lock": _Row(_SET, state("locked")),
     "lock.unlock": _Row(_ONCE, state("unlocked", "open")),
     "logbook.log": _LOG,
     "media_player.select_sound_mode": _Row(_SET),
     "media_player.select_source": _Row(_SET),
-    "media_player.turn_off": _Row(_SET, state("off", "standby", "idle"), safe=True),
+    "media_player.turn_off": _Row(_SET, state("off", "standby", "idle")),
     "media_player.turn_on": _ON_UNSEEN,
     "media_player.volume_mute": _Row(_SET),
     "media_player.volume_set": _Row(_SET, attribute("volume_level")),
     "number.set_value": _Row(_SET, goals.number),
     "persistent_notification.dismiss": _Row(_SET),
-    "remote.turn_off": _Row(_SET, safe=True),
+    "remote.turn_off": _Row(_SET),
     "remote.turn_on": _ON_UNSEEN,
     "scene.turn_on": _ON_UNSEEN,
     "script.turn_off": _Row(_SET),
@@ -129,16 +126,17 @@ _TABLE: dict[str, _Row] = {
     "text.set_value": _Row(_SET),
     "time.set_value": _Row(_SET),
     "timer.cancel": _Row(_SET),
-    "valve.close_valve": _Row(_SET, goals.closed, safe=True),
+    "valve.close_valve": _Row(_SET, goals.closed),
     "valve.open_valve": _Row(_ONCE, goals.opened),
     "valve.set_valve_position": _Row(_ONCE, attribute("current_position", "position")),
     "water_heater.set_away_mode": _Row(_SET),
     "water_heater.set_operation_mode": _Row(_SET, state_from("operation_mode")),
     "water_heater.set_temperature": _Row(_SET, goals.temperatures),
-    "water_heater.turn_off": _Row(_SET, safe=True),
+    "water_heater.turn_off": _Row(_SET),
     "water_heater.turn_on": _ON_UNSEEN,
 }
 
+SET_DOMAINS = frozenset(action.partition(".")[0] for action in _TABLE)
 # Each is the start of an action's name.
 _MESSAGES = (
     "notify.",
@@ -227,18 +225,6 @@ def goal_of(action: str, data: Mapping[str, Any]) -> Goal | None:
     if row.goal is None or any(name in data for name in row.unless):
         return None
     return row.goal(data)
-
-
-def makes_safe(action: str, data: Mapping[str, Any]) -> bool:
-    """Return whether a call is a setting that switches off, shuts or locks."""
-    if kind_of(action, data) is not Kind.SETTING:
-        return False
-    if action.startswith(("light.", "climate.", "water_heater.")):
-        # A brightness of zero, or the mode `off`.
-        goal = goal_of(action, data) or {}
-        if goal.get("state") == ["off"]:
-            return True
-    return _TABLE.get(action, _UNKNOWN).safe
 
 
 def sets_state(action: str) -> bool:

@@ -7,17 +7,8 @@ from typing import Any
 from ..log import LOGGER
 from ..model.failures import Failure
 from ..model.history import StepRecord
-from ..model.journal import Branch, Entry, Journal, Status, without_rounds
-from ..model.messages import (
-    Answer,
-    Ending,
-    Fence,
-    How,
-    InTime,
-    NotStarted,
-    Progress,
-    Request,
-)
+from ..model.journal import Branch, Entry, Journal, Rewind, Status, without_rounds
+from ..model.messages import Answer, Ending, Fence, How, NotStarted, Progress, Request
 from ..model.origin import Origin
 from ..model.records import Policy, Work
 from ..model.saved import Saved
@@ -71,13 +62,19 @@ class Attempt:
     # Turns a call's data into text, if that can be done.
     save: Callable[[Any], Saved | None]
     route: Route | None = None
-    in_time: InTime = InTime.ALL
+    # How late the run is, and the time before which none of its calls was due.
+    late_by: float = 0
+    since: float = 0
+    # For how long the wait in which the run resumes could not see its event.
+    blind_for: float = 0
+    # A journal of version 2 does not say what its run has switched.
+    switched_unknown: bool = False
+    # A person has overridden the automation's conditions.
+    is_forced: bool = False
     # The run of an `always_finish` operation that had begun before.
     resumed: bool = False
     only_checks: bool = False
     is_replay: bool = False
-    # When the operation arrived, or was replayed.
-    arrived_at: float
     # The doubt about an earlier attempt, which stays until this attempt succeeds.
     earlier_doubt: Failure | None = None
     # For a resume: its run, of which the store has not heard.
@@ -120,6 +117,11 @@ class Attempt:
         return not (self.owed and self.journal.failures())
 
     @property
+    def actor(self) -> str:
+        """The name of the operation's touches. Work in one order shares a name."""
+        return self.scope if self.policy.in_order else self.journal.idempotency_key
+
+    @property
     def only_awaits_entities(self) -> bool:
         """Whether the run is over, and all that is left is to confirm its settings."""
         journal = self.journal
@@ -131,6 +133,7 @@ class Attempt:
     def begin(self, claim: Step, version: str) -> None:
         """Begin the journal at the step that claims, or at the label's first step."""
         journal = self.journal
+        self.switched_unknown = bool(journal.effects and not journal.due_at)
         self.blocks = set(self.tree.blocks_around(claim.block))
         if not self.only_checks:
             self.earlier_doubt = journal.failure if journal.doubt else None
@@ -167,7 +170,9 @@ class Attempt:
         for (_, entry), (_, moved) in zip(
             journal.entries(), later.entries(), strict=True
         ):
-            entry.ends_at = moved.ends_at
+            entry.ends_at, entry.due_at = moved.ends_at, moved.due_at
+        journal.due_at, journal.excused_until = later.due_at, later.excused_until
+        self.since += by
         journal.woke_at, journal.sleeps = later.woke_at, later.sleeps
         journal.commands, journal.records = later.commands, later.records
 
@@ -194,6 +199,16 @@ class Attempt:
                 f"It cannot go on where it stopped, because its variable {name} "
                 "could not be saved"
             )
+
+    def note_rewind(self, step: Step) -> Rewind:
+        """Keep the run as it stands at its first failed step, for a replay."""
+        journal = self.journal
+        if (rewind := journal.open_rewind) is None:
+            for block in self.blocks:
+                self.save_variables(block)
+            place, run = self.tree.place(step), self.tree.root.copy()
+            rewind = journal.rewind = Rewind(place=place, run=run)
+        return rewind
 
     def progress(self) -> Progress:
         """Return how far the run has got, for the store."""
@@ -254,7 +269,8 @@ def attempt_fields(
         "fence": answer.fence,
         "number": answer.attempt,
         "journal": answer.journal,
-        "in_time": answer.in_time,
+        "late_by": answer.late_by,
+        "since": answer.since,
         "resumed": answer.resumed,
         "policy": policy,
         "tree": Tree(top, route.root if route else Branch()),
@@ -269,6 +285,5 @@ def attempt_fields(
         "route": route,
         "only_checks": resume.only_checks,
         "is_replay": work.replay,
-        # The time of arrival is stored unchanged, so every attempt has the same.
-        "arrived_at": work.arrived_at if work.replay else work.delivery.received_at,
+        "is_forced": work.forced,
     }

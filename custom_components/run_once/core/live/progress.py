@@ -144,6 +144,7 @@ def begin_sleep(
     wakes_at = journal.sleeps.setdefault(name, now + duration)
     entry.status, entry.ends_at, entry.length = Status.BEGUN, wakes_at, duration
     journal.woke_at = max(journal.woke_at, wakes_at)
+    journal.excused_until = max(journal.excused_until, wakes_at)
     return wakes_at
 
 

@@ -3,45 +3,81 @@
 from dataclasses import replace
 from secrets import token_hex
 
+from ..catalog.aims import Aim
 from ..catalog.calls import CallResult, Target
-from ..catalog.kinds import Kind
-from ..model.failures import Cause, Doubt
-from ..model.journal import without_rounds
+from ..catalog.kinds import Kind, kind_of
+from ..model.failures import Cause, Doubt, Failure
+from ..model.journal import Entry, without_rounds
 from ..model.records import FOREVER, Verification
 from ..model.saved import Saved
 from ..rules.commands import Command, End, Stage, unavailable
-from ..rules.deadlines import time_limit
+from ..rules.deadlines import last_moment
 from ..rules.retries import quick_retries
+from ..rules.wanted import Unwanted
 from .attempt import Attempt
+from .late_steps import row_for
+
+# One of these that comes back may have been given power by a person.
+_SPARED = ("light.", "media_player.")
 
 
 def before_once_call(
-    attempt: Attempt, targets: list[Target], place: str, now: float
+    attempt: Attempt, targets: list[Target], entry: Entry, place: str, now: float
 ) -> None:
     """Note the entities whose states could settle the doubt after a crash."""
     if _all_targets_have_goals(targets):
         for target in targets:
-            _add(attempt, target, Stage.WITH_STEP, place, now)
+            _add(attempt, entry, target, Stage.WITH_STEP, place, now)
 
 
 def after_call(
-    attempt: Attempt, call: CallResult, place: str, now: float, *, accepted: bool
+    attempt: Attempt,
+    call: CallResult,
+    entry: Entry,
+    place: str,
+    now: float,
+    *,
+    accepted: bool,
 ) -> None:
     """Add a command for each entity that has yet to get or obey the call."""
     if (failure := call.failure) is None:
         # No run would get the response of a call that is sent again.
         for target in (target for target in call.targets if not target.answers):
             if not target.reached:
-                _add(attempt, target, Stage.MISSED, place, now, optional=accepted)
+                _add(
+                    attempt, entry, target, Stage.MISSED, place, now, optional=accepted
+                )
             elif _needs_confirming(attempt, target):
-                _add(attempt, target, Stage.SENT, place, now, optional=accepted)
+                _add(attempt, entry, target, Stage.SENT, place, now, optional=accepted)
     elif not accepted and failure.cause is not Cause.MISTAKE:
         doubtful = failure.doubt is not Doubt.NONE and _all_targets_have_goals(
             call.targets
         )
         if call.kind is Kind.SETTING or (call.kind is Kind.ONCE and doubtful):
             for target in call.targets:
-                _add(attempt, target, Stage.WITH_STEP, place, now)
+                _add(attempt, entry, target, Stage.WITH_STEP, place, now)
+
+
+def note_refused(
+    attempt: Attempt, refused: list[tuple[Aim, Unwanted]], place: str
+) -> None:
+    """Leave a letter for the entities that a late call is made without."""
+    for aim, why in refused:
+        id_ = token_hex(4)
+        attempt.journal.commands[id_] = Command(
+            id=id_,
+            entity_id=aim.entity_id,
+            action=aim.action,
+            data=attempt.save(aim.data) or Saved.of("{}"),
+            kind=kind_of(aim.action, aim.data),
+            stage=Stage.LOST,
+            place=place,
+            row=row_for(attempt, aim),
+            timeout=attempt.policy.verify_timeout,
+            due_at=0,
+            deadline=0,
+            failure=Failure(f"{why}: {aim.action} for {aim.entity_id}", Cause.EXPIRED),
+        )
 
 
 def take_news(
@@ -66,6 +102,7 @@ def _needs_confirming(attempt: Attempt, target: Target) -> bool:
 
 def _add(
     attempt: Attempt,
+    entry: Entry,
     target: Target,
     stage: Stage,
     place: str,
@@ -79,7 +116,13 @@ def _add(
     wait = policy.verify_timeout
     if stage is Stage.MISSED:
         wait = quick_retries(policy) * policy.retry_delay
-    deadline = now + time_limit(policy, target.action)
+    aim = target.aim
+    row = row_for(attempt, aim)
+    deadline = last_moment(
+        policy, attempt.journal, row, entry.due_at, is_off=aim.is_off
+    )
+    by_default = policy.give_up_after is None and not policy.always_finish
+    has_wall_switch = aim.is_off and aim.entity_id.startswith(_SPARED)
     if policy.always_finish:
         deadline = FOREVER
     elif policy.retries == 0:
@@ -98,6 +141,9 @@ def _add(
         before=target.before if target.reached else None,
         optional=optional or target.optional,
         endless=policy.always_finish,
+        spares_returns=by_default and has_wall_switch and not target.is_loading,
+        row=row,
+        first_due_at=entry.due_at,
         sends=int(target.reached),
         timeout=policy.verify_timeout,
         due_at=now + wait,

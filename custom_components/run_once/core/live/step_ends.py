@@ -1,12 +1,14 @@
 """Writes in the journal what a step did."""
 
+from ..catalog.aims import Aim
 from ..catalog.calls import CallResult
-from ..catalog.kinds import Kind, is_logging
+from ..catalog.kinds import Kind, is_logging, is_message
 from ..model.failures import Cause, Failure
 from ..model.journal import MAX_OWED, Branch, Entry, Status
 from ..model.messages import How
 from ..model.saved import Saved
 from .attempt import Attempt
+from .late_steps import most_patient_row, note_switched
 from .step_commands import after_call
 from .steps import Role, Step, StepEnd
 
@@ -14,6 +16,9 @@ CLAIM = "run_once.claim"
 _TOO_MANY = (
     f"It cannot go on where it stopped, because over {MAX_OWED} calls have failed"
 )
+_MOST_LISTED = 10
+# A wait for an event that ends sooner was met already.
+_REALLY_WAITED = 0.5
 _BUSY = Failure("A script that it calls was already running", Cause.POSTPONED)
 
 
@@ -93,15 +98,25 @@ def _end_call(
     entry.kind = Kind.ONCE if entry.doubt else call.kind
     halts = end.accepted_later and not entry.passed
     accepted = halts or end.accepted
-    after_call(attempt, call, place, now, accepted=accepted)
+    after_call(attempt, call, entry, place, now, accepted=accepted)
+    aims = [target.aim for target in call.targets if target.kind is not Kind.READ]
+    if call.failure is not None:
+        entry.row = most_patient_row(attempt, aims or [Aim(entry.action, call.data)])
+    if call.may_have_acted:
+        note_switched(attempt, aims, done=call.failure is None)
+        _note_call_since_failure(attempt, entry, place, aims)
     if call.failure is not None and not accepted:
         if call.action and call.failure.cause is not Cause.MISTAKE:
             entry.saved, entry.shape = attempt.save(call.data), end.shape
         fail_step(attempt, step, entry, call.failure, now, end)
+        goes_on = end.raised is None and not (entry.passed or end.cut_off)
+        if goes_on and entry.kind is Kind.ONCE and not is_message(entry.action):
+            attempt.note_rewind(step)
         return
+    journal.due_at = journal.due_at if entry.passed else now - attempt.late_by
     if entry.failure is not None and attempt.policy.retries is None:
         # The next step that fails gets quick retries of its own.
-        journal.tries = 0
+        journal.tries, journal.had_last_try = 0, False
     entry.status = Status.HALTED if halts else Status.DONE
     entry.failure = entry.saved = None
     attempt.finish_step(step, end.shape)
@@ -112,6 +127,16 @@ def _end_call(
         journal.called = True
         journal.effects += entry.kind is not Kind.READ
         journal.logged |= is_logging(entry.action)
+
+
+def _note_call_since_failure(
+    attempt: Attempt, entry: Entry, place: str, aims: list[Aim]
+) -> None:
+    """List a call that a replay would make again, if it rewinds the run."""
+    rewind = attempt.journal.open_rewind
+    if rewind and rewind.place != place and entry.kind is not Kind.READ:
+        name = f"{entry.action} for {aims[0].entity_id}" if aims else entry.action
+        rewind.calls = list(dict.fromkeys([*rewind.calls, name]))[:_MOST_LISTED]
 
 
 def _result(attempt: Attempt, call: CallResult, place: str, missed: bool) -> str:
@@ -136,6 +161,15 @@ def _end_wait(
     entry.ends_at = min(now, entry.ends_at or now)
     journal.woke_at = max(entry.ends_at or 0 for _, entry in journal.entries())
     attempt.record(step, entry.action or step.type, result, now)
+    if end.was_met and end.took > _REALLY_WAITED:
+        # What follows is due at the event that has just come.
+        attempt.late_by = 0
+    elif end.was_met:
+        attempt.late_by = max(attempt.late_by, attempt.blind_for)
+    if end.took > _REALLY_WAITED:
+        journal.off_for = attempt.blind_for = 0
+    journal.due_at = now - attempt.late_by
+    journal.excused_until = min(journal.excused_until, now)
     if end.timed_out:
         # The wait stays the current step, at which a resume would time out again.
         if end.in_parallel:

@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from ..catalog.calls import Target
 from ..catalog.kinds import Kind, is_message, stops_home_assistant
-from ..model.failures import Cause, Failure
+from ..model.failures import Cause
 from ..model.journal import Entry, Status, without_rounds
-from ..model.messages import InTime
 from ..rules.recovery import MOST_CRASHES, UNRECORDED
 from .attempt import Attempt
+from .late_steps import note_due
 from .step_commands import before_once_call
 from .step_ends import fail_step
 from .steps import Order, Repeat, Role, Step, StepStart
 
 # A shorter wait is not worth a write of its own.
 _SHORT_WAIT = 1
-_TOO_LATE = Failure("The deadline had passed before this step", Cause.EXPIRED)
 _OVERTAKEN = "It is not retried, because a later call may have been meant to undo it"
 
 
@@ -57,7 +56,12 @@ def _begin_wait(
         return Order(wait=min(max(entry.ends_at - now, 0), entry.length or 0))
     entry.status, entry.failure, entry.length = Status.BEGUN, None, length
     entry.ends_at = None if length is None else now + length
-    attempt.journal.woke_at = max(attempt.journal.woke_at, entry.ends_at or now)
+    journal = attempt.journal
+    journal.woke_at = max(journal.woke_at, entry.ends_at or now)
+    journal.due_at, journal.late_by = now - attempt.late_by, attempt.late_by
+    if attempt.called_at and entry.ends_at:
+        # What follows the wait may close what a late call has opened.
+        journal.excused_until = entry.ends_at
     attempt.unsaved |= length is None or length >= _SHORT_WAIT
     return Order()
 
@@ -68,13 +72,7 @@ def _prepare_call(
     journal, place = attempt.journal, attempt.tree.place(step)
     entry.kind = Kind.ONCE if entry.doubt else start.kind
     entry.is_last, entry.answers = start.is_last, start.answers
-    if start.kind is not Kind.READ and _class_of(start) not in attempt.in_time:
-        # A later message might say that this step has happened.
-        attempt.in_time &= ~InTime.MESSAGES
-        entry.action = start.action
-        entry.fail(_TOO_LATE)
-        attempt.record(step, start.action, "expired", now)
-        return Order(skip=True)
+    note_due(attempt, entry, now)
     if stops_home_assistant(start.action) and journal.restarts >= MOST_CRASHES:
         # A plain run would have ended with its first restart.
         return Order(error="The run has stopped Home Assistant twice already")
@@ -92,12 +90,6 @@ def _prepare_call(
     journal.restarts += stops_home_assistant(start.action)
     entry.action = entry.action or start.action
     return order
-
-
-def _class_of(start: StepStart) -> InTime:
-    if start.makes_safe:
-        return InTime.SAFE
-    return InTime.MESSAGES if is_message(start.action) else InTime.OTHERS
 
 
 def _repeat(attempt: Attempt, entry: Entry, place: str) -> Repeat:
@@ -128,6 +120,8 @@ def _forbid_out_of_order_retries(attempt: Attempt, place: str, action: str) -> N
             if _OVERTAKEN not in (error := entry.failure.error):
                 error = f"{error.rstrip('.')}. {_OVERTAKEN}"
             entry.failure = replace(entry.failure, error=error, cause=Cause.MISTAKE)
+            if rewind := attempt.journal.open_rewind:
+                rewind.is_needed = True
 
 
 def begin_call(
@@ -140,7 +134,7 @@ def begin_call(
     entry = attempt.tree.entry(step)
     if entry.kind is Kind.ONCE:
         entry.status = Status.BEGUN
-        before_once_call(attempt, targets(), attempt.tree.place(step), now)
+        before_once_call(attempt, targets(), entry, attempt.tree.place(step), now)
 
 
 def give_way(attempt: Attempt, step: Step) -> None:

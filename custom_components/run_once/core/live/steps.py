@@ -94,8 +94,6 @@ class StepStart:
     shape: str = ""
     is_last: bool = False
     answers: str | None = None
-    # The call switches off, shuts or locks.
-    makes_safe: bool = False
 
 
 class Repeat(NamedTuple):
@@ -120,6 +118,8 @@ class Order:
     halt: bool = False
     # The step has to raise this error in place of its call.
     error: str | None = None
+    # The run has to end in place of the step, for this reason.
+    stop: str | None = None
     # The variables with which the step's block begins.
     variables: dict[str, Saved] = field(default_factory=dict)
     # For a step that is taken again: the blocks to enter, their loop's items or their
@@ -148,6 +148,9 @@ class StepEnd:
     raised: object = None
     failure: Failure | None = None
     timed_out: bool = False
+    # For a wait: its event has come, and for how many seconds this run has waited.
+    was_met: bool = False
+    took: float = 0
     # `continue_on_error` has let the run go on; or it covers a failure that was only
     # logged; or it will apply once the other branches of a `parallel` have ended.
     swallowed: bool = False

@@ -15,10 +15,12 @@ class Hindrance(StrEnum):
     IN_PROGRESS = "in_progress"
     NOT_REPLAYABLE = "not_replayable"
     BREAKER = "breaker"
-    # `force` overrides these three.
+    # `force` overrides these.
     IN_DOUBT = "in_doubt"
     REPLACED = "replaced"
     DONE_SINCE = "done_since"
+    # A replay has to make the calls that followed the failed step again.
+    PAIR = "pair"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,8 @@ class Adopt(Event[None]):
     ended: bool
     # Runs of that process have acted without a record.
     gap: bool = False
+    # For how long Home Assistant was off.
+    off_for: float = 0
 
 
 @dataclass(frozen=True, slots=True)

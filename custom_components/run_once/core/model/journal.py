@@ -11,7 +11,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 import re
 
+from ..catalog.aims import Aim
 from ..catalog.kinds import Kind
+from ..catalog.lateness import Row
 from ..rules.commands import Command, End, Stage
 from .failures import Cause, Doubt, Failure
 from .history import StepRecord
@@ -78,6 +80,9 @@ class Entry:
     is_last: bool = False
     # The call is not retried once a newer event has made the same call.
     gives_way: bool = False
+    # When plain Home Assistant would have made the call, and how late a retry may be.
+    due_at: float = 0
+    row: Row | None = None
     # The variable for its response, if other steps read that.
     answers: str | None = None
     branches: dict[str, Branch] = field(default_factory=dict)
@@ -189,6 +194,18 @@ class Branch:
 
 
 @dataclass(slots=True, kw_only=True)
+class Rewind:
+    """A run as it stood at a failed step, so that no replay makes half of a pair."""
+
+    place: str
+    run: Branch
+    # The calls that the run has made since.
+    calls: list[str] = field(default_factory=list)
+    # The failed step must not be taken alone, since a later step may have undone it.
+    is_needed: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
 class Journal:
     """What an operation that is not done carries from attempt to attempt."""
 
@@ -223,8 +240,21 @@ class Journal:
     # Crashes since a step last finished, and restarts that the run itself asked for.
     crashes: int = 0
     restarts: int = 0
-    # When the latest wait ended, or will end. The deadline counts from then.
+    # When the latest wait ended, or will end.
     woke_at: float = 0
+    # When the step at which the run stands was due, and how late its wait began.
+    due_at: float = 0
+    late_by: float = 0
+    # Lateness before this time counts only against the calls that have seconds.
+    excused_until: float = 0
+    # For how long Home Assistant has been off since the run was last on time.
+    off_for: float = 0
+    # The goal that the run has given each thing. Empty once the thing is put back.
+    switched: dict[str, str] = field(default_factory=dict)
+    # A step was too late, so only putting back and safety still follow.
+    only_cleans_up: bool = False
+    had_last_try: bool = False
+    rewind: Rewind | None = None
     # Failed attempts since the delivery or the replay, and the number of the latest.
     tries: int = 0
     counted: int = 0
@@ -266,6 +296,14 @@ class Journal:
     def asleep(self) -> Entry | None:
         """The wait that the run is in."""
         return next((entry for _, entry in self.entries() if entry.is_asleep), None)
+
+    @property
+    def open_rewind(self) -> Rewind | None:
+        """The rewind, unless its step has succeeded since."""
+        if self.rewind is None:
+            return None
+        failed = (place for place, entry in self.entries() if entry.failure)
+        return self.rewind if self.rewind.place in failed else None
 
     @property
     def is_under_way(self) -> bool:
@@ -388,6 +426,10 @@ class Journal:
             self.drop_commands_of(old.place)
             return
         self.note(StepRecord(attempt, old.place, old.name, news.value, now))
+        if news is End.OBEYED and old.stage is Stage.WITH_STEP:
+            # After a crash in the middle of the call, nothing else has noted this.
+            aim = Aim(old.action, entity_id=old.entity_id)
+            self.switched.setdefault(aim.thing, aim.goal)
         if old.stage is not Stage.WITH_STEP:
             self.effects, self.called = max(self.effects, 1), True
         elif all(command.place != old.place for command in self.commands.values()):
@@ -406,6 +448,8 @@ class Journal:
             finished=dict(self.finished),
             commands=dict(self.commands),
             checkpoints=list(self.checkpoints),
+            switched=dict(self.switched),
+            rewind=self.rewind and replace(self.rewind),
             sleeps=dict(self.sleeps),
             records=list(self.records),
         )

@@ -5,7 +5,7 @@ because a frozen dataclass takes several times as long to make.
 """
 
 from dataclasses import dataclass, field, replace
-from enum import Flag, StrEnum, auto
+from enum import StrEnum
 from typing import Any
 
 from ..rules.commands import Command, End
@@ -102,6 +102,8 @@ class Request(Event["Answer"]):
     queue: bool = False
     # Seconds since the delivery first arrived.
     age: float = 0
+    # When the event was due, if that was while Home Assistant was off.
+    due_at: float | None = None
     # The process whose run went ahead, which may have ended by the time this is read.
     owner: str | None = None
     # The letter's stand-in, if this is the first claim of a letter that had no key.
@@ -115,16 +117,6 @@ class Request(Event["Answer"]):
             self.operation_id = operation_id(self.scope, self.key)
 
 
-class InTime(Flag):
-    """Which effects a run may still start."""
-
-    # Settings that switch off, shut or lock.
-    SAFE = auto()
-    MESSAGES = auto()
-    OTHERS = auto()
-    ALL = SAFE | MESSAGES | OTHERS
-
-
 @dataclass(slots=True, kw_only=True)
 class Answer:
     """What became of a claim."""
@@ -135,7 +127,9 @@ class Answer:
     fence: Fence | None = None
     journal: Journal | None = None
     attempt: int = 0
-    in_time: InTime = InTime.ALL
+    # How late the run is, and the time before which none of its calls was due.
+    late_by: float = 0
+    since: float = 0
     # The caller promised to check for an earlier attempt's effect, and has to now.
     verify_first: bool = False
     # How long an earlier attempt's effect may still take to land.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from ..catalog.lateness import Row
 from .failures import Doubt
 from .journal import Journal
 from .keys import Key
@@ -80,6 +81,13 @@ class Policy:
     verification: Verification = Verification.NONE
     verify_timeout: float = 30
     give_up_after: float | None = None
+    # For a trigger that is bound to a time: how late most of its calls may be.
+    catch_up: float = 0
+    # A leak, smoke, gas or carbon monoxide started the run.
+    emergency: bool = False
+    # The row of the run's first call, and whether any of its calls is for safety.
+    first_row: Row = Row.OTHER
+    has_safety: bool = False
     hold: bool = False
     outlast: bool = False
     max_parallel: int | None = None
@@ -175,8 +183,6 @@ class Work:
     seat: Seat | None = None
     # An `always_finish` operation has begun.
     finishing: bool = False
-    # A wait ended too long ago, while Home Assistant was down.
-    overslept: bool = False
     # The latest failure.
     error: str | None = None
     # Until then, the effect of a doubtful attempt may still land.

@@ -7,7 +7,7 @@ from ..model.ledger import Ledger
 from ..model.messages import Answer, Fence, Outcome
 from ..model.phases import Leased, Queued, Running
 from ..model.records import Operation, Reason, Seat, Verification
-from .deadlines import deadline, excuse_cooldown, has_overslept, what_is_in_time
+from .deadlines import deadline, excuse_cooldown, is_too_late, lateness
 from .folding import CANNOT_WAIT
 from .judge import Verdict, judge
 from .queues import breaker_queue, excuse_wait, keeps_order, turn_at
@@ -41,13 +41,16 @@ def admit(ledger: Ledger, operation: Operation) -> Answer:
         for obstacle in _OF_ANY_RUN if continuing else _OF_AN_ATTEMPT:
             if answer := obstacle(ledger, operation):
                 return answer
-    if has_overslept(operation, ledger.now):
-        work.overslept, work.since = True, ledger.now
+        # This run has been admitted only for what it has to put back.
+        journal.only_cleans_up |= ledger.now > deadline(operation)
+    if (wait := journal.asleep) and wait.ends_at:
+        journal.off_for = max(journal.off_for, ledger.now - wait.ends_at)
     answer = Answer(
         outcome=Outcome.CLAIMED,
         key=operation.key,
         fence=Fence(operation.id, operation.token),
-        in_time=what_is_in_time(operation, ledger.now),
+        late_by=lateness(operation, ledger.now),
+        since=work.since,
         verify_first=policy.verification is Verification.CALLER
         and bool(operation.attempt or journal.doubt),
         lands_within=min(max(work.lands_by - ledger.now, 0), policy.verify_timeout),
@@ -95,7 +98,7 @@ def newer_command(ledger: Ledger, operation: Operation) -> Answer | None:
 def too_late(ledger: Ledger, operation: Operation) -> Answer | None:
     """End an operation whose deadline has passed."""
     excuse_wait(ledger, operation)
-    if ledger.now <= deadline(operation):
+    if ledger.now <= deadline(operation) or not is_too_late(operation, ledger.now):
         return None
     give_up(ledger, operation, Reason.EXPIRED, TOO_LATE)
     return Answer(outcome=Outcome.EXPIRED, key=operation.key)
@@ -144,7 +147,7 @@ def _breaker(ledger: Ledger, operation: Operation) -> Answer | None:
     if held or (work.delivery.redeliverable and not breaker.paused):
         if not (held or own_letter(ledger, operation)):
             write_letter(ledger, operation, Reason.REJECTED, why)
-        excuse_cooldown(work, breaker)
+        excuse_cooldown(operation, breaker)
         work.seat = work.seat or Seat(breaker_queue(breaker.name), work.arrived_at)
         move(ledger, operation, Queued(patient=work.replay), why=why)
     elif policy.lease is None:

@@ -6,12 +6,19 @@ from enum import StrEnum
 from typing import Any
 
 from ..catalog.kinds import Goal, Kind, has_arrived, look_of
+from ..catalog.lateness import SECONDS, Row
 from ..model.failures import Cause, Doubt, Failure
 from ..model.saved import Saved
 
 # The pause before a command that was turned away is sent again.
 _RESEND_DELAY = 10
-_MOST_SENDS = 2
+_LONGEST_RESEND_DELAY = 300
+# A device that takes a command and does not obey gets it twice before a person is told.
+# If the command may be an hour late, it is sent up to five times.
+_SENDS = 2
+_PATIENT_SENDS = 5
+# The last resend comes so long before the deadline.
+_LAST_TRY = 1
 _NO_STATE = ("unavailable", "unknown")
 
 # An entity's state and attributes; none if it is missing or unavailable.
@@ -52,7 +59,14 @@ class Command:
     optional: bool = False
     # The command is clean-up, and is sent until the entity obeys.
     endless: bool = False
+    # The entity may just have been given power when it returns, and is left alone.
+    spares_returns: bool = False
+    row: Row = Row.OTHER
+    # When plain Home Assistant would have given the command.
+    first_due_at: float = 0
+    # How often the command has been sent, and how often that has failed.
     sends: int = 0
+    failed_sends: int = 0
     # How long the entity may take to obey.
     timeout: float
     # When to act if nothing has happened, and the last time at which it may be sent.
@@ -98,7 +112,11 @@ def review(command: Command, state: EntityState, now: float) -> Command | End | 
     if end := _shown_by(command, state):
         return end
     due, late = now >= command.due_at, now >= command.deadline
+    patient = SECONDS[command.row] >= SECONDS[Row.LASTING]
+    taken = command.sends - command.failed_sends
     match command.stage:
+        case Stage.MISSED if state is None and command.spares_returns:
+            return End.REPLACED
         case Stage.WITH_STEP if due and command.kind is Kind.ONCE:
             return End.FORGOTTEN
         case Stage.SENDING:
@@ -107,9 +125,11 @@ def review(command: Command, state: EntityState, now: float) -> Command | End | 
         case Stage.SENT if due and state is None:
             return replace(command, stage=Stage.MISSED)
         case Stage.SENT if due:
-            if command.sends < _MOST_SENDS and not late:
+            if taken < _SENDS and not late:
                 return Send()
-            if not command.endless:
+            if not (
+                command.endless or (patient and taken < _PATIENT_SENDS and not late)
+            ):
                 return lost(command, _ignored(command))
             if command.failure is None:
                 return replace(command, failure=_ignored(command))
@@ -164,13 +184,25 @@ def after_send(
         failure = replace(failure, doubt=Doubt.NONE)
     if failure.doubt or failure.cause not in (Cause.OUTAGE, Cause.INTERRUPTED):
         return lost(command, failure)
-    due_at = now + max(_RESEND_DELAY, failure.retry_after)
-    return replace(command, stage=Stage.MISSED, due_at=due_at)
+    pause = min(
+        _RESEND_DELAY * 2 ** min(command.failed_sends, 10), _LONGEST_RESEND_DELAY
+    )
+    if now + _LAST_TRY < (last_try := command.deadline - _LAST_TRY):
+        pause = min(pause, last_try - now)
+    due_at, failed = now + max(pause, failure.retry_after), command.failed_sends + 1
+    return replace(command, stage=Stage.MISSED, due_at=due_at, failed_sends=failed)
+
+
+def after_time_off(command: Command, seconds: float) -> Command:
+    """Return a command whose time, if it is for clean-up, stood still for a while."""
+    if not (seconds and command.row.is_clean_up) or command.endless:
+        return command
+    return replace(command, deadline=command.deadline + seconds)
 
 
 def outlasts_repeat(command: Command, state: EntityState, now: float) -> bool:
     """Whether a command is still owed after another caller gave the same command."""
-    owed = command.stage in (Stage.MISSED, Stage.WITH_STEP) and now < command.deadline
+    owed = command.stage not in (Stage.LOST, Stage.SENDING) and now < command.deadline
     return owed and (command.kind is Kind.SETTING or state is None)
 
 
@@ -195,7 +227,7 @@ def lost(command: Command, failure: Failure) -> Command | End:
     return replace(command, stage=Stage.LOST, failure=failure)
 
 
-def renewed(command: Command, now: float, limit: float, *, force: bool) -> Command:
+def renewed(command: Command, now: float, deadline: float, *, force: bool) -> Command:
     """Return a command for a replay to send again. A command in doubt is unchanged."""
     doubtful = command.failure is not None and command.failure.doubt and not force
     if command.stage is Stage.WITH_STEP or doubtful:
@@ -205,9 +237,12 @@ def renewed(command: Command, now: float, limit: float, *, force: bool) -> Comma
         command,
         stage=Stage.MISSED,
         sends=0,
+        failed_sends=0,
+        first_due_at=now,
+        spares_returns=False,
         before=None,
         due_at=now,
-        deadline=now + limit,
+        deadline=deadline,
         failure=failure,
     )
 

@@ -160,12 +160,26 @@ def try_again(ledger: Ledger, operation: Operation, *, force: bool) -> None:
         doubt = Doubt.NONE if force else failure.doubt
         return Failure(failure.error, Cause.POSTPONED, doubt)
 
+    rewind = journal.open_rewind
+    is_half = rewind is not None and rewind.is_needed
+    if rewind and is_half and (force or not rewind.calls):
+        journal.run, journal.commands, is_half = rewind.run.copy(), {}, False
+        journal.rewind, journal.only_cleans_up = None, False
     journal.failure = journal.failure and again(journal.failure)
-    for _, entry in journal.entries():
-        entry.failure = entry.failure and again(entry.failure)
-    limit = max(time_limit(work.policy), MIN_REPLAY_TIME)
+    for place, entry in journal.entries():
+        if not (rewind and is_half and place == rewind.place):
+            entry.failure = entry.failure and again(entry.failure)
+    journal.only_cleans_up &= is_half
+    journal.late_by = journal.off_for = 0
+    journal.had_last_try = False
+    since = max(work.since, ledger.now)
     journal.commands = {
-        id_: renewed(command, ledger.now, limit, force=force)
+        id_: renewed(
+            command,
+            ledger.now,
+            since + time_limit(work.policy, command.row),
+            force=force,
+        )
         for id_, command in journal.commands.items()
     }
     journal.tries, journal.check = 0, Check.OPEN
@@ -191,6 +205,8 @@ def _risk(
     policy = letter.policy
     if is_replaced(ledger, policy, journal):
         return Hindrance.REPLACED
+    if (rewind := journal.open_rewind) and rewind.is_needed and rewind.calls:
+        return Hindrance.PAIR
     if policy.safe_to_repeat:
         return None
     if before and before.journal and before.letter_id != letter.id:

@@ -38,7 +38,7 @@ def open_operation(
         delivery=delivery,
         owner=NOBODY if policy.lease else request.owner or ledger.instance.owner,
         arrived_at=arrived_at,
-        since=ledger.now if replayed else arrived_at,
+        since=ledger.now if replayed else min(arrived_at, request.due_at or arrived_at),
         replay=replayed is not None,
     )
     if before is not None:

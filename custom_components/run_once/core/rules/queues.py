@@ -7,7 +7,7 @@ from ..model.journal import without_rounds
 from ..model.ledger import Ledger
 from ..model.phases import Queued
 from ..model.records import Operation, Policy, Seat
-from .deadlines import deadline
+from .deadlines import deadline, excuse_cooldown
 
 # How many operations of a queue run at once, unless they say otherwise.
 DRAIN_WIDTH = 4
@@ -86,6 +86,9 @@ def excuse_wait(ledger: Ledger, operation: Operation) -> None:
     work, _ = operation.open_parts()
     if operation.phase == Queued(patient=True) and work.seat is not None:
         work.since = max(work.since, ledger.queue(work.seat.queue).opens_at)
+    # The work that has opened a breaker waits for its probe too.
+    if in_outage(work.seat) and (breaker := ledger.breaker(work.policy.breaker or "")):
+        excuse_cooldown(operation, breaker)
 
 
 @dataclass(slots=True)

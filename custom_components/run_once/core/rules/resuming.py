@@ -10,10 +10,10 @@ from ..model.messages import Answer, Fence, NotStarted, Outcome
 from ..model.phases import Queued, Running, Waiting
 from ..model.records import Operation, Reason
 from .admission import admit
-from .deadlines import deadline
+from .deadlines import deadline, is_too_late, last_try_at
 from .ending import end_lapsed_lease, plan_next
 from .judge import Verdict, judge
-from .queues import excuse_wait
+from .queues import excuse_wait, in_outage
 from .retries import MAX_FINISHING_DELAY
 from .transitions import TOO_LATE, give_up, move, own_letter, write_letter
 
@@ -92,7 +92,7 @@ def is_check(operation: Operation) -> bool:
 def is_overdue(operation: Operation, now: float) -> bool:
     """Whether waiting work has missed its deadline. A check is never too late."""
     waits = isinstance(operation.phase, Waiting | Queued)
-    return waits and now >= deadline(operation) and not is_check(operation)
+    return waits and is_too_late(operation, now) and not is_check(operation)
 
 
 def expire(ledger: Ledger, event: Overdue) -> None:
@@ -107,6 +107,17 @@ def expire(ledger: Ledger, event: Overdue) -> None:
         give_up(ledger, operation, Reason.EXPIRED, TOO_LATE)
     elif ledger.now >= deadline(operation):
         move(ledger, operation, Waiting(ledger.now))
+    elif ledger.now >= next_review(operation):
+        operation.open_parts()[1].had_last_try = True
+        move(ledger, operation, Waiting(ledger.now))
+    else:
+        ledger.save_operation(operation)
+
+
+def next_review(operation: Operation) -> float:
+    """Return when queued work gets its last try, or else misses its deadline."""
+    is_retried = in_outage(operation.open_parts()[0].seat)
+    return (is_retried and last_try_at(operation)) or deadline(operation)
 
 
 def needs_room(operation: Operation) -> bool:
@@ -120,7 +131,10 @@ def needs_room(operation: Operation) -> bool:
 def needs_conditions(operation: Operation) -> bool:
     """Whether a resume needs its automation's conditions to hold again."""
     work, journal = operation.open_parts()
-    begun = journal.is_under_way or work.finishing
+    # The steps themselves test a command that may have acted, or that is for safety.
+    rows = (entry.row for _, entry in journal.entries() if entry.failure)
+    is_exempt = bool(journal.switched) or any(row and row.is_clean_up for row in rows)
+    begun = journal.is_under_way or work.finishing or is_exempt
     return not (begun or work.forced or is_check(operation))
 
 

@@ -4,7 +4,7 @@ from ..model.failures import Cause, Failure
 from ..model.ledger import Ledger
 from ..model.phases import Queued, Waiting
 from ..model.records import Operation, Policy, Reason
-from .deadlines import deadline
+from .deadlines import deadline, is_too_late, last_try_at
 from .queues import in_outage, keeps_order, outage_seat, pause
 from .transitions import (
     breaker_of,
@@ -64,10 +64,15 @@ def retry(ledger: Ledger, operation: Operation, failure: Failure) -> None:
 
 def wait_until(ledger: Ledger, operation: Operation, due_at: float) -> None:
     """Let an operation wait for a time, unless that is after its deadline."""
-    work, _ = operation.open_parts()
-    if due_at > deadline(operation):
-        give_up(ledger, operation, Reason.EXPIRED, _NO_TIME)
-        return
+    work, journal = operation.open_parts()
+    if due_at > (last := deadline(operation)):
+        if (last_try := last_try_at(operation)) and last_try > ledger.now:
+            due_at, journal.had_last_try = last_try, True
+        elif is_too_late(operation, due_at):
+            give_up(ledger, operation, Reason.EXPIRED, _NO_TIME)
+            return
+        else:
+            due_at = last
     if in_outage(work.seat):
         work.seat = None
     if letter := own_letter(ledger, operation):

@@ -1,12 +1,13 @@
 """Watches entities until they have got and obeyed their commands, in the background."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from homeassistant.const import EVENT_CALL_SERVICE, STATE_UNAVAILABLE
 from homeassistant.core import (
@@ -17,23 +18,30 @@ from homeassistant.core import (
     HomeAssistant,
     State,
     callback,
+    valid_entity_id,
 )
 from homeassistant.helpers.event import async_track_state_change_event
 
 from ...const import LOGGER
-from ...core.catalog.calls import Target
-from ...core.catalog.kinds import Kind
+from ...core.catalog.aims import Aim
+from ...core.catalog.kinds import Kind, kind_of
+from ...core.catalog.lateness import Case, row_of
 from ...core.model.failures import Cause, Failure
+from ...core.model.journal import Journal
 from ...core.model.origin import Origin
 from ...core.rules import commands as rules
 from ...core.rules.commands import Command, End, EntityState, Send, Stage
 from ...core.rules.moving import shifted
+from ...core.rules.touches import Touch
+from ...core.rules.wanted import Unwanted, why_unwanted
 from ...runs.config.entities import entity_of
-from ...runs.evidence.call_targets import describe_call
+from ...runs.evidence.aims import SETS, aim_at, aims_of_call
 from ...runs.evidence.calls import CallWatcher
 from ...runs.evidence.events import listen_at_once
 from ...runs.gate import redelivery, snapshot
 from ..background import call_later, start_task
+from ..live.late_calls import still_hold
+from ..live.touch_log import TouchLog
 
 # Stores a command's change, or asks for a resend. False means the command is over.
 type Report = Callable[[str, str, Command | End, bool], asyncio.Future[bool]]
@@ -48,10 +56,11 @@ class Sender:
     operation_id: str
     scope: str
     origin: Origin
-    # The trigger, while nothing has happened yet and the conditions still count.
-    trigger: Mapping[str, Any] | None = None
-    # Whether the operation switched its own automation off.
-    went_off: bool = False
+    # The name of the operation's touches.
+    actor: str
+    journal: Journal
+    # The run's first variables; none if its conditions do not count.
+    first: Mapping[str, Any] | None
 
 
 @dataclass(eq=False, slots=True)
@@ -74,6 +83,7 @@ class Confirmations:
         self,
         hass: HomeAssistant,
         calls: CallWatcher,
+        touch_log: TouchLog,
         now: Callable[[], float],
         report: Report,
         obstacle: Obstacle,
@@ -81,6 +91,11 @@ class Confirmations:
         """Take the call watcher, the clock, and callbacks for changes and obstacles."""
         self._hass = hass
         self._calls = calls
+        self._log = touch_log
+        # How many commands are watched in each domain.
+        self._domains: Counter[str] = Counter()
+        # The commands for one entity are sent one after the other.
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._now = now
         self._report = report
         self._obstacle = obstacle
@@ -147,6 +162,7 @@ class Confirmations:
                 self._hass, entity_id, self._on_state
             )
         self._by_entity.setdefault(entity_id, []).append(watch)
+        self._domains[entity_id.partition(".")[0]] += 1
         if self._stop_listening is None:
             self._stop_listening = listen_at_once(
                 self._hass, EVENT_CALL_SERVICE, self._on_call
@@ -165,6 +181,7 @@ class Confirmations:
         if not self._by_operation[operation_id]:
             del self._by_operation[operation_id]
         self._by_entity[entity_id].remove(watch)
+        self._domains[entity_id.partition(".")[0]] -= 1
         if not self._by_entity[entity_id]:
             del self._by_entity[entity_id]
             self._stop_tracking.pop(entity_id)()
@@ -192,28 +209,43 @@ class Confirmations:
                 self._review(watch)
 
     def _on_call(self, data: Mapping[str, Any], context: Context) -> None:
+        # A group, a scene or `homeassistant.turn_off` makes calls of its own.
+        if not self._domains[data["domain"]]:
+            return
+        named = data["service_data"].get("entity_id")
+        if isinstance(named, str) and valid_entity_id(named):
+            named = [named]
+        only_named = isinstance(named, list) and SETS.isdisjoint(data["service_data"])
+        if only_named and self._by_entity.keys().isdisjoint(map(str.lower, named)):
+            return
         action = f"{data['domain']}.{data['service']}"
-        call, _ = describe_call(self._hass, action, data["service_data"], None)
-        if call.kind is Kind.READ:
+        if kind_of(action, data["service_data"], response_only=True) is Kind.READ:
             return
         ours = self._sending.get(context.id)
-        for target in call.targets:
-            for watch in list(self._by_entity.get(target.entity_id, ())):
+        for aim in aims_of_call(self._hass, action, data["service_data"]):
+            for watch in list(self._by_entity.get(aim.entity_id, ())):
                 lost = watch.command.stage is Stage.LOST
                 other = lost or watch.sender.operation_id != ours
-                if other and not self._only_repeats(target, watch):
+                if other and self._touches(aim, watch):
                     news = rules.after_newer_command(watch.command, self._state(watch))
                     self._take(watch, news)
 
-    def _only_repeats(self, target: Target, watch: _Watch) -> bool:
-        """Whether a call repeats a watched command, and has no retry of its own."""
-        command = watch.command
-        return (
-            rules.outlasts_repeat(command, self._state(watch), self._now())
-            and not self._calls.is_observing()
-            and target.action == command.action
-            and target.data == snapshot.restore(command.data)
-        )
+    def _aim(self, command: Command) -> Aim:
+        data = snapshot.restore(command.data)
+        return aim_at(self._hass, command.entity_id, command.action, data)
+
+    def _touches(self, aim: Aim, watch: _Watch) -> bool:
+        """Whether another call takes over from a watched command."""
+        command, mine = watch.command, self._aim(watch.command)
+        if aim.thing != mine.thing:
+            return False
+        if not aim.goal or aim.goal != mine.goal:
+            return True
+        # A protected run retries its own call, unless that gives up sooner.
+        as_patient = not command.row.is_clean_up or row_of(Case(aim)).is_clean_up
+        if as_patient and self._calls.is_observing():
+            return True
+        return not rules.outlasts_repeat(command, self._state(watch), self._now())
 
     @callback
     def review_all(self) -> None:
@@ -266,7 +298,8 @@ class Confirmations:
 
     async def _send(self, watch: _Watch) -> None:
         try:
-            news = await self._try_to_send(watch)
+            async with self._turns.setdefault(watch.command.entity_id, asyncio.Lock()):
+                news = await self._try_to_send(watch)
         finally:
             watch.sending = False
         if news is not None:
@@ -274,7 +307,9 @@ class Confirmations:
 
     async def _try_to_send(self, watch: _Watch) -> Command | End | None:
         command, sender = watch.command, watch.sender
-        if (blocked := await self._reason_not_to_send(watch)) is not None:
+        if (blocked := await self._reason_not_to_send(watch)) is Unwanted.TOUCH:
+            return End.REPLACED
+        if blocked is not None:
             why = Failure(f"{command.name} was not sent. {blocked}", Cause.MISTAKE)
             return None if self._hass.is_stopping else rules.lost(command, why)
         once = command.kind is Kind.ONCE
@@ -291,6 +326,8 @@ class Confirmations:
         data = snapshot.restore(command.data) | {"entity_id": command.entity_id}
         before = self._state(watch)
         self._sending[context.id] = sender.operation_id
+        late_by = self._now() - (command.first_due_at or self._now())
+        self._log.expect(context, sender.actor, late_by, command.timeout)
         try:
             result = await self._calls.send(command.action, data, context)
         finally:
@@ -301,15 +338,28 @@ class Confirmations:
 
     async def _reason_not_to_send(self, watch: _Watch) -> str | None:
         """Return the reason why a command must not be sent again, if there is any."""
-        sender, endless = watch.sender, watch.command.endless
-        if endless:
+        sender, command = watch.sender, watch.command
+        if command.endless:
             return None
-        obstacle = partial(self._obstacle, sender.origin, even_if_off=sender.went_off)
+        went_off = sender.journal.went_off
+        obstacle = partial(self._obstacle, sender.origin, even_if_off=went_off)
         if obstacle():
             await redelivery.wait_for_reload()
-        blocked = obstacle()
-        if blocked is None and sender.trigger is not None:
-            entity = entity_of(self._hass, sender.origin)
-            if not redelivery.conditions_hold(entity, sender.trigger):
-                blocked = redelivery.Blocked.CONDITIONS
-        return blocked and blocked.value
+        if blocked := obstacle():
+            return blocked
+        entity, aim = entity_of(self._hass, sender.origin), self._aim(command)
+        assert entity is not None
+        due_at = command.first_due_at or self._now()
+        mine = Touch(due_at, sender.actor, aim.goal)
+        return why_unwanted(
+            aim,
+            command.row,
+            now=self._now(),
+            due_at=due_at,
+            deadline=command.deadline,
+            is_touched=aim.sets_state and self._log.touches.is_touched(aim.thing, mine),
+            conditions_hold=lambda with_trigger: (
+                sender.first is None
+                or still_hold(entity, sender.first, sender.journal, with_trigger)
+            ),
+        )

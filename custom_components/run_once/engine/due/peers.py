@@ -98,7 +98,8 @@ class Peers:
 
     def _adoption(self, owner: str, operation: Operation) -> Adopt:
         gap = Gap.EARLIER_RUNS in self._marker.gaps
-        return Adopt(operation.id, owner, ended=True, gap=gap)
+        off_for = self._access.clock.off_for
+        return Adopt(operation.id, owner, ended=True, gap=gap, off_for=off_for)
 
     def _recover(self, owner: str, operation: Operation) -> _Rule:
         return partial(decide, event=self._adoption(owner, operation))

@@ -27,6 +27,8 @@ from ..live.attempts import Attempts
 from ..live.following import Following
 from ..live.live_run import RESUME, LiveResume
 
+# A person hears of work that its automation's mode keeps out for so long.
+_LONGEST_WAIT = 3600
 _BROKEN = "Run Once could not start its run. The log shows why"
 
 
@@ -89,7 +91,7 @@ class Resumes:
             if not self._reason_not_to_start(operation, fence) and resuming.needs_room(
                 operation
             ):
-                left = deadline(operation) - self._access.now()
+                left = min(deadline(operation) - self._access.now(), _LONGEST_WAIT)
                 patience = max(left, time_limit(operation.open_parts()[0].policy))
                 if not await redelivery.wait_for_room(hass, origin, patience, starting):
                     return NotStarted(fence=fence, why=Blocked.MODE)

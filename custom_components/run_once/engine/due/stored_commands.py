@@ -8,6 +8,7 @@ from homeassistant.helpers.start import async_at_started
 
 from ...core.model.journal import Journal
 from ...core.model.records import Delivery, Operation
+from ...runs.gate import snapshot
 from ...store import Store
 from ...store.agenda import letters_with_commands, work_of
 from ..live.attempts import Attempts
@@ -64,7 +65,9 @@ class StoredCommands:
 
         @callback
         def watch(_: HomeAssistant) -> None:
-            sender = Sender(operation_id, scope, origin, went_off=journal.went_off)
+            first = snapshot.restore(delivery.saved) if delivery.saved else None
+            actor = journal.idempotency_key
+            sender = Sender(operation_id, scope, origin, actor, journal, first)
             self._confirmations.watch_stored(sender, journal.commands.values())
 
         async_at_started(self._hass, watch)

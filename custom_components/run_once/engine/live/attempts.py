@@ -31,6 +31,7 @@ from ..due.confirmations import Confirmations, Obstacle, Sender
 from ..storage.access import Access
 from ..storage.outbox import Outbox, Receipt
 from .live_run import Checks, LiveAttempt, LiveResume
+from .touch_log import TouchLog
 
 # At shutdown the runs have been stopped, so their records are moments away.
 _SHUTDOWN_WAIT = 5
@@ -50,8 +51,9 @@ class Attempts:
         self.access = access
         self.outbox = outbox
         self.calls = CallWatcher(hass)
+        self.touch_log = TouchLog(hass, access)
         self.confirmations = Confirmations(
-            hass, self.calls, access.now, self._report, obstacle
+            hass, self.calls, self.touch_log, access.now, self._report, obstacle
         )
         access.listen(self.confirmations.review_all)
         access.clock.on_step.append(self._on_clock_step)
@@ -83,10 +85,7 @@ class Attempts:
         run, now = step.run, self.hass.loop.time()
         fields = attempt_fields(answer, policy, run.root, resume)
         if request is not None:
-            fields |= {
-                "scope": request.scope,
-                "arrived_at": request.delivery.received_at,
-            }
+            fields["scope"] = request.scope
         attempt = LiveAttempt(
             **fields,
             span=step.span,
@@ -99,6 +98,8 @@ class Attempts:
             resume.claim, resume.attempt = step, attempt
             attempt.on_end = resume.release
             attempt.origin = run.origin(step.path if step.action == CLAIM else ())
+        if resume and self.access.clock.is_before_start(resume.work.arrived_at):
+            attempt.blind_for = self.access.now() - self.access.clock.stopped_at
         if attempt.only_checks:
             attempt.acted_at += (answer.began_at or 0) - self.access.now()
             attempt.checks.until = now + answer.lands_within
@@ -293,9 +294,10 @@ class Attempts:
             for command in journal.commands.values()
             if command.stage is not Stage.WITH_STEP or command.place not in begun
         ]
-        trigger = None if journal.is_under_way else attempt.run.first_variables()
+        first = None if attempt.is_forced else attempt.run.first_variables()
+        origin = attempt.run.origin()
         sender = Sender(
-            operation_id, attempt.scope, attempt.run.origin(), trigger, journal.went_off
+            operation_id, attempt.scope, origin, attempt.actor, journal, first
         )
         self.confirmations.watch(sender, commands)
 

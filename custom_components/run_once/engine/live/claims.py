@@ -262,7 +262,7 @@ class Claims:
         breaker = self._monitor.overview.breakers.get(policy.breaker or "")
         is_shut = breaker is not None and not breaker.can_proceed(self._access.now())
         # Memory knows nothing of a time from before this start.
-        return is_shut or (ask.is_missed and policy.found_key)
+        return is_shut or (ask.missed_at is not None and policy.found_key)
 
     def _begin_unstored(
         self,

@@ -12,15 +12,14 @@ from homeassistant.util.async_ import create_eager_task
 from ...const import DOMAIN
 from ...core.live import block_ends, step_ends, step_starts
 from ...core.model.messages import Answer, Outcome
+from ...runs.config.conditions import conditions_hold
 from ...runs.config.entities import entity_of
 from ...runs.config.label import KEY_SETTINGS, Settings
 from ...runs.config.steps import CLAIM, SLEEP
-from ...runs.config.triggers import trigger_of
 from ...runs.gate import facts, modes, steering
 from ...runs.gate.branch_order import BranchOrder
 from ...runs.gate.gate import Gate
 from ...runs.gate.orders import carry_out
-from ...runs.gate.redelivery import conditions_hold
 from ...runs.gate.run import Block, Run, Step
 from ...runs.gate.scripts import Start, Starts, starts_runs
 from ..background import call_later
@@ -53,7 +52,7 @@ class Following:
         self.gate = Gate(hass, self)
         self.protection = Protection(hass, self.gate)
         self.attempts = Attempts(hass, access, outbox, self.protection.obstacle)
-        self._journaling = Journaling(access)
+        self._journaling = Journaling(access, self.attempts.touch_log)
         self._starts = Starts(hass, self.gate, self._on_start, self._on_refusal)
         self._arrivals = Arrivals()
         self._branch_order = BranchOrder()
@@ -156,7 +155,9 @@ class Following:
 
     async def _take_turn(self, live: LiveRun, step: Step) -> None:
         live.crowded = False
-        if not await modes.take_turn(step, partial(_conditions_hold, step.run)):
+        if not await modes.take_turn(
+            step, partial(conditions_hold, step.run.entity, step.run.first)
+        ):
             self._starts.turn_away(step.run)
             return
         live.replaces = modes.earlier_runs(step.run)
@@ -337,12 +338,6 @@ class Following:
             block_ends.lose_track(attempt)
             attempt.span.ended = True
             self.attempts.end(attempt)
-
-
-def _conditions_hold(run: Run) -> bool:
-    # A run that was started by hand has skipped its conditions.
-    triggered = trigger_of(run.first).get("platform") is not None
-    return not triggered or conditions_hold(run.entity, run.first)
 
 
 def _resume_wait(step: Step, around: list[LiveAttempt]) -> None:

@@ -11,17 +11,18 @@ from ...runs.gate.orders import carry_out
 from ...runs.gate.run import Step
 from ...runs.gate.scripts import Start
 from ..storage.access import Access
+from .late_calls import LateCalls
 from .live_run import LiveAttempt
-from .overtaking import Overtaking
+from .touch_log import TouchLog
 
 
 class Journaling:
     """Carries facts from the gate to the rules, and orders back."""
 
-    def __init__(self, access: Access) -> None:
-        """Take the clock that the journal goes by."""
+    def __init__(self, access: Access, touch_log: TouchLog) -> None:
+        """Take the clock that the journal goes by, and the touches."""
         self._now = access.now
-        self._overtaking = Overtaking(access)
+        self._late_calls = LateCalls(touch_log, access.now)
 
     def before(self, attempt: LiveAttempt, step: Step) -> bool:
         """Note a step that is about to begin.
@@ -36,9 +37,7 @@ class Journaling:
         if step.type in ("if", "choose", "condition") and step.enabled:
             steering.watch_conditions(step)
         elif start.role is Role.CALL:
-            if not self._overtaking.before(attempt, step, start):
-                step_starts.replace_call(attempt, step, start, now)
-                steering.skip(step)
+            if not self._late_calls.before(attempt, step, start):
                 return False
             targets = partial(targets_of_step, step.run.hass, step.config)
             step_starts.begin_call(attempt, step, targets, now)
@@ -52,8 +51,9 @@ class Journaling:
         elif attempt.tree.find(step) is not None:
             end = facts.end_of(step, attempt.span)
             if end.call is not None:
-                self._overtaking.after(attempt, step, end.call)
+                self._late_calls.note_loading(end.call)
             step_ends.end_step(attempt, step, end, self._now())
+            self._late_calls.after(attempt, step)
 
     def script_asked(self, attempt: LiveAttempt, start: Start) -> None:
         """Note that a step has asked for the run of a script."""

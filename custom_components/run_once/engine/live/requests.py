@@ -38,8 +38,8 @@ class Ask:
     former_payload: Any = None
     key_is_content: bool = False
     stale: bool = False
-    # Its event was due before Home Assistant started.
-    is_missed: bool = False
+    # When the event was due, if that was before Home Assistant started.
+    missed_at: float | None = None
 
 
 def scope_of_entity(entity: Entity) -> str:
@@ -128,6 +128,7 @@ def request_of(
         former_fingerprint=ask.former_payload and digest(ask.former_payload),
         key_is_content=ask.key_is_content,
         stale=ask.stale,
+        due_at=ask.missed_at,
     )
 
 

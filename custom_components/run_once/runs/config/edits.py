@@ -32,7 +32,11 @@ def fits(hass: HomeAssistant, origin: Origin | None, journal: Journal) -> bool:
     failed = {without_rounds(place) for place, entry in tree.walk() if entry.failure}
     for place, shape in journal.finished.items() if journal.must_resume else ():
         plan, path = _resolve(hass, top, place)
-        if plan is None or (plan.shape(path) != shape and place not in failed):
+        if plan is None:
+            return False
+        # No later step depends on the words of a message that has been sent.
+        may_change = place in failed or plan.is_message(path)
+        if plan.shape(path) != shape and not may_change:
             return False
     return _tree_fits(hass, top, tree)
 

@@ -12,6 +12,7 @@ from homeassistant.helpers.template import Template
 from homeassistant.helpers.typing import ConfigType
 
 from ...const import DOMAIN
+from ...core.catalog.kinds import is_message
 from ...core.live.route import Turn
 from ...core.model.keys import digest
 from .steps import (
@@ -103,6 +104,16 @@ class Plan:
             outer = config_at(self.sequence, path[:-1])
             path, within = self.block_paths.get(id(outer), ((), None))
         return way[::-1]
+
+    @cached_property
+    def effects(self) -> list[str]:
+        """The actions of the steps that have an effect. Some are not known by name."""
+        steps = self._steps.values()
+        return [action_of(step) or "" for step in steps if is_effect(step)]
+
+    def is_message(self, path: Path) -> bool:
+        """Whether a step sends a message to a person."""
+        return is_message(action_of(self._steps.get(path, {})) or "")
 
     def is_check(self, path: Path) -> bool:
         """Whether a step belongs to a verification."""

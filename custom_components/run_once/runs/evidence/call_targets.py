@@ -23,10 +23,10 @@ from ...core.catalog.goals import can_show
 from ...core.catalog.kinds import goal_of, look_of, makes_one_request
 from .call_kinds import entity_of, kind_of_call, scene_states, service_of
 
-_TARGET_FIELDS = frozenset(
+TARGET_FIELDS = frozenset(
     {"entity_id", "device_id", "area_id", "floor_id", "label_id", "exclude", "metadata"}
 )
-_FOR_ANY_DOMAIN = frozenset(
+FOR_ANY_DOMAIN = frozenset(
     {"homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle"}
 )
 # Their entities do nothing but call other entities.
@@ -42,7 +42,7 @@ def describe_call(
     call = Call(action, dict(data), kind_of_call(hass, action, data), parent)
     service = service_of(hass, action)
     assert service is not None
-    if action in _FOR_ANY_DOMAIN or (
+    if action in FOR_ANY_DOMAIN or (
         service.schema is not None and cv.is_entity_service_schema(service.schema)
     ):
         serving = _add_targets(hass, call, service)
@@ -61,23 +61,6 @@ def targets_of_step(hass: HomeAssistant, config: ConfigType) -> list[Target]:
         return []
     call = _call_of_step(hass, config, None)
     return call.targets if call else []
-
-
-def planned_call(
-    hass: HomeAssistant, config: ConfigType, variables: TemplateVarsType
-) -> tuple[str, dict[str, Any], set[str]]:
-    """Return a step's action, the data without targets, and the target entities."""
-    if "scene" in config:
-        return "scene.turn_on", {}, members_of(hass, [config["scene"]])
-    if "device_id" in config:
-        named = er.async_resolve_entity_id(
-            er.async_get(hass), config.get("entity_id", "")
-        )
-        return "", {}, members_of(hass, [named] if named else [])
-    if (call := _call_of_step(hass, config, variables)) is None or not call.targets:
-        return "", {}, set()
-    entity_ids = members_of(hass, [target.entity_id for target in call.targets])
-    return call.action, call.targets[0].data, entity_ids
 
 
 def members_of(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:
@@ -167,7 +150,7 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
         | selected.missing_labels
     )
     data = {
-        name: value for name, value in call.data.items() if name not in _TARGET_FIELDS
+        name: value for name, value in call.data.items() if name not in TARGET_FIELDS
     }
     serving = set()
     forwarding = 0
@@ -185,7 +168,7 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
         call.targets.append(_target(call, entity_id, data, state))
         if not _is_available(state):
             continue
-        if call.action in _FOR_ANY_DOMAIN or platform in _RELAYS:
+        if call.action in FOR_ANY_DOMAIN or platform in _RELAYS:
             call.relays.add(entity_id)
             forwarding += 1
         elif platform == "template":
@@ -210,6 +193,7 @@ def _target(
     target = Target(
         entity_id, call.action, data, call.kind, goal, before, _is_available(state)
     )
+    target.device_class = state.attributes.get("device_class") if state else None
     target.changed_at = state.last_changed_timestamp if state else None
     return target
 
@@ -249,7 +233,7 @@ def _can_take(
     """Return whether an action is for an entity of this domain or integration."""
     domain, _, name = action.partition(".")
     own_domain = entity_id.partition(".")[0]
-    if action in _FOR_ANY_DOMAIN:
+    if action in FOR_ANY_DOMAIN:
         return hass.services.has_service(own_domain, name)
     if domain == own_domain or domain in hass.data.get(DATA_INSTANCES, {}):
         return domain in (own_domain, platform)
@@ -274,7 +258,7 @@ def _is_unnamed(
 ) -> bool:
     """Return whether the user addressed an entity only as part of a larger set."""
     if (parent := call.parent) is not None:
-        if entity_id in parent.unnamed or parent.action in _FOR_ANY_DOMAIN:
+        if entity_id in parent.unnamed or parent.action in FOR_ANY_DOMAIN:
             return entity_id in parent.unnamed
         if any(
             passer in parent.unnamed or _platform_of(hass, passer) == "group"

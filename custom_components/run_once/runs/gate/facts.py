@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from homeassistant.util import dt as dt_util
+
 from ...core.catalog.calls import CallResult
 from ...core.catalog.goals import has_arrived, look_of
-from ...core.catalog.kinds import Kind, makes_safe
+from ...core.catalog.kinds import Kind
 from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
 from ...core.model.failures import Cause, Failure
 from ..config.entities import is_off
@@ -36,15 +38,13 @@ def start_of(step: Step, claiming: Run) -> StepStart:
         return StepStart(role, length=steering.fix_wait(step))
     if role is not Role.CALL:
         return StepStart(role, step.called or "")
-    action, data = step.called or _name_of(step), step.config.get("data")
     return StepStart(
         role,
-        action,
+        step.called or _name_of(step),
         kind=kind_of_step(step.run.hass, step.config),
         shape=plan.shape(step.path),
         is_last=_is_last(step, claiming),
         answers=plan.response_in_use(step.path),
-        makes_safe=makes_safe(action, data if isinstance(data, dict) else {}),
     )
 
 
@@ -86,6 +86,9 @@ def end_of(step: Step, span: Block) -> StepEnd:
         declined=step.result.get("result") is False,
         condition_failure=_failure_of(step.condition_error),
     )
+    if role is Role.WAIT:
+        end.was_met = bool(step.result.get("wait", {}).get("completed"))
+        end.took = (dt_util.utcnow() - step.element._timestamp).total_seconds()
     if step.called == TURN_ON:
         end.missing_scripts = ", ".join(missing_scripts(step))
     if role is Role.CALL and not end.skipped:

@@ -17,6 +17,9 @@ def carry_out(step: Step, order: Order) -> bool:
     if order.skip or order.halt:
         (steering.skip if order.skip else steering.halt_again)(step)
         return False
+    if order.stop is not None:
+        steering.stop(step, order.stop)
+        return False
     if order.error is not None:
         steering.fail(step, order.error)
         return False

@@ -2,14 +2,13 @@
 
 import asyncio
 from asyncio import FIRST_COMPLETED
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 import contextvars
 from enum import StrEnum
 from typing import Any
 
 from homeassistant.core import Context, HomeAssistant
-from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.script import Script
 from homeassistant.helpers.trace import script_execution_cv, trace_cv
 from homeassistant.util.async_ import create_eager_task
@@ -77,20 +76,6 @@ def obstacle(
 async def wait_for_reload() -> None:
     """Wait for the moment for which a reload takes an automation away."""
     await asyncio.sleep(_RELOAD_TIME)
-
-
-def conditions_hold(entity: Any, first_variables: Mapping[str, Any]) -> bool:
-    """Whether an automation's conditions hold for a trigger. A script has none."""
-    if not entity.entity_id.startswith(AUTOMATION) or entity._condition is None:
-        return True
-    state = entity.hass.states.get(entity.entity_id)
-    variables = {"this": state and state.as_dict(), **first_variables}
-    try:
-        if entity._variables:
-            variables = entity._variables.async_render(entity.hass, variables)
-        return bool(entity._condition.async_check(variables=variables))
-    except HomeAssistantError:
-        return False
 
 
 async def wait_for_room(

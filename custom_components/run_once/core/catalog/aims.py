@@ -1,0 +1,107 @@
+"""An aim: what one call does to one target, so that two calls can be compared."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .kinds import goal_of, is_message, sets_state
+
+_STATE = "state"
+_NO_STATE = ("unavailable", "unknown")
+# The parts of an entity that are set apart from its state, by a word in the action's
+# name, and the attributes that show each part.
+_PARTS: dict[str, tuple[str, ...]] = {
+    "mute": ("is_volume_muted",),
+    "volume": ("volume_level",),
+    "temperature": ("temperature", "target_temp_low", "target_temp_high"),
+    "humidity": ("humidity",),
+    "tilt": ("current_tilt_position",),
+    "oscillate": ("oscillating",),
+    "direction": ("direction",),
+    "source": ("source",),
+    "fan_mode": ("fan_mode",),
+    "preset_mode": ("preset_mode",),
+    "swing": ("swing_mode",),
+    "sound_mode": ("sound_mode",),
+    "away_mode": ("away_mode",),
+    "set_mode": ("mode",),
+}
+# The command that switches an entity on sets these too.
+_WITH_THE_STATE = ("brightness", "percentage", "current_position")
+# A change from one of these only ends an earlier change.
+_ON_THE_WAY = ("opening", "closing", "locking", "unlocking", "arming", "disarming")
+_OFF_ENDINGS = (".turn_off", ".close_valve", ".close_cover", ".lock", ".cancel")
+OFF = "off"
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """A call's action and data for one entity, or for no entity."""
+
+    action: str
+    data: Mapping[str, Any] = field(default_factory=dict)
+    entity_id: str = ""
+    device_class: str | None = None
+    is_available: bool = True
+
+    @property
+    def is_command(self) -> bool:
+        """Whether the call tells an entity what to do."""
+        return bool(self.entity_id) and not is_message(self.action)
+
+    @property
+    def sets_state(self) -> bool:
+        """Whether a newer command for the same thing can stand for this call."""
+        return self.is_command and sets_state(self.action)
+
+    @property
+    def thing(self) -> str:
+        """What the call sets, such as "climate.hall temperature"."""
+        name = self.action.partition(".")[2]
+        part = next((part for part in _PARTS if part in name), _STATE)
+        return f"{self.entity_id} {part}"
+
+    @property
+    def is_off(self) -> bool:
+        """Whether the call switches off, shuts or locks."""
+        goal = goal_of(self.action, self.data) or {}
+        return self.action.endswith(_OFF_ENDINGS) or goal.get("state") == [OFF]
+
+    @property
+    def goal(self) -> str:
+        """A text that two calls share if they ask for the same. Empty for a toggle."""
+        if not self.sets_state or self.action.endswith(".toggle"):
+            return ""
+        if self.is_off:
+            return OFF
+        values = (f"{name}={self.data[name]}" for name in sorted(self.data))
+        return " ".join([self.action, *values])[:200]
+
+    def reverses(self, earlier_goal: str) -> bool:
+        """Whether the call undoes an earlier call for the same thing."""
+        if not (earlier_goal and self.goal) or earlier_goal == self.goal:
+            return False
+        # Dimming a light does not undo switching the light on.
+        has_levels = self.entity_id.startswith(("light.", "fan."))
+        return not has_levels or OFF in (earlier_goal, self.goal)
+
+
+def changed_things(
+    entity_id: str,
+    old: tuple[str, Mapping[str, Any]],
+    new: tuple[str, Mapping[str, Any]],
+) -> Iterator[str]:
+    """Yield the things of an entity that went from one known value to another."""
+    (before, had), (after, has) = old, new
+    if before in _NO_STATE or after in _NO_STATE or before in _ON_THE_WAY:
+        return
+
+    def differs(names: tuple[str, ...]) -> bool:
+        values = ((had.get(name), has.get(name)) for name in names)
+        return any(None not in pair and pair[0] != pair[1] for pair in values)
+
+    # A player goes on to its next song by itself.
+    switched = OFF in (before, after) or not entity_id.startswith("media_player.")
+    if (before != after and switched) or differs(_WITH_THE_STATE):
+        yield f"{entity_id} {_STATE}"
+    yield from (f"{entity_id} {part}" for part in _PARTS if differs(_PARTS[part]))

@@ -1,0 +1,85 @@
+"""Remembers who last gave each thing a goal or changed the thing.
+
+A thing is a part of an entity, a message's tag, or what one source of events sends to
+one integration.
+"""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+_MOST_THINGS = 10_000
+
+
+class Touch(NamedTuple):
+    """A command for a thing, or a change of the thing."""
+
+    # When the command was due. A late retry does not become newer by being late.
+    due_at: float
+    # The operation, or the ordered scope. Empty for a person or a plain automation.
+    actor: str = ""
+    # Empty if no other call can have the same goal, as for a change or a toggle.
+    goal: str = ""
+    # Until then, a change of the thing comes from this command.
+    settles_at: float = 0
+
+    def overrules(self, mine: Touch) -> bool:
+        """Whether this touch has made another call unwanted."""
+        same_goal = bool(self.goal) and self.goal == mine.goal
+        return self.due_at > mine.due_at and self.actor != mine.actor and not same_goal
+
+
+class Touches:
+    """Knows the newest touch of each thing."""
+
+    def __init__(self) -> None:
+        """Know of no touch."""
+        self.newest: dict[str, Touch] = {}
+        self._under_way: dict[Hashable, tuple[str, str, Touch]] = {}
+        # By thing and step: the newest call that has failed, and so is still to come.
+        self._owing: dict[tuple[str, str], Touch] = {}
+
+    def note(self, thing: str, touch: Touch) -> None:
+        """Note a command for a thing."""
+        known = self.newest.pop(thing, touch)
+        if known.due_at > touch.due_at:
+            touch = known._replace(settles_at=touch.settles_at)
+        self.newest[thing] = touch
+        if len(self.newest) > _MOST_THINGS:
+            del self.newest[next(iter(self.newest))]
+
+    def note_change(self, thing: str, now: float) -> None:
+        """Note that a thing has changed, unless the latest command explains that."""
+        if (known := self.newest.get(thing)) is None or now > known.settles_at:
+            self.note(thing, Touch(now))
+
+    def begin(self, call: Hashable, thing: str, step: str, touch: Touch) -> None:
+        """Note a call that counts as a touch unless the call fails with no effect."""
+        self._under_way[call] = thing, step, touch
+        owing = self._owing.get((thing, step))
+        if owing is not None and owing.actor == touch.actor:
+            del self._owing[thing, step]
+
+    def end(self, call: Hashable, *, acted: bool) -> None:
+        """Note that such a call is over, and whether it may have had an effect."""
+        if (begun := self._under_way.pop(call, None)) is None:
+            return
+        thing, step, touch = begun
+        if acted:
+            self.note(thing, touch)
+        elif thing in self.newest:
+            self._owing[thing, step] = max(self._owing.get((thing, step), touch), touch)
+
+    def is_touched(self, thing: str, mine: Touch, step: str = "") -> bool:
+        """Whether a call could undo what somebody has done since the call was due."""
+        begun = [touch for name, _, touch in self._under_way.values() if name == thing]
+        newest = max([self.newest.get(thing, mine), *begun])
+        # A newer run that has yet to take the same step will have the last word.
+        owing = self._owing.get((thing, step))
+        follows = owing is not None and owing.actor == newest.actor
+        return newest.overrules(mine) and not follows
+
+    def forget(self) -> None:
+        """Forget all, since times from before a step of the clock do not compare."""
+        self.newest.clear()
+        self._under_way.clear()
+        self._owing.clear()

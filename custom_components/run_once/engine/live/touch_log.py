@@ -1,0 +1,160 @@
+"""Hears every command and change in the house, so that no late call undoes one."""
+
+from collections.abc import Iterable, Mapping
+import math
+from typing import Any
+
+from homeassistant.const import EVENT_CALL_SERVICE, EVENT_STATE_CHANGED
+from homeassistant.core import (
+    CALLBACK_TYPE,
+    Context,
+    CoreState,
+    Event,
+    EventStateChangedData,
+    HomeAssistant,
+    callback,
+)
+
+from ...core.catalog.aims import changed_things
+from ...core.catalog.kinds import SET_DOMAINS, Kind, is_message, kind_of
+from ...core.catalog.lateness import SECONDS, Row
+from ...core.model.records import Policy
+from ...core.rules.touches import Touch, Touches
+from ...runs.evidence.aims import aims_of_call
+from ..storage.access import Access
+from ..storage.append_log import AppendLog
+
+_PREFIXES = tuple(f"{domain}." for domain in SET_DOMAINS)
+_SETTLING = Policy().verify_timeout
+_HOUR = 3600
+_MOST_CONTEXTS = 1000
+_PAUSE_AFTER_FAILURE = 60
+# An entity that has not been seen yet is taken to be loading for so long after a start.
+_LOADING = 300
+
+
+def tag_of(action: str, data: Mapping[str, Any]) -> str | None:
+    """Return the thing that a message replaces on its phone, if it has a tag."""
+    inner = data.get("data")
+    tag = inner.get("tag") if isinstance(inner, Mapping) else None
+    return f"{action} tag {tag}" if tag and is_message(action) else None
+
+
+class TouchLog:
+    """Keeps the touches in memory, and those that failed work needs on disk."""
+
+    def __init__(self, hass: HomeAssistant, access: Access) -> None:
+        """Hear nothing until `start`."""
+        self._hass = hass
+        self._now = access.now
+        self.touches = Touches()
+        self._file = AppendLog(hass, "touches", version=1, pause=_PAUSE_AFTER_FAILURE)
+        # By context id: the actor of our own calls, how late they are, and how long an
+        # entity may take to obey.
+        self._own: dict[str, tuple[str, float, float]] = {}
+        self._seen: set[str] = set()
+        self._began = hass.loop.time()
+        access.clock.on_step.append(self._forget)
+
+    async def load(self) -> None:
+        """Take up the touches that the previous process has kept."""
+        await self._file.load()
+        for name, value in self._file.values.items():
+            if isinstance(value, list):
+                self.touches.note(name, Touch(*value))
+
+    def start(self) -> CALLBACK_TYPE:
+        """Listen, and return the way to stop."""
+        listen = self._hass.bus.async_listen
+        self._drop_expired()
+        stops = [
+            listen(EVENT_CALL_SERVICE, self._on_call),
+            listen(EVENT_STATE_CHANGED, self._on_change, _can_be_set),
+        ]
+
+        def stop() -> None:
+            for each in stops:
+                each()
+
+        return stop
+
+    async def erase(self) -> None:
+        """Delete the file."""
+        await self._file.erase()
+
+    def expect(
+        self, context: Context, actor: str, late_by: float, timeout: float
+    ) -> None:
+        """Note that the next calls with a context are an operation's."""
+        self._own.pop(context.id, None)
+        self._own[context.id] = actor, late_by, timeout
+        if len(self._own) > _MOST_CONTEXTS:
+            del self._own[next(iter(self._own))]
+
+    def is_loading(self, entity_id: str) -> bool:
+        """Whether an entity may be away only because of Home Assistant's start."""
+        is_early = self._hass.loop.time() - self._began < _LOADING
+        missing = self._hass.states.get(entity_id) is None
+        return missing or (is_early and entity_id not in self._seen)
+
+    def keep(self, names: Iterable[str]) -> None:
+        """Keep the touches of some entities or actions through a restart, for a day."""
+        # On the hour, so that most failures write nothing.
+        until = math.ceil((self._now() + SECONDS[Row.SAFETY]) / _HOUR) * _HOUR
+        if new := {name for name in names if self._file.values.get(name) != until}:
+            self._drop_expired()
+            for name in new:
+                self._file.set(name, until)
+            for thing in self.touches.newest:
+                self.save(thing)
+
+    def save(self, thing: str) -> None:
+        """Write a thing's newest touch, if failed work may need that."""
+        until = self._file.values.get(thing.partition(" ")[0])
+        if until and until > self._now() and thing in self.touches.newest:
+            self._file.set(thing, list(self.touches.newest[thing]))
+
+    def _drop_expired(self) -> None:
+        values, now = self._file.values, self._now()
+        ends = {name: values.get(name.partition(" ")[0], 0) for name in values}
+        for name in [name for name, until in ends.items() if until < now]:
+            self._file.set(name, None)
+
+    def _forget(self, *_: object) -> None:
+        self.touches.forget()
+        for name in [name for name in self._file.values if " " in name]:
+            self._file.set(name, None)
+
+    @callback
+    def _on_call(self, event: Event[Any]) -> None:
+        action = f"{event.data['domain']}.{event.data['service']}"
+        data, now = event.data["service_data"], self._now()
+        own = self._own.get(event.context.id)
+        actor, late_by, timeout = own or ("", 0, _SETTLING)
+        goals: dict[str, str] = {}
+        if is_message(action):
+            goals = {tag: ""} if (tag := tag_of(action, data)) else {}
+        elif kind_of(action, data, response_only=True) is not Kind.READ:
+            aims = aims_of_call(self._hass, action, data)
+            goals = {aim.thing: aim.goal for aim in aims}
+        for thing, goal in goals.items():
+            self.touches.note(thing, Touch(now - late_by, actor, goal, now + timeout))
+            self.save(thing)
+
+    @callback
+    def _on_change(self, event: Event[EventStateChangedData]) -> None:
+        old, new = event.data["old_state"], event.data["new_state"]
+        # At a start, many entities show a default before their first report.
+        if old is None or new is None or self._hass.state is not CoreState.running:
+            return
+        if old.state != "unavailable":
+            self._seen.add(old.entity_id)
+        before, after = (old.state, old.attributes), (new.state, new.attributes)
+        for thing in changed_things(new.entity_id, before, after):
+            self.touches.note_change(thing, self._now())
+            self.save(thing)
+
+
+@callback
+def _can_be_set(data: EventStateChangedData) -> bool:
+    return data["entity_id"].startswith(_PREFIXES)
