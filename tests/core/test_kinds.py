@@ -37,7 +37,7 @@ TEMPLATE = "{{ it }}"
         ("lock.unlock", {}, "once", False),
         ("valve.close_valve", {}, "setting", True),
         ("valve.open_valve", {}, "once", False),
-        ("cover.close_cover", {}, "once", False),
+        ("cover.close_cover", {}, "once", True),
         ("climate.set_hvac_mode", {"hvac_mode": "off"}, "setting", True),
         ("climate.set_hvac_mode", {"hvac_mode": "heat"}, "setting", False),
         ("homeassistant.turn_off", {"area_id": "hall"}, "setting", True),
@@ -50,7 +50,7 @@ TEMPLATE = "{{ it }}"
             "once",
             False,
         ),
-        ("acme.turn_off", {}, "once", False),
+        ("acme.turn_off", {}, "once", True),
     ],
 )
 def test_the_kind_of_a_call(action, data, kind, is_off):

@@ -80,7 +80,7 @@ async def test_a_missed_on_is_not_sent_after_the_runs_own_off(home, destination)
     await home.deliver("job", "a")
     await plug_in(home, "light.a")
     await wait(home, 10)
-    assert (destination.ids("light.a"), await home.letters()) == (["off"], [])
+    assert (destination.ids("light.a"), await home.letters()) == ([], [])
 
 
 async def test_a_relay_that_was_away_gets_one_pulse(home, destination):

@@ -159,7 +159,7 @@ async def test_a_newer_message_does_not_stand_for_an_older_one(home):
     "older",
     [
         command("light.turn_on", *LIGHTS),
-        command("light.toggle", *LIGHTS),
+        command("homeassistant.turn_on", *LIGHTS),
         command("light.turn_on", "light.both"),
     ],
 )

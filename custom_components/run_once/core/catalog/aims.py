@@ -65,6 +65,8 @@ class Aim:
     def is_off(self) -> bool:
         """Whether the call switches off, shuts or locks."""
         goal = goal_of(self.action, self.data) or {}
+        if "flash" in self.data:
+            return False
         return self.action.endswith(_OFF_ENDINGS) or goal.get("state") == [OFF]
 
     @property

@@ -10,7 +10,7 @@ from ..model.history import StepRecord
 from ..model.journal import Branch, Entry, Journal, Rewind, Status, without_rounds
 from ..model.messages import Answer, Ending, Fence, How, NotStarted, Progress, Request
 from ..model.origin import Origin
-from ..model.records import Policy, Work
+from ..model.records import FOREVER, Policy, Work
 from ..model.saved import Saved
 from ..rules.moving import shifted
 from .route import Route
@@ -65,6 +65,8 @@ class Attempt:
     # How late the run is, and the time before which none of its calls was due.
     late_by: float = 0
     since: float = 0
+    # When the first call since the latest wait was due. Touches count from then.
+    held_since: float = FOREVER
     # For how long the wait in which the run resumes could not see its event.
     blind_for: float = 0
     # A journal of version 2 does not say what its run has switched.

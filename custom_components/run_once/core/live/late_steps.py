@@ -46,6 +46,7 @@ def note_due(attempt: Attempt, entry: Entry, now: float) -> None:
     if not entry.passed:
         attempt.late_by = max(attempt.late_by, now - entry.due_at)
         attempt.journal.due_at = entry.due_at
+        attempt.held_since = min(attempt.held_since, entry.due_at)
 
 
 def is_late(attempt: Attempt, entry: Entry, now: float) -> bool:

@@ -168,7 +168,7 @@ def _end_wait(
         attempt.late_by = max(attempt.late_by, attempt.blind_for)
     if end.took > _REALLY_WAITED:
         journal.off_for = attempt.blind_for = 0
-    journal.due_at = now - attempt.late_by
+    journal.due_at = attempt.held_since = now - attempt.late_by
     journal.excused_until = min(journal.excused_until, now)
     if end.timed_out:
         # The wait stays the current step, at which a resume would time out again.

@@ -83,7 +83,7 @@ class LateCalls:
             if source is not None:
                 return touches.is_touched(*source, without_rounds(place))
             thing = aim.thing if aim.sets_state else tag_of(action, data)
-            mine = touch_of(aim, entry.due_at, attempt.actor)
+            mine = touch_of(aim, min(entry.due_at, attempt.held_since), attempt.actor)
             return thing is not None and touches.is_touched(thing, mine)
 
         run = attempt.run
