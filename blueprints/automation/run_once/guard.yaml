@@ -126,7 +126,7 @@ blueprint:
           name: Give up after
           description: >-
             No retry starts later than this after the event. If empty,
-            2 minutes, or 1 hour for a message to a person.
+            each call has a limit of its own, from 10 seconds to 24 hours.
           default:
           selector:
             duration:
