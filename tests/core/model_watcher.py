@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from custom_components.run_once.core.catalog.aims import Aim
 from custom_components.run_once.core.catalog.kinds import Kind
 from custom_components.run_once.core.model.messages import CommandChange
 from custom_components.run_once.core.rules.commands import Command, End, Send, Stage
@@ -44,7 +45,9 @@ class Watcher:
         for watch in [it for it in self.watches if it.command.entity_id == device]:
             if watch.id != sender or watch.command.stage is Stage.LOST:
                 state = self.world.state_of(device)
-                self._take(watch, rules.after_newer_command(watch.command, state))
+                self._take(
+                    watch, rules.after_newer_command(watch.command, Aim(""), state)
+                )
 
     def proceed(self):
         """Review each command. Return whether anything has happened."""

@@ -75,7 +75,7 @@ async def test_a_script_that_drops_runs_on_purpose_is_not_run_late(home, destina
 
 
 @pytest.mark.usefixtures("acme")
-async def test_a_missed_on_leaves_no_letter_once_the_off_has_arrived(home, destination):
+async def test_a_missed_on_leaves_no_letter_once_the_light_is_back(home, destination):
     await labelled(home, ON, {"delay": 10}, OFF)
     await unplug(home, "light.a")
     home.fire("job", "a")
@@ -83,7 +83,7 @@ async def test_a_missed_on_leaves_no_letter_once_the_off_has_arrived(home, desti
     await wait(home, 20)
     await plug_in(home, "light.a")
     await wait(home, 20)
-    assert (destination.ids("light.a"), await home.letters()) == (["off"], [])
+    assert (destination.ids("light.a"), await home.letters()) == ([], [])
 
 
 @pytest.mark.usefixtures("acme")
@@ -92,7 +92,7 @@ async def test_toggles_do_not_pile_up_for_a_light_that_is_away(home, destination
     await unplug(home, "light.a")
     for key in "abc":
         await home.deliver("job", key)
-        await wait(home, 10)
+        await home.advance(seconds=2)
     await plug_in(home, "light.a")
     await wait(home, 20)
     assert (destination.ids("light.a"), await home.letters()) == (["on"], [])

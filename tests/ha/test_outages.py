@@ -183,10 +183,11 @@ async def test_a_failed_on_is_not_retried_after_the_off_that_followed(
 
 
 @pytest.mark.usefixtures("acme")
-async def test_long_after_a_delay_only_what_switches_off_still_runs(home, destination):
+async def test_long_after_a_delay_only_what_puts_back_still_runs(home, destination):
     presses = async_mock_service(home.hass, "test", "press")
     sleep = {"action": "run_once.sleep", "data": {"name": "s", "duration": 60}}
-    steps = sleep, {"action": "test.press"}, command("light.turn_off", "light.a")
+    on, off = (command(f"light.turn_{it}", "light.a") for it in ("on", "off"))
+    steps = on, sleep, {"action": "test.press"}, off
     await home.configure(by_hand("job", *steps))
     await fall_asleep(home, "job")
     entries = home.hass.config_entries
@@ -195,8 +196,8 @@ async def test_long_after_a_delay_only_what_switches_off_still_runs(home, destin
     await home.advance(hours=8)
     await entries.async_setup(home.entry.entry_id)
     assert await home.settled("job", "a") == "failed"
-    assert (presses, destination.ids("light.a")) == ([], ["off"])
+    assert (presses, destination.ids("light.a")) == ([], ["on", "off"])
     assert await home.reasons() == ["expired"]
-    await home.ask("replay", all=True)
+    await home.ask("replay", all=True, force=True)
     assert await home.settled("job", "a") == "done"
-    assert (len(presses), destination.ids("light.a")) == (1, ["off"])
+    assert (len(presses), destination.ids("light.a")) == (1, ["on", "off", "off"])

@@ -70,6 +70,11 @@ class Aim:
         return self.action.endswith(_OFF_ENDINGS) or goal.get("state") == [OFF]
 
     @property
+    def spares_returns(self) -> bool:
+        """Whether the call is dropped for an entity that a person may give power."""
+        return self.is_off and self.entity_id.startswith(("light.", "media_player."))
+
+    @property
     def goal(self) -> str:
         """A text that two calls share if they ask for the same. Empty for a toggle."""
         if not self.sets_state or self.action.endswith(".toggle"):

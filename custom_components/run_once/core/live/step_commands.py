@@ -17,9 +17,6 @@ from ..rules.wanted import Unwanted
 from .attempt import Attempt
 from .late_steps import row_for
 
-# One of these that comes back may have been given power by a person.
-_SPARED = ("light.", "media_player.")
-
 
 def before_once_call(
     attempt: Attempt, targets: list[Target], entry: Entry, place: str, now: float
@@ -122,7 +119,6 @@ def _add(
         policy, attempt.journal, row, entry.due_at, is_off=aim.is_off
     )
     by_default = policy.give_up_after is None and not policy.always_finish
-    has_wall_switch = aim.is_off and aim.entity_id.startswith(_SPARED)
     if policy.always_finish:
         deadline = FOREVER
     elif policy.retries == 0:
@@ -141,7 +137,7 @@ def _add(
         before=target.before if target.reached else None,
         optional=optional or target.optional,
         endless=policy.always_finish,
-        spares_returns=by_default and has_wall_switch and not target.is_loading,
+        spares_returns=by_default and aim.spares_returns and not target.is_loading,
         row=row,
         first_due_at=entry.due_at,
         sends=int(target.reached),

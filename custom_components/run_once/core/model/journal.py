@@ -335,7 +335,7 @@ class Journal:
     def restart(self, failure: Failure | None = None) -> None:
         """Forget the run's steps, so that the next attempt begins at the claim."""
         self.run, self.finished, self.commands = None, {}, {}
-        self.failure, self.obstacle = failure, None
+        self.failure, self.obstacle, self.rewind = failure, None, None
         self.effects = self.effects_recorded
         self.called, self.logged = bool(self.effects), False
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from ..catalog.aims import Aim
 from ..catalog.kinds import Goal, Kind, has_arrived, look_of
 from ..catalog.lateness import SECONDS, Row
 from ..model.failures import Cause, Doubt, Failure
@@ -117,6 +118,8 @@ def review(command: Command, state: EntityState, now: float) -> Command | End | 
     match command.stage:
         case Stage.MISSED if state is None and command.spares_returns:
             return End.REPLACED
+        case Stage.LOST if state is not None and command.spares_returns:
+            return End.REPLACED
         case Stage.WITH_STEP if due and command.kind is Kind.ONCE:
             return End.FORGOTTEN
         case Stage.SENDING:
@@ -206,7 +209,9 @@ def outlasts_repeat(command: Command, state: EntityState, now: float) -> bool:
     return owed and (command.kind is Kind.SETTING or state is None)
 
 
-def after_newer_command(command: Command, state: EntityState) -> Command | End:
+def after_newer_command(
+    command: Command, newer: Aim, state: EntityState
+) -> Command | End:
     """Return a command's next stage, or its end, when its entity gets another."""
     toggles = command.action.endswith(".toggle") and command.stage is not Stage.SENDING
     if command.kind is Kind.ONCE and command.goal is None and not toggles:
@@ -216,7 +221,7 @@ def after_newer_command(command: Command, state: EntityState) -> Command | End:
         return End.FORGOTTEN
     if state is None and command.failure is not None:
         # The newer command misses the entity too, so the letter stays.
-        return replace(command, stage=Stage.LOST)
+        return replace(command, stage=Stage.LOST, spares_returns=newer.spares_returns)
     return End.REPLACED
 
 
@@ -224,7 +229,7 @@ def lost(command: Command, failure: Failure) -> Command | End:
     """Return a command that is no longer sent."""
     if command.optional:
         return End.FORGOTTEN
-    return replace(command, stage=Stage.LOST, failure=failure)
+    return replace(command, stage=Stage.LOST, failure=failure, spares_returns=False)
 
 
 def renewed(command: Command, now: float, deadline: float, *, force: bool) -> Command:

@@ -259,7 +259,9 @@ def close_letter(ledger: Ledger, letter_id: str | None, how: Resolution) -> None
         letter.closed_at = letter.updated_at = ledger.now
         letter.resolution, letter.retrying = how, False
         letter.delivery = replace(letter.delivery, saved=None, payload=None)
-        letter.journal = replace(letter.journal, start=None, run=None, commands={})
+        letter.journal = replace(
+            letter.journal, start=None, run=None, commands={}, rewind=None, switched={}
+        )
         ledger.save_letter(letter, LetterChange.CLOSED)
 
 

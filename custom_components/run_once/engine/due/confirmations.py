@@ -227,7 +227,9 @@ class Confirmations:
                 lost = watch.command.stage is Stage.LOST
                 other = lost or watch.sender.operation_id != ours
                 if other and self._touches(aim, watch):
-                    news = rules.after_newer_command(watch.command, self._state(watch))
+                    news = rules.after_newer_command(
+                        watch.command, aim, self._state(watch)
+                    )
                     self._take(watch, news)
 
     def _aim(self, command: Command) -> Aim:
