@@ -54,12 +54,13 @@ def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> li
     named = []
     with suppress(probatio.Invalid):
         named = cv.entity_ids(given)
-    if SETS.isdisjoint(data):
-        return named
-    selection = TargetSelection({**data, "entity_id": named})
-    found = async_extract_referenced_entity_ids(hass, selection).indirectly_referenced
+    if not SETS.isdisjoint(data):
+        selection = TargetSelection({**data, "entity_id": named})
+        selected = async_extract_referenced_entity_ids(hass, selection)
+        named = named + sorted(selected.indirectly_referenced)
+    # A script or a request may name an entity, and do nothing to that entity.
     prefix = "" if action in FOR_ANY_DOMAIN else f"{domain}."
-    return named + sorted(name for name in found if name.startswith(prefix))
+    return [entity_id for entity_id in named if entity_id.startswith(prefix)]
 
 
 def _aims_of_scene(hass: HomeAssistant, states: Mapping[str, Any]) -> Iterator[Aim]:
