@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..model.keys import digest
 from .kinds import goal_of, is_message, sets_state
 
 _STATE = "state"
@@ -31,6 +32,7 @@ _WITH_THE_STATE = ("brightness", "percentage", "current_position")
 # A change from one of these only ends an earlier change.
 _ON_THE_WAY = ("opening", "closing", "locking", "unlocking", "arming", "disarming")
 _OFF_ENDINGS = (".turn_off", ".close_valve", ".close_cover", ".lock", ".cancel")
+_NOT_THE_GOAL = {"code", "transition"}
 OFF = "off"
 
 
@@ -81,8 +83,10 @@ class Aim:
             return ""
         if self.is_off:
             return OFF
-        values = (f"{name}={self.data[name]}" for name in sorted(self.data))
-        return " ".join([self.action, *values])[:200]
+        names = sorted(self.data.keys() - _NOT_THE_GOAL, key=str)
+        # A goal is stored, so its values must not be readable.
+        values = " ".join(f"{name}={self.data[name]}" for name in names)
+        return f"{self.action} {digest(values)[:8]}" if values else self.action
 
     def reverses(self, earlier_goal: str) -> bool:
         """Whether the call undoes an earlier call for the same thing."""

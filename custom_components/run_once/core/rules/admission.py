@@ -41,8 +41,6 @@ def admit(ledger: Ledger, operation: Operation) -> Answer:
         for obstacle in _OF_ANY_RUN if continuing else _OF_AN_ATTEMPT:
             if answer := obstacle(ledger, operation):
                 return answer
-        # This run has been admitted only for what it has to put back.
-        journal.only_cleans_up |= ledger.now > deadline(operation)
     if (wait := journal.asleep) and wait.ends_at:
         journal.off_for = max(journal.off_for, ledger.now - wait.ends_at)
     answer = Answer(
@@ -96,9 +94,12 @@ def newer_command(ledger: Ledger, operation: Operation) -> Answer | None:
 
 
 def too_late(ledger: Ledger, operation: Operation) -> Answer | None:
-    """End an operation whose deadline has passed."""
+    """End an operation whose deadline has passed, or leave it only its clean-up."""
     excuse_wait(ledger, operation)
-    if ledger.now <= deadline(operation) or not is_too_late(operation, ledger.now):
+    if ledger.now <= deadline(operation):
+        return None
+    if not is_too_late(operation, ledger.now):
+        operation.open_parts()[1].only_cleans_up = True
         return None
     give_up(ledger, operation, Reason.EXPIRED, TOO_LATE)
     return Answer(outcome=Outcome.EXPIRED, key=operation.key)

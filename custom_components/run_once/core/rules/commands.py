@@ -13,7 +13,7 @@ from ..model.saved import Saved
 
 # The pause before a command that was turned away is sent again.
 _RESEND_DELAY = 10
-_LONGEST_RESEND_DELAY = 300
+_LONGEST_RESEND_DELAY = 50
 # A device that takes a command and does not obey gets it twice before a person is told.
 # If the command may be an hour late, it is sent up to five times.
 _SENDS = 2

@@ -19,7 +19,7 @@ class Unwanted(StrEnum):
         "It is not retried, because it could undo what a newer event has done. Replay "
         "it if it is still wanted"
     )
-    CONDITIONS = "It was late, and the conditions of its automation no longer hold"
+    CONDITIONS = "The conditions of its automation no longer hold"
 
 
 def why_unwanted(

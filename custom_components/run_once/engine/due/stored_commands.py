@@ -33,6 +33,7 @@ class StoredCommands:
                     operation.scope,
                     operation.work.delivery,
                     operation.journal,
+                    forced=operation.work.forced,
                 )
 
     async def watch_again(self, store: Store, owner: str, in_hand: set[str]) -> None:
@@ -58,14 +59,21 @@ class StoredCommands:
                 self._watch(id_, operation.scope, operation.delivery, operation.journal)
 
     def _watch(
-        self, operation_id: str, scope: str, delivery: Delivery, journal: Journal
+        self,
+        operation_id: str,
+        scope: str,
+        delivery: Delivery,
+        journal: Journal,
+        *,
+        forced: bool = False,
     ) -> None:
         if (origin := delivery.origin) is None:
             return
 
         @callback
         def watch(_: HomeAssistant) -> None:
-            first = snapshot.restore(delivery.saved) if delivery.saved else None
+            saved = None if forced else delivery.saved
+            first = snapshot.restore(saved) if saved else None
             actor = journal.idempotency_key
             sender = Sender(operation_id, scope, origin, actor, journal, first)
             self._confirmations.watch_stored(sender, journal.commands.values())

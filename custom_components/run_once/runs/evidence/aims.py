@@ -19,7 +19,7 @@ from homeassistant.helpers.typing import ConfigType, TemplateVarsType
 
 from ...core.catalog.aims import Aim
 from .call_kinds import action_of_device, scene_states
-from .call_targets import FOR_ANY_DOMAIN, TARGET_FIELDS, members_of
+from .call_targets import FOR_ANY_DOMAIN, TARGET_FIELDS, members_of, takes_entities
 
 SETS = TARGET_FIELDS - {"entity_id", "metadata"}
 # The call with which a scene brings about a state, where that is not `turn_on`.
@@ -54,7 +54,7 @@ def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> li
     named = []
     with suppress(probatio.Invalid):
         named = cv.entity_ids(given)
-    if not SETS.isdisjoint(data):
+    if not SETS.isdisjoint(data) and takes_entities(hass, action):
         selection = TargetSelection({**data, "entity_id": named})
         selected = async_extract_referenced_entity_ids(hass, selection)
         named = named + sorted(selected.indirectly_referenced)

@@ -42,9 +42,7 @@ def describe_call(
     call = Call(action, dict(data), kind_of_call(hass, action, data), parent)
     service = service_of(hass, action)
     assert service is not None
-    if action in FOR_ANY_DOMAIN or (
-        service.schema is not None and cv.is_entity_service_schema(service.schema)
-    ):
+    if takes_entities(hass, action):
         serving = _add_targets(hass, call, service)
     else:
         call.one_request = makes_one_request(action, data)
@@ -52,6 +50,14 @@ def describe_call(
     if action in ("scene.apply", "scene.turn_on"):
         _add_scenes(hass, call)
     return call, serving - _SERVE_NOTHING
+
+
+def takes_entities(hass: HomeAssistant, action: str) -> bool:
+    """Return whether an action is addressed to entities."""
+    schema = getattr(service_of(hass, action), "schema", None)
+    return action in FOR_ANY_DOMAIN or (
+        schema is not None and cv.is_entity_service_schema(schema)
+    )
 
 
 def targets_of_step(hass: HomeAssistant, config: ConfigType) -> list[Target]:

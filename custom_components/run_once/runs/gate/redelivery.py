@@ -14,6 +14,7 @@ from homeassistant.helpers.trace import script_execution_cv, trace_cv
 from homeassistant.util.async_ import create_eager_task
 
 from ...core.model.origin import Origin
+from ...core.rules.wanted import Unwanted
 from ..config.entities import AUTOMATION, entity_of, is_off, script_of
 from ..config.plan import plan_of
 from . import modes
@@ -27,7 +28,7 @@ class Blocked(StrEnum):
     MISSING = "Its automation or script no longer exists, or is not valid"
     UNKNOWN_INTERNALS = "Run Once cannot steer the runs of this Home Assistant version"
     OFF = "Its automation is switched off"
-    CONDITIONS = "The conditions of its automation no longer hold"
+    CONDITIONS = Unwanted.CONDITIONS
     MODE = "Its automation or script was already running, and its mode allows no more"
     ERROR = "Its run failed before it reached the claim"
     STOPPED = "Its run ended before it reached the claim"
