@@ -33,6 +33,12 @@ _WITH_THE_STATE = ("brightness", "percentage", "current_position")
 _ON_THE_WAY = ("opening", "closing", "locking", "unlocking", "arming", "disarming")
 _OFF_ENDINGS = (".turn_off", ".close_valve", ".close_cover", ".lock", ".cancel")
 _NOT_THE_GOAL = {"code", "transition"}
+# An action that switches off or shuts when its field is zero.
+_LEVELS = {
+    "cover.set_cover_position": "position",
+    "fan.set_percentage": "percentage",
+    "valve.set_valve_position": "position",
+}
 OFF = "off"
 
 
@@ -69,6 +75,8 @@ class Aim:
         goal = goal_of(self.action, self.data) or {}
         if "flash" in self.data:
             return False
+        if self.action in _LEVELS:
+            return self.data.get(_LEVELS[self.action]) in (0, "0")
         return self.action.endswith(_OFF_ENDINGS) or goal.get("state") == [OFF]
 
     @property
@@ -77,9 +85,14 @@ class Aim:
         return self.is_off and self.entity_id.startswith(("light.", "media_player."))
 
     @property
+    def is_relative(self) -> bool:
+        """Whether the call is a step or a flash, and so asks for no state."""
+        return any(name == "flash" or "_step" in name for name in self.data)
+
+    @property
     def goal(self) -> str:
         """A text that two calls share if they ask for the same. Empty for a toggle."""
-        if not self.sets_state or self.action.endswith(".toggle"):
+        if not self.sets_state or self.action.endswith(".toggle") or self.is_relative:
             return ""
         if self.is_off:
             return OFF
@@ -92,9 +105,10 @@ class Aim:
         """Whether the call undoes an earlier call for the same thing."""
         if not (earlier_goal and self.goal) or earlier_goal == self.goal:
             return False
-        # Dimming a light does not undo switching the light on.
-        has_levels = self.entity_id.startswith(("light.", "fan."))
-        return not has_levels or OFF in (earlier_goal, self.goal)
+        # A level or a mode does not undo switching on.
+        goals = earlier_goal, self.goal
+        only_on = any(it.startswith("fan.") or ".turn_on" in it for it in goals)
+        return OFF in goals or not only_on
 
 
 def changed_things(

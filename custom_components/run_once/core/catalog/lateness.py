@@ -59,15 +59,12 @@ def _is_door(case: Case) -> bool:
 
 
 def _opens_door(case: Case) -> bool:
-    return _is_door(case) and case.aim.data.get("position") not in (0, "0")
-
-
-def _is_relative(case: Case) -> bool:
-    return any(name == "flash" or "_step" in name for name in case.aim.data)
+    return _is_door(case) and not case.aim.is_off
 
 
 def _speaks(case: Case) -> bool:
-    return str(case.aim.data.get("message")) == "TTS"
+    is_speaker = case.aim.entity_id.endswith(("_speak", "_announce"))
+    return is_speaker or str(case.aim.data.get("message")) == "TTS"
 
 
 # The row, the patterns of the actions' names, and what else must hold.
@@ -79,20 +76,24 @@ _TABLE: tuple[tuple[Row, str, Callable[[Case], bool]], ...] = (
         _opens_door,
     ),
     (Row.PUTTING_BACK, "*", lambda case: case.reverses and not _is_door(case)),
-    (Row.SAFETY, "valve.close_valve siren.turn_off", _always),
+    (Row.SAFETY, "valve.* siren.*", lambda case: case.aim.is_off),
     (
         Row.SAFETY,
-        "*.turn_off *.set_*_mode",
+        "*.turn_off *.set_*_mode fan.*",
         lambda case: case.emergency and case.aim.is_off,
     ),
     (Row.MOMENT, "*.toggle *.toggle_* *.press remote.send_command", _always),
     (Row.MOMENT, "*.increment *.decrement *.increase_* *.decrease_*", _always),
     (Row.MOMENT, "*.select_next *.select_previous *.volume_up *.volume_down", _always),
-    (Row.MOMENT, "*.media_*_track *.media_play_pause *.play_media", _always),
+    (
+        Row.MOMENT,
+        "timer.change *.media_*_track *.media_play_pause *.play_media",
+        _always,
+    ),
     (Row.MOMENT, "tts.* assist_satellite.* chime_tts.* notify.alexa_media*", _always),
     (Row.MOMENT, "siren.turn_on *.play_announcement *.announce", _always),
     (Row.MOMENT, "notify.*", _speaks),
-    (Row.MOMENT, "light.*", _is_relative),
+    (Row.MOMENT, "light.*", lambda case: case.aim.is_relative),
     (Row.LASTING, "*", lambda case: is_message(case.aim.action)),
     (Row.LASTING, "lock.lock", _always),
     (
