@@ -34,22 +34,33 @@ class Touches:
     def __init__(self) -> None:
         """Know of no touch."""
         self.newest: dict[str, Touch] = {}
+        # By entity: the latest command, which may change any thing of the entity.
+        self._commands: dict[str, Touch] = {}
         self._under_way: dict[Hashable, tuple[str, str, Touch]] = {}
         # By thing and step: the newest call that has failed, and so is still to come.
         self._owing: dict[tuple[str, str], Touch] = {}
 
     def note(self, thing: str, touch: Touch) -> None:
         """Note a command for a thing."""
+        if touch.settles_at:
+            self._commands[thing.partition(" ")[0]] = touch
         known = self.newest.pop(thing, touch)
         if known.due_at > touch.due_at:
             touch = known._replace(settles_at=touch.settles_at)
         self.newest[thing] = touch
         if len(self.newest) > _MOST_THINGS:
-            del self.newest[next(iter(self.newest))]
+            oldest = next(iter(self.newest))
+            del self.newest[oldest]
+            self._commands.pop(oldest.partition(" ")[0], None)
 
     def note_change(self, thing: str, now: float) -> None:
-        """Note that a thing has changed, unless the latest command explains that."""
-        if (known := self.newest.get(thing)) is None or now > known.settles_at:
+        """Note a change of a thing, as the work of a recent command to its entity."""
+        if (known := self.newest.get(thing)) is not None and now <= known.settles_at:
+            return
+        command = self._commands.get(thing.partition(" ")[0])
+        if command is not None and now <= command.settles_at:
+            self.note(thing, Touch(command.due_at, command.actor))
+        else:
             self.note(thing, Touch(now))
 
     def begin(self, call: Hashable, thing: str, step: str, touch: Touch) -> None:
@@ -81,5 +92,6 @@ class Touches:
     def forget(self) -> None:
         """Forget all, since times from before a step of the clock do not compare."""
         self.newest.clear()
+        self._commands.clear()
         self._under_way.clear()
         self._owing.clear()
