@@ -1,6 +1,6 @@
 """Tests an automation's conditions again, for a run or a call that is late."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
@@ -34,11 +34,20 @@ def conditions_hold(
             variables = entity._variables.async_render(hass, variables)
         return not any(
             test.async_check(variables=variables) is False
-            for test, config in zip(checker._conditions, checker.config, strict=True)
+            for test, config in _parts(checker, checker.config)
             if not changed or _read_by(entity, config, variables).isdisjoint(changed)
         )
     except HomeAssistantError:
         return False
+
+
+def _parts(checker: Any, configs: list[ConfigType]) -> Iterator[tuple[Any, ConfigType]]:
+    """Yield the conditions that must all hold, with each `and` taken apart."""
+    for test, config in zip(checker._conditions, configs, strict=True):
+        if isinstance(test, condition.AndConditionChecker):
+            yield from _parts(test, config["conditions"])
+        else:
+            yield test, config
 
 
 def _read_by(entity: Any, config: ConfigType, variables: dict[str, Any]) -> set[str]:
