@@ -6,6 +6,7 @@ from typing import Any
 from ..catalog.kinds import Kind
 from ..model.failures import Cause, Failure
 from ..model.history import HistoryEntry
+from ..model.journal import Journal
 from ..model.keys import digest
 from ..model.ledger import Ledger, LetterChange
 from ..model.phases import Confirming, Done, GivenUp, Leased, Phase, Running
@@ -170,6 +171,10 @@ def give_up(
     end_undone(ledger, operation, outcome, error)
 
 
+def _has_late_step(journal: Journal) -> bool:
+    return any(failure.cause is Cause.EXPIRED for failure in journal.failures())
+
+
 def write_letter(
     ledger: Ledger,
     operation: Operation,
@@ -204,7 +209,7 @@ def write_letter(
             delivery=work.delivery,
             journal=journal,
         )
-    elif reason is Reason.EXPIRED and not news:
+    elif reason is Reason.EXPIRED and not news and not _has_late_step(journal):
         # Running out of retries does not change why it failed.
         reason = letter.reason if letter.reason is not Reason.IN_DOUBT else reason
     if operation.key is not None:
