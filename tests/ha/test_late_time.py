@@ -9,11 +9,11 @@ import pytest
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 from homeassistant.util import dt as dt_util
 from rig.behaviours import OK, status
-from tests.configs import guard, post
+from tests.configs import guard, plain, post
 
 from .acme import set_up
 from .appliances import become, come_back, do, house, labelled, let_pass, start  # noqa: F401
-from .test_label import outcomes
+from .test_label import outcomes, protect
 
 UNLOCK = do("lock.unlock", "lock.front")
 CLOSE = do("valve.close_valve", "valve.main")
@@ -108,7 +108,9 @@ async def test_switching_off_has_a_day_in_an_emergency(home, house, kind, comman
     assert house["switch.pump"].commands == commands
 
 
-@pytest.mark.parametrize("way", ["action", "scene", "apply", "device", "group"])
+@pytest.mark.parametrize(
+    "way", ["action", "scene", "apply", "snapshot", "device", "group", "script"]
+)
 async def test_a_door_is_not_unlocked_late_in_any_way(home, house, way):
     states = {"lock.front": "unlocked"}
     await set_up(home, "scene", [{"name": "welcome", "entities": states}])
@@ -125,9 +127,13 @@ async def test_a_door_is_not_unlocked_late_in_any_way(home, house, way):
         "apply": {"action": "scene.apply", "data": {"entities": states}},
         "device": {"domain": "lock", "type": "unlock"}
         | {"device_id": device.id, "entity_id": entry.id},
+        "snapshot": {"action": "scene.apply"}
+        | {"data": {"entities": {"lock.front": "unlocking"}}},
         "group": do("lock.unlock", "group.doors"),
+        "script": {"action": "script.welcome"},
     }[way]
-    await labelled(home, WARM, step)
+    await home.configure(plain("job", WARM, step), welcome={"sequence": [UNLOCK]})
+    await protect(home)
     await held_up_for(home, house, 30)
     assert (house["lock.front"].commands, len(await home.letters())) == ([], 1)
     await start(home)
@@ -250,3 +256,16 @@ async def test_a_typo_is_fixed_in_a_sent_message_while_the_run_sleeps(home, hous
     await let_pass(home, 20)
     assert (house["switch.pump"].commands, len(messages)) == (["on", "off"], 1)
     assert (await home.letters(), await outcomes(home)) == ([], ["done"])
+
+
+async def test_a_for_trigger_gives_catch_up_too(home, house):
+    await become(home, "binary_sensor.motion", "on")
+    still = {"trigger": "state", "entity_id": "binary_sensor.motion", "to": "off"}
+    await labelled(home, ON, triggers=[still | {"for": 60}], settings={"catch_up": 900})
+
+    async def leave(home):
+        await become(home, "binary_sensor.motion", "off")
+        await let_pass(home, 60, step=60)
+
+    await away_for(home, house["light.hall"], 600, leave)
+    assert (house["light.hall"].commands, await home.letters()) == (["on"], [])
