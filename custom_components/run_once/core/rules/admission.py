@@ -96,10 +96,12 @@ def newer_command(ledger: Ledger, operation: Operation) -> Answer | None:
 def too_late(ledger: Ledger, operation: Operation) -> Answer | None:
     """End an operation whose deadline has passed, or leave it only its clean-up."""
     excuse_wait(ledger, operation)
-    if ledger.now <= deadline(operation):
-        return None
+    last = deadline(operation)
     if not is_too_late(operation, ledger.now):
-        operation.open_parts()[1].only_cleans_up = True
+        operation.open_parts()[1].only_cleans_up |= ledger.now >= last
+        return None
+    # Even with a limit of zero, a new event has its first attempt.
+    if ledger.now == last:
         return None
     give_up(ledger, operation, Reason.EXPIRED, TOO_LATE)
     return Answer(outcome=Outcome.EXPIRED, key=operation.key)
