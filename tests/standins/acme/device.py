@@ -20,6 +20,8 @@ class Device(Entity):
 
     async def async_added_to_hass(self):
         self.hass.data["acme"][self.entity_id] = self
+        if self.entity_id in self.platform.config_entry.data.get("away", ()):
+            self._attr_available = False
 
     def set_available(self, available):
         self._attr_available = available

@@ -161,7 +161,10 @@ def _end_wait(
     entry.ends_at = min(now, entry.ends_at or now)
     journal.woke_at = max(entry.ends_at or 0 for _, entry in journal.entries())
     attempt.record(step, entry.action or step.type, result, now)
-    if end.was_met and end.took > _REALLY_WAITED:
+    entry.saved = None
+    if end.was_met and end.met_late_by is not None:
+        attempt.late_by = end.met_late_by
+    elif end.was_met and end.took > _REALLY_WAITED:
         # What follows is due at the event that has just come.
         attempt.late_by = 0
     elif end.was_met:

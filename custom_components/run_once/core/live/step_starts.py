@@ -66,6 +66,11 @@ def _begin_wait(
     return Order()
 
 
+def note_states(attempt: Attempt, entry: Entry, states: object) -> None:
+    """Note the states that could end a wait, to compare them after a gap."""
+    entry.saved = attempt.save(states)
+
+
 def _prepare_call(
     attempt: Attempt, step: Step, entry: Entry, start: StepStart, now: float
 ) -> Order:

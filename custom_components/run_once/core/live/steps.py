@@ -150,6 +150,8 @@ class StepEnd:
     timed_out: bool = False
     # For a wait: its event has come, and for how many seconds this run has waited.
     was_met: bool = False
+    # A change in a gap has met the wait, at most so long ago.
+    met_late_by: float | None = None
     took: float = 0
     # `continue_on_error` has let the run go on; or it covers a failure that was only
     # logged; or it will apply once the other branches of a `parallel` have ended.

@@ -69,7 +69,7 @@ class Entry:
     # The run has gone on to the next step.
     passed: bool = False
     failure: Failure | None = None
-    # The data of its call, or the items of its loop.
+    # The data of its call, the items of its loop, or the states around its wait.
     saved: Saved | None = None
     # A hash of the step as it was written when `saved` was rendered.
     shape: str = ""

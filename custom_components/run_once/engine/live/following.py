@@ -22,7 +22,7 @@ from ...runs.gate.gate import Gate
 from ...runs.gate.orders import carry_out
 from ...runs.gate.run import Block, Run, Step
 from ...runs.gate.scripts import Start, Starts, starts_runs
-from ..background import call_later
+from ..background import call_later, start_task
 from ..storage.access import Access
 from ..storage.outbox import Outbox
 from .arrivals import Arrivals
@@ -31,6 +31,7 @@ from .journaling import Journaling
 from .live_run import RESUME, LiveAttempt, LiveResume, LiveRun
 from .protection import Protection
 from .requests import scope_of_entity
+from .sleeps import Sleep
 
 # A labelled run's claim: a function if the run need not wait, and else a coroutine.
 type LabelClaim = Callable[[], object] | Coroutine[Any, Any, None]
@@ -57,6 +58,7 @@ class Following:
         self._arrivals = Arrivals()
         self._branch_order = BranchOrder()
         self._live: dict[Run, LiveRun] = {}
+        self._sleeps: dict[Step, Sleep] = {}
         # By scope: when the latest new run that acted began.
         self._acted: dict[str, float] = {}
 
@@ -217,6 +219,9 @@ class Following:
             elif acts:
                 self.attempts.save_soon(attempt)
             self.attempts.watch_commands(attempt)
+            if Sleep.is_needed(attempt, step):
+                self._sleeps[step] = sleep = Sleep(self.attempts, attempt, step)
+                start_task(self._hass, sleep.start(), "sleep")
         earlier: list[modes.Native] = []
         # A run with a claim step may yet turn out to be a duplicate.
         if acts or not step.run.plan.claims:
@@ -269,6 +274,7 @@ class Following:
 
     def after(self, step: Step) -> None:
         """Record the end of a step in the attempts around the step."""
+        self._wake(step)
         for start in self._starts.stop_expecting(step):
             if start.run is None and start.is_waited_for:
                 self._starts.settle(start)
@@ -279,6 +285,10 @@ class Following:
         for attempt in around:
             self._journaling.after(attempt, step)
             self.attempts.watch_commands(attempt)
+
+    def _wake(self, step: Step) -> None:
+        if sleep := self._sleeps.pop(step, None):
+            sleep.stop()
 
     def _on_start(self, start: Start) -> None:
         for attempt in self.attempts.around(start.caller.block)[:1]:
@@ -333,6 +343,7 @@ class Following:
         self._live.pop(run, None)
         self._arrivals.leave(run)
         for step in run.open_steps.values():
+            self._wake(step)
             self._starts.stop_expecting(step)
         for attempt in self.attempts.of_run(run):
             block_ends.lose_track(attempt)

@@ -1,7 +1,7 @@
 """An automation's triggers as configured, and the way to start it as they would."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -30,7 +30,7 @@ from .entities import with_entity_id
 type Trigger = Mapping[str, Any]
 
 # These are dealt with when the automation is started, or before a copy is made.
-_NOT_COPIED = frozenset({"for", "variables", "enabled"})
+_NOT_COPIED = frozenset({"variables", "enabled"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +59,10 @@ class ConfiguredTrigger:
         options: ConfigType = self.config.get("options", self.config)
         return options
 
-    async def attach_copy(self, action: Callable[[Trigger], None]) -> CALLBACK_TYPE:
-        """Call back whenever the trigger would fire without its `for`."""
+    async def attach_copy(
+        self, action: Callable[[Trigger], None], *, with_for: bool = False
+    ) -> CALLBACK_TYPE:
+        """Call back whenever the trigger would fire, by default without its `for`."""
 
         @callback
         def fired(variables: dict[str, Any], context: Context | None = None) -> None:
@@ -70,8 +72,9 @@ class ConfiguredTrigger:
             # The automation has logged the same about its own trigger.
             LOGGER.debug("%s: a copy for %s", message, self.automation.entity_id)
 
-        config = {k: v for k, v in self.config.items() if k not in _NOT_COPIED}
-        if "options" in config:
+        left_out = _NOT_COPIED if with_for else _NOT_COPIED | {"for"}
+        config = {k: v for k, v in self.config.items() if k not in left_out}
+        if "options" in config and not with_for:
             config["options"] = {k: v for k, v in self.options.items() if k != "for"}
         name = str(self.automation.name)
         detach = await async_initialize_triggers(
@@ -120,7 +123,14 @@ def configured_triggers(automation: Any) -> Iterator[ConfiguredTrigger]:
     variables = {"this": state and state.as_dict()}
     if own := automation._trigger_variables:
         variables = own.async_render(automation.hass, variables, limited=True)
-    for index, config in enumerate(automation._trigger_config):
+    yield from enabled_triggers(automation, automation._trigger_config, variables)
+
+
+def enabled_triggers(
+    automation: Entity, configs: Iterable[ConfigType], variables: dict[str, Any]
+) -> Iterator[ConfiguredTrigger]:
+    """Yield the enabled triggers of a list."""
+    for index, config in enumerate(configs):
         enabled = config.get("enabled", True)
         if isinstance(enabled, Template):
             enabled = enabled.async_render(variables, limited=True)

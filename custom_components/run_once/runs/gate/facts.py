@@ -88,6 +88,7 @@ def end_of(step: Step, span: Block) -> StepEnd:
     )
     if role is Role.WAIT:
         end.was_met = bool(step.result.get("wait", {}).get("completed"))
+        end.met_late_by = step.met_late_by
         end.took = (dt_util.utcnow() - step.element._timestamp).total_seconds()
     if step.called == TURN_ON:
         end.missing_scripts = ", ".join(missing_scripts(step))

@@ -68,6 +68,8 @@ class Step:
     stopped: bool = False
     # Run Once has given the step `continue_on_error`.
     may_raise: bool = False
+    # For a wait that a change in a gap has met: how long ago that may have been.
+    met_late_by: float | None = None
     type: str = field(init=False)
     # What the step calls and whether it is enabled, once the gate has rendered those.
     called: str | None = field(init=False)

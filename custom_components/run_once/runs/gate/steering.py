@@ -247,6 +247,18 @@ def fix_wait(step: Step, seconds: float | None = None) -> float | None:
     return seconds
 
 
+def wait_at_least(step: Step, seconds: float) -> None:
+    """Lengthen a wait whose limit has been set, and is nearer than that."""
+    for field in ("delay", "timeout"):
+        if isinstance(left := step.native._action.get(field), int | float):
+            _set(step, **{field: max(left, seconds)})
+
+
+def wait_for(step: Step, triggers: list[dict[str, Any]]) -> None:
+    """Give a `wait_for_trigger` other triggers."""
+    _set(step, wait_for_trigger=triggers)
+
+
 def wait_for_values(step: Step) -> bool:
     """Keep entities that have no state yet from ending a `wait_template`.
 

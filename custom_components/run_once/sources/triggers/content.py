@@ -10,10 +10,10 @@ from aiohttp.web import FileField
 from homeassistant.core import Event, State
 
 from ...core.model.keys import digest
+from ...runs.config.changes import TIMESTAMPED
 from ...runs.config.trigger_config import Trigger
 from ...runs.config.triggers import to_text
 from .identities import fired_at, is_stale
-from .readings import TIMESTAMPED
 
 # They tell of the radio link, not of the event.
 DEFAULT_IGNORE = ("linkquality", "last_seen", "elapsed", "lqi", "rssi")

@@ -26,6 +26,7 @@ from ...engine import Engine
 from ...runs.config.entities import AUTOMATION, all_entities, script_of, with_entity_id
 from ...runs.config.steps import action_of, walk
 from ...runs.config.trigger_config import ConfiguredTrigger, configured_triggers
+from .helpers import HelperSchedule, is_on_helper
 from .memory import Memory
 from .overlaps import Overlaps, key_parts
 from .readings import may_have_reader
@@ -182,6 +183,13 @@ class Follower:
             str(trigger.index): watch
             for trigger in triggers
             if (watch := self._watch_for(trigger, attaching=attaching))
+        }
+        note_firing = self._timekeeper.note_firing
+        watches |= {
+            f"{trigger.index} helpers": HelperSchedule(
+                trigger, self._memory, note_firing
+            )
+            for trigger in filter(is_on_helper, triggers)
         }
         overlaps = Overlaps.of(automation, triggers)
         self._watched[automation.entity_id] = Watched(

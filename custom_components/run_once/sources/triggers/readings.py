@@ -6,28 +6,22 @@ nothing has happened as far as that trigger is concerned.
 """
 
 from collections.abc import Callable, Collection
-from contextvars import Context
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from homeassistant.const import MATCH_ALL, STATE_UNAVAILABLE, STATE_UNKNOWN
+from homeassistant.const import MATCH_ALL, STATE_UNAVAILABLE
 from homeassistant.core import State
-from homeassistant.exceptions import ConditionError
 from homeassistant.helpers import config_validation as cv, entity_registry as er
-from homeassistant.helpers.condition import async_numeric_state
 from homeassistant.helpers.template import result_as_boolean
 from homeassistant.helpers.trigger import EntityTriggerBase
 from homeassistant.helpers.typing import ConfigType
 
 from ...core.model.keys import digest
+from ...runs.config.changes import NO_VALUE, in_range
 from ...runs.config.template_reader import read_templates
 from ...runs.config.trigger_config import ConfiguredTrigger, targets_of
 from ...runs.config.triggers import to_text
-
-NO_VALUE = frozenset({STATE_UNAVAILABLE, STATE_UNKNOWN})
-# Their state is the time of their latest event, so it differs in each repeat.
-TIMESTAMPED = frozenset({"button", "event", "input_button", "scene", "tag"})
 
 _MATCH_FIELDS = frozenset({"from", "to", "not_from", "not_to"})
 # The attribute that each of Home Assistant's numeric device triggers reads.
@@ -105,25 +99,7 @@ def _state(config: ConfigType) -> Reader:
 
 
 def _numeric(trigger: ConfiguredTrigger, config: ConfigType) -> Reader:
-    limits: dict[str, Any] = {
-        name: config.get(name) for name in ("below", "above", "attribute")
-    }
-
-    def in_range(state: State) -> bool | None:
-        own = {"platform": "numeric_state", "entity_id": state.entity_id, **limits}
-        test = partial(
-            async_numeric_state,
-            value_template=config.get("value_template"),
-            variables=trigger.variables | {"trigger": own},
-            **limits,
-        )
-        try:
-            # It would write to the trace of whichever run changed the state.
-            return Context().run(test, trigger.hass, state)
-        except ConditionError:
-            return None
-
-    return _each(config["entity_id"], in_range)
+    return _each(config["entity_id"], partial(in_range, trigger, config))
 
 
 def _device(trigger: ConfiguredTrigger) -> Reader | None:

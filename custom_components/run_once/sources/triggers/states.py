@@ -17,22 +17,25 @@ from homeassistant.exceptions import TemplateError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.helpers.template import render_complex
+from homeassistant.util import dt as dt_util
 
 from ...core.model.records import Policy
 from ...core.model.saved import Saved
 from ...engine.background import call_later, start_task
+from ...runs.config.changes import TIMESTAMPED
 from ...runs.config.trigger_config import ConfiguredTrigger, Trigger, expires
 from ...runs.evidence.effects import Effects
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run
 from ...store.clock import local_time
 from .memory import Memory
-from .readings import TIMESTAMPED, Reader, Reading, reader_of
+from .readings import Reader, Reading, reader_of
 from .stretch import Count, Stretch
 from .watch import Uptime, Watch, catch_up_of, ignores_dropouts
 
 # A run can reach its claim long after its event: after a `for`, or in a queue.
 _REMEMBERED_CHANGES = 100
+_ON_TIME = 1
 _DEFAULT_TTL = Policy().ttl
 # Many media players are unavailable while they are off. A shorter absence is a fault.
 _PLAYER_IS_OFF_AFTER = 60
@@ -344,6 +347,9 @@ class StateWatch(Watch):
         self._end_count(stretch)
         if count.had_gap:
             payload = snapshot.restore(Saved.of(count.payload))
+            if local_time() - count.due > _ON_TIME:
+                due = dt_util.utc_from_timestamp(count.due)
+                payload = payload | {"now": dt_util.as_local(due)}
             # After a restart, no change that this watch saw has begun the count.
             self._note(self._beginnings, payload["to_state"], stretch)
             run = self.trigger.fire(payload, payload["to_state"].context)

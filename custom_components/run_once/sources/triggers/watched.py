@@ -1,6 +1,6 @@
 """One automation whose triggers are watched, and what that says about a delivery."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from homeassistant.core import HomeAssistant, State
@@ -8,11 +8,13 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN
+from ...runs.config.changes import NO_VALUE
 from ...runs.config.trigger_config import Trigger
 from ...runs.evidence.effects import Effects
+from ...runs.gate import modes
 from ...runs.gate.run import Run
+from .helpers import occasion_of
 from .overlaps import Overlaps
-from .readings import NO_VALUE
 from .retained import RetainedWatch
 from .schedules import SunSchedule
 from .states import StateWatch
@@ -32,11 +34,17 @@ class Watched:
     overlaps: Overlaps
     # By the trigger's `idx`: what it adds to the key of an event that has an id.
     key_parts: dict[str, str]
+    # By the trigger's `idx` and entity: the latest delivery that a gap may bring twice.
+    _latest: dict[tuple[str, object], tuple[Trigger, Effects]] = field(
+        default_factory=dict
+    )
 
     def is_repeat(
         self, run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
     ) -> bool:
         """Whether a delivery is a proven duplicate, or a drop-out that is ignored."""
+        if self._is_second_delivery(run, trigger):
+            return True
         watch = self.watches.get(trigger["idx"])
         if isinstance(watch, StateWatch) and watch.is_repeat(
             run, trigger, keyed=keyed, ttl=ttl
@@ -47,6 +55,21 @@ class Watched:
             if state is None or state.state in NO_VALUE:
                 self._note_departure(run, str(trigger.get("entity_id")))
         return not keyed and self.overlaps.is_repeat(trigger)
+
+    def _is_second_delivery(self, run: Run, trigger: Trigger) -> bool:
+        """Whether both we and Home Assistant have delivered an event around a gap."""
+        index = trigger["idx"]
+        may_be_missed = modes.restarts(run) or f"{index} helpers" in self.watches
+        if not may_be_missed or (occasion := occasion_of(trigger)) is None:
+            return False
+        if latest := self._latest.get((index, occasion[0])):
+            first, effects = latest
+            # Only ours has `now`. Ours may still be needed to replace a sleeping run.
+            counts = "now" in first or ("now" in trigger and effects.may_have_acted())
+            if counts and first is not trigger and occasion_of(first) == occasion:
+                return True
+        self._latest[index, occasion[0]] = trigger, Effects(run)
+        return False
 
     async def is_replay(self, trigger: Trigger) -> bool:
         """Whether a delivery is a retained message that has been here before."""
