@@ -62,6 +62,8 @@ export interface Letter extends LetterRow {
   first_error: string | null;
   step: { place: string; action: string } | null;
   has_rest: boolean;
+  /** The finished calls that a forced replay makes again. */
+  repeats: string[];
   /** A replay would go on where the run stopped, and not start it again. */
   resumes: boolean;
   instance: string;
@@ -84,6 +86,9 @@ export interface LetterFilter {
 
 /** The ids that were acted on, and those that were not, by cause. */
 export interface Settled {
+  /** What a forced replay would repeat, and what it would override. */
+  calls?: string[];
+  touches?: string[];
   /** The server's time, in seconds. */
   at: number;
   done: string[];

@@ -15,6 +15,8 @@ common:
   alert_left_in_doubt: "Not replayed, because it may have taken effect: {count}. Check for yourself, then resolve or force it in Home Assistant."
   alert_left_in_progress: "Being tried right now: {count}."
   alert_left_not_replayable: "Not replayed, because the event was not saved: {count}. Send it again."
+  alert_left_pair: "Not replayed, because later steps would be repeated too: {count}. You can force it in Home Assistant."
+  alert_left_touched: "Not replayed, because a device has been changed or has got another command since: {count}. You can force it in Home Assistant."
   alert_left_replaced: "Not replayed, because a newer command replaced it: {count}."
 exceptions:
   needs_alert:

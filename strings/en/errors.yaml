@@ -39,8 +39,12 @@ exceptions:
     message: The dead letter {id} is being tried right now. Wait for that attempt to end.
   letter_not_replayable:
     message: The dead letter {id} cannot be replayed, because its claim was detached or its trigger could not be saved. Send the event again, then resolve or discard the letter.
+  letter_pair:
+    message: "A later step may have undone the failed step of the dead letter {id}, so a replay also makes these calls again: {calls}. Set force to do that, or discard the letter."
   letter_replaced:
     message: A newer command has replaced the dead letter {id}. Set force to act anyway, or discard the letter.
+  letter_touched:
+    message: "Since the dead letter {id} was due, its targets have been changed, or have got another command: {touches}. Set force to act anyway, or discard the letter."
   letter_unknown:
     message: "The field id names no dead letter: {id}."
   missing_field:

@@ -15,6 +15,8 @@ common:
   alert_left_in_doubt: "Sin reenviar, porque puede haber surtido efecto: {count}. Compruébalo y luego resuelve la carta o fuerza el reenvío en Home Assistant."
   alert_left_in_progress: "Con un intento en curso: {count}."
   alert_left_not_replayable: "Sin reenviar, porque el evento no se guardó: {count}. Envíalo de nuevo."
+  alert_left_pair: "Sin reenviar, porque también se repetirían pasos posteriores: {count}. Puedes forzarlo en Home Assistant."
+  alert_left_touched: "Sin reenviar, porque un dispositivo ha cambiado o ha recibido otra orden desde entonces: {count}. Puedes forzarlo en Home Assistant."
   alert_left_replaced: "Sin reenviar, porque hay una orden más reciente: {count}."
 exceptions:
   needs_alert:

@@ -39,8 +39,12 @@ exceptions:
     message: La carta muerta {id} tiene un intento en curso. Espera a que termine.
   letter_not_replayable:
     message: La carta muerta {id} no se puede reenviar porque su reserva estaba desvinculada o no se pudo guardar su desencadenante. Envía el evento otra vez y después resuelve o descarta la carta.
+  letter_pair:
+    message: "Un paso posterior pudo deshacer el paso fallido de la carta muerta {id}, así que un reenvío repite también estas llamadas: {calls}. Activa force para hacerlo, o descarta la carta."
   letter_replaced:
     message: Una orden más reciente sustituyó a la carta muerta {id}. Activa force para actuar de todos modos, o descarta la carta.
+  letter_touched:
+    message: "Desde la hora prevista de la carta muerta {id}, sus destinos han cambiado o han recibido otra orden: {touches}. Activa force para actuar de todos modos, o descarta la carta."
   letter_unknown:
     message: "El campo id no corresponde a ninguna carta muerta: {id}."
   missing_field:

@@ -92,8 +92,8 @@ async def test_they_arrive_in_order_also_after_slow_retries(home, destination):
     destination.behave("amp", status(503))
     for count, state in enumerate(("playing", "idle"), 1):
         await change(home, "sensor.tv", state)
-        await home.until(lambda n=count: len(destination.calls("amp")) >= 4 * n, step=1)
-    await home.until(lambda: len(destination.calls("amp")) == 9, step=1)
+        await home.until(lambda n=count: len(destination.calls("amp")) >= 3 + n, step=1)
+    await home.until(lambda: len(destination.calls("amp")) == 6, step=1)
     destination.behave("amp", OK)
     await wait(home, 60)
     assert (destination.ids("amp"), await home.letters()) == (["playing", "idle"], [])

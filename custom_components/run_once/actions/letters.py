@@ -79,11 +79,14 @@ async def _select(call: ActionCall, data: dict[str, Any]) -> list[str]:
     return await call.engine.letters.select(_filter(data))
 
 
-def _answer(data: dict[str, Any], done: str, results: Results) -> Response:
+async def _answer(call: ActionCall, done: str, results: Results) -> Response:
+    data = call.fields()
     if len(data.get("id", ())) == 1:
         ((letter_id, hindrance),) = results.items()
         if hindrance not in _HARMLESS:
-            raise fields.refusal(f"letter_{hindrance}", id=letter_id)
+            found = await call.engine.letters.objections([letter_id])
+            lists = {name: "; ".join(texts) for name, texts in found.items() if texts}
+            raise fields.refusal(f"letter_{hindrance}", id=letter_id, **lists)
     counts = Counter(results.values())
     return {
         done: counts.pop(None, 0),
@@ -95,7 +98,7 @@ async def _replay(call: ActionCall) -> Response:
     data = call.fields()
     ids = await _select(call, data)
     results = await call.engine.letters.replay(ids, force=data["force"])
-    return _answer(data, "replayed", results)
+    return await _answer(call, "replayed", results)
 
 
 async def _close(how: Resolution, call: ActionCall) -> Response:
@@ -105,7 +108,7 @@ async def _close(how: Resolution, call: ActionCall) -> Response:
     )
     if len(data.get("id", ())) == 1 and Hindrance.IN_PROGRESS in results.values():
         raise fields.refusal("letter_in_progress", id=data["id"][0])
-    return _answer(data, how.value, results)
+    return await _answer(call, how.value, results)
 
 
 ACTIONS = (

@@ -23,6 +23,7 @@ from .admin.breakers import Breakers
 from .admin.keys import Keys
 from .admin.letters import Letters
 from .admin.monitor import Monitor
+from .admin.outdone_letters import OutdoneLetters
 from .admin.unused_breakers import UnusedBreakers
 from .due.peers import Peers
 from .due.resumes import Resumes
@@ -90,7 +91,8 @@ class Engine:
             self.backlog,
         )
         self._stored_commands = StoredCommands(hass, self.attempts)
-        self.letters = Letters(hass, self.access)
+        self.letters = Letters(hass, self.access, self.attempts.touch_log)
+        self._outdone = OutdoneLetters(self.attempts, self.monitor)
         self.breakers = Breakers(self.access, self.monitor)
         self._unused_breakers = UnusedBreakers(hass, self.access, self.monitor)
         self.keys = Keys(hass, self.access, self.refusals)
@@ -167,5 +169,6 @@ class Engine:
             self.keys.drop_unused_values_soon()
         self._stored_commands.watch(changes.commands)
         self.letters.announce(changes.letters)
+        self._outdone.note(changes)
         self.monitor.note(changes)
         self.room.note(changes)

@@ -57,6 +57,8 @@ class Changes:
     breakers: list[Breaker] = field(default_factory=list)
     # Operations whose commands this instance has to follow.
     commands: list[Operation] = field(default_factory=list)
+    # Operations that have been saved as done.
+    done: list[Operation] = field(default_factory=list)
     # Work that waits, or has a place in a queue, has changed.
     agenda: bool = False
     # The earliest end of a lease that was written.
@@ -166,6 +168,8 @@ class Transaction:
         self._changed_operations[operation.id] = operation
         if operation.work is None:
             self.ended.add(operation.id)
+        if operation.state is State.DONE:
+            self.changes.done.append(copy(operation))
 
     def delete_operation(self, operation_id: str) -> None:
         """Remove the record of a key."""
@@ -255,15 +259,19 @@ class Transaction:
 
     def first_in(self, queue: str) -> str | None:
         """Return the id of the first operation in a queue, of any owner."""
+        return next(iter(self.seated(queue, 1)), None)
+
+    def seated(self, queue: str, limit: int) -> list[str]:
+        """Return the ids of a queue's first operations, in their order."""
         changed = self._changed_operations
-        asked = {"queue": queue, "limit": len(changed) + 1}
+        asked = {"queue": queue, "limit": len(changed) + limit}
         rows = self.connection.execute(_SEATS, asked)
         seats = [(turn, id_) for turn, id_ in rows if id_ not in changed]
         for id_, operation in changed.items():
             seat = operation.work.seat if operation and operation.work else None
             if seat is not None and seat.queue == queue:
                 seats.append((seat.turn, id_))
-        return min(seats)[1] if seats else None
+        return [id_ for _, id_ in sorted(seats)[:limit]]
 
     def watch_commands(self, operation: Operation) -> None:
         """Have this instance follow an operation's commands after the commit."""

@@ -83,7 +83,10 @@ async def _report(engine: Engine, settling: Awaitable[Results]) -> Message:
 
 
 async def _replay(engine: Engine, msg: Message) -> Message:
-    return await _report(engine, engine.letters.replay(_ids(msg), force=msg["force"]))
+    report = await _report(engine, engine.letters.replay(_ids(msg), force=msg["force"]))
+    skipped = report["skipped"]
+    held = [*skipped.get("pair", ()), *skipped.get("touched", ())]
+    return report | (await engine.letters.objections(held) if held else {})
 
 
 async def _resolve(engine: Engine, msg: Message) -> Message:

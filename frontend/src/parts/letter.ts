@@ -23,6 +23,7 @@ ${letter.payload}</pre>`;
       [t("step"), letter.step && stepText(locale, letter.step)],
       [t(letter.first_error ? "latest_error" : "error"), errorText(locale, letter)],
       [t("first_error"), letter.first_error],
+      [t("repeats"), letter.repeats.join("; ") || null],
       [t("attempts"), number(letter.attempts)],
       [t("instance"), letter.instance],
     ])}

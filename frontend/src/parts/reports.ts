@@ -10,7 +10,7 @@ import type { Failure, ReplayProgress } from "../types";
 import { alert, iconButton, type Tone } from "./basics";
 import { errorText } from "./details";
 
-const FORCEABLE = ["in_doubt", "replaced", "done_since", "conditions"] as const;
+const FORCEABLE = ["in_doubt", "replaced", "done_since", "pair", "touched", "conditions"] as const;
 type Forceable = (typeof FORCEABLE)[number];
 
 /** What a forced replay would get past, if it would help. */
@@ -56,7 +56,8 @@ function reportView(page: Page, settling: Settling, report: Report) {
       ${past && forceButton(page, settling, { name, ids }, past)}`;
 
   const skipped = Object.entries(report.skipped).map(([why, ids]) => {
-    const text = `${t(`skipped.${action}`, { count: ids.length })} ${word("why", why)}`;
+    const named = { pair: report.calls, touched: report.touches }[why]?.join("; ") ?? "";
+    const text = `${t(`skipped.${action}`, { count: ids.length })} ${word("why", why)} ${named}`;
     const past = FORCEABLE.find((it) => it === why);
     const breakers = html`<p><a href=${listUrl("breakers")}>${t("open.breakers")}</a></p>`;
     return [trouble(text, ids, past), why === "breaker" ? breakers : nothing];

@@ -60,6 +60,7 @@ export const en = {
   digest: "Data hash",
   error: "Error",
   latest_error: "Latest error",
+  repeats: "A replay repeats",
   first_error: "First error",
   instance: "Instance",
   key: "Key",
@@ -232,6 +233,8 @@ export const en = {
   "force.in_doubt":
     "This may act twice. Force it only if you have checked that the work did not happen.",
   "force.replaced": "This carries out an old command after a newer one, and may undo it.",
+  "force.pair": "This makes the failed call, and then the calls that followed it a second time.",
+  "force.touched": "This may undo what a person or an automation has done since.",
   "force.done_since": "The work has been done, so this will act twice.",
   "force.conditions": "The conditions do not hold now. Force it only if the work is still wanted.",
   "replay.running": ["Running…", "Replaying: {ended} of {count} have ended."],
@@ -258,6 +261,8 @@ export const en = {
   "why.breaker": "The breaker is open or paused. Reset or resume it first.",
   "why.in_doubt": "The work may have taken effect, and there is no verification to tell.",
   "why.replaced": "A newer command has been given for the same subject.",
+  "why.pair": "A later step may have undone the failed step, so these calls would be made again:",
+  "why.touched": "Since then, these have been changed or have got another command:",
   "why.done_since": "The same key has been done since.",
 
   // Breakers

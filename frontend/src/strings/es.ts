@@ -62,6 +62,7 @@ export const es = translation({
   digest: "Hash de datos",
   error: "Error",
   latest_error: "Último error",
+  repeats: "Un reenvío repite",
   first_error: "Primer error",
   instance: "Instancia",
   key: "Clave",
@@ -237,6 +238,9 @@ export const es = translation({
     "Esto puede actuar dos veces. Fuérzalo solo si has comprobado que el trabajo no se hizo.",
   "force.replaced":
     "Esto ejecuta una orden antigua después de otra más reciente, y puede deshacerla.",
+  "force.pair": "Esto hace la llamada fallida, y después repite las llamadas que la siguieron.",
+  "force.touched":
+    "Esto puede deshacer lo que una persona o una automatización ha hecho desde entonces.",
   "force.done_since": "El trabajo ya se hizo, así que esto actuará dos veces.",
   "force.conditions":
     "Ahora las condiciones no se cumplen. Fuérzalo solo si el trabajo todavía hace falta.",
@@ -264,6 +268,9 @@ export const es = translation({
   "why.breaker": "El disyuntor está abierto o en pausa. Restablécelo o reanúdalo primero.",
   "why.in_doubt": "El trabajo puede haber tenido efecto, y no hay verificación que lo aclare.",
   "why.replaced": "Se ha dado una orden más reciente para el mismo asunto.",
+  "why.pair":
+    "Un paso posterior pudo deshacer el paso fallido, así que se repetirían estas llamadas:",
+  "why.touched": "Desde entonces, esto ha cambiado o ha recibido otra orden:",
   "why.done_since": "La misma clave se ha completado desde entonces.",
 
   // Breakers

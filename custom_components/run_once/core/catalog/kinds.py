@@ -247,6 +247,11 @@ def is_message(action: str) -> bool:
     return action.startswith(_MESSAGES)
 
 
+def recipients(data: Mapping[str, Any]) -> list[Any]:
+    """Return the fields of a message that say whom the message is for."""
+    return [data.get(name) for name in (*_RECIPIENT_FIELDS, *_SETS_OF_ENTITIES)]
+
+
 def makes_one_request(action: str, data: Mapping[str, Any]) -> bool:
     """Return whether a call is known to be a single request to a single recipient."""
     if not action.startswith(_ONE_REQUEST):

@@ -2,9 +2,10 @@
 
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult
-from ..catalog.kinds import Kind, is_logging, is_message
+from ..catalog.kinds import Kind, is_logging, is_message, recipients
 from ..model.failures import Cause, Failure
 from ..model.journal import MAX_OWED, Branch, Entry, Status
+from ..model.keys import digest
 from ..model.messages import How
 from ..model.saved import Saved
 from .attempt import Attempt
@@ -108,6 +109,8 @@ def _end_call(
     if call.failure is not None and not accepted:
         if call.action and call.failure.cause is not Cause.MISTAKE:
             entry.saved, entry.shape = attempt.save(call.data), end.shape
+        if is_message(entry.action):
+            entry.recipient = digest(str([entry.action, recipients(call.data)]))
         fail_step(attempt, step, entry, call.failure, now, end)
         goes_on = end.raised is None and not (entry.passed or end.cut_off)
         if goes_on and entry.kind is Kind.ONCE and not is_message(entry.action):

@@ -21,6 +21,8 @@ class Hindrance(StrEnum):
     DONE_SINCE = "done_since"
     # A replay has to make the calls that followed the failed step again.
     PAIR = "pair"
+    # One of its targets has got another goal since the letter's work was due.
+    TOUCHED = "touched"
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +152,9 @@ class Replay(Event[Hindrance | None]):
     # The automation as it is now has a verification; its finished steps are unedited.
     verifies: bool = False
     resumable: bool = True
+    is_touched: bool = False
+    # An entity that it shares with other letters of this replay, which take turns.
+    shares: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

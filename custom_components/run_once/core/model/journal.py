@@ -80,6 +80,8 @@ class Entry:
     is_last: bool = False
     # The call is not retried once a newer event has made the same call.
     gives_way: bool = False
+    # For a message that has failed: a hash of its action and of whom it is for.
+    recipient: str = ""
     # When plain Home Assistant would have made the call, and how late a retry may be.
     due_at: float = 0
     row: Row | None = None

@@ -94,6 +94,9 @@ class Ledger(Protocol):
     def first_in(self, queue: str) -> str | None:
         """Return the id of the first operation in a queue, of any owner."""
 
+    def seated(self, queue: str, limit: int) -> list[str]:
+        """Return the ids of a queue's first operations, in their order."""
+
     def record(self, entry: HistoryEntry) -> None:
         """Write an operation's entry in the history."""
 

@@ -142,6 +142,8 @@ class Delivery:
     summary: Summary = field(default_factory=Summary)
     # Its scope was full, so it can act at once, but neither wait nor leave a letter.
     no_room: bool = False
+    # For a time that was missed while Home Assistant was off: that time.
+    missed_at: float | None = None
 
     @property
     def redeliverable(self) -> bool:

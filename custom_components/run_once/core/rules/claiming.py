@@ -23,6 +23,7 @@ from .ending import after_attempt, end_lapsed_lease, running
 from .folding import MAX_REFUSED_LETTERS, fold_for_room, fold_refused
 from .judge import doubt_permits_repeat
 from .opening import open_operation
+from .queues import keeps_order
 from .subjects import end_replaced, is_replaced
 from .transitions import (
     breaker_of,
@@ -101,7 +102,10 @@ def take_request(ledger: Ledger, request: Request) -> Answer:
         if (stand_in := running(ledger, request.replaces)) is None:
             return Answer(outcome=Outcome.EXPIRED, key=request.key)
         ledger.delete_operation(stand_in.id)
-        return _claim(ledger, request, stand_in.work)
+        work, journal = stand_in.open_parts()
+        # The operation carries on the letter's entry in the history.
+        own = replace(request.journal, idempotency_key=journal.idempotency_key)
+        return _claim(ledger, replace(request, journal=own), work)
     operation = ledger.operation(request.operation_id)
     if operation is None or operation.token != request.token:
         return _claim(ledger, request)
@@ -137,6 +141,10 @@ def _claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> An
 
     operation = open_operation(ledger, request, before, replayed)
     work, journal = operation.open_parts()
+    if replayed and keeps_order(replayed.seat):
+        work.seat = work.seat or replayed.seat
+    if replayed and before:
+        _end_entry(ledger, replayed, "replaced")
     # This run has not taken the steps that an earlier one finished.
     checks_first = bool(journal.doubt) and policy.verification is Verification.GUIDED
     later = request.queue or journal.must_resume or checks_first
@@ -208,6 +216,7 @@ def _refused(
         _unclaimable(ledger, request, Reason.CONFLICT, _CONFLICT, replayed)
     elif replayed is not None:
         # The letter was a duplicate of the operation that has the key.
+        _end_entry(ledger, replayed, "done")
         close_letter(ledger, replayed.delivery.id, Resolution.DONE)
     elif request.policy.extend_ttl:
         operation.expires_at = max(
@@ -215,6 +224,12 @@ def _refused(
         )
         ledger.save_operation(operation)
     return _refuse(outcome, operation)
+
+
+def _end_entry(ledger: Ledger, replayed: Work, outcome: str) -> None:
+    """End the history entry of a replayed letter whose key has an entry already."""
+    if letter := ledger.letter(replayed.delivery.id):
+        ledger.record(replace(letter_entry(letter, outcome), updated_at=ledger.now))
 
 
 def _unclaimable(

@@ -1,5 +1,7 @@
 """Deliveries that are not kept, and the one letter that counts them."""
 
+from dataclasses import replace
+
 from ..model.journal import Journal
 from ..model.keys import digest
 from ..model.ledger import Ledger, LetterChange
@@ -7,6 +9,7 @@ from ..model.records import Delivery, Letter, Policy, Reason
 
 # The most open letters of one scope and reason for deliveries that got no operation.
 MAX_REFUSED_LETTERS = 100
+_MOST_LINES = 500
 
 CANNOT_WAIT = "It would have had to wait for its turn"
 
@@ -17,17 +20,28 @@ def fold_refused(
     """Count a refused delivery in one shared letter, once the limit is reached."""
     why = f"{MAX_REFUSED_LETTERS} dead letters with this reason were open"
     letter_id = digest(("folded", scope, reason))
-    _count_in_shared_letter(
-        ledger, letter_id, scope, delivery, reason, f"{why}. The latest: {error}"
-    )
+    letter = _shared_letter(ledger, letter_id, scope, delivery, reason)
+    _count(ledger, letter, "not kept", f"{why}. The latest: {error}")
 
 
 def fold_for_room(ledger: Ledger, scope: str, delivery: Delivery, error: str) -> None:
     """Count a delivery that would have to wait, or be a letter, in a full scope."""
     why = f"this scope was full of dead letters and waiting work. The latest: {error}"
-    _count_in_shared_letter(
-        ledger, _full_id(scope), scope, delivery, Reason.REJECTED, why
+    letter = _shared_letter(ledger, _full_id(scope), scope, delivery, Reason.REJECTED)
+    _count(ledger, letter, "not kept", why)
+
+
+def fold_message(
+    ledger: Ledger, scope: str, delivery: Delivery, line: str, error: str
+) -> None:
+    """Keep a message that newer ones have crowded out, as a line of one letter."""
+    letter = _shared_letter(
+        ledger, digest(("messages", scope)), scope, delivery, Reason.EXPIRED
     )
+    lines = [*(letter.delivery.payload or ()), line][-_MOST_LINES:]
+    letter.delivery = replace(letter.delivery, payload=lines)
+    why = f"only the newest messages go after an outage. The latest error: {error}"
+    _count(ledger, letter, "not sent", why)
 
 
 def not_kept_while_full(ledger: Ledger, scope: str) -> int:
@@ -40,14 +54,9 @@ def _full_id(scope: str) -> str:
     return digest(("full", scope))
 
 
-def _count_in_shared_letter(
-    ledger: Ledger,
-    letter_id: str,
-    scope: str,
-    delivery: Delivery,
-    reason: Reason,
-    why: str,
-) -> None:
+def _shared_letter(
+    ledger: Ledger, letter_id: str, scope: str, delivery: Delivery, reason: Reason
+) -> Letter:
     letter = ledger.letter(letter_id)
     if letter is None or letter.closed_at is not None:
         letter = Letter(
@@ -66,9 +75,13 @@ def _count_in_shared_letter(
             ),
             journal=Journal(idempotency_key=ledger.new_token()),
         )
+    return letter
+
+
+def _count(ledger: Ledger, letter: Letter, fate: str, why: str) -> None:
     letter.not_kept += 1
     many = f"{letter.not_kept:,} deliveries were"
     count = "1 delivery was" if letter.not_kept == 1 else many
-    letter.error = f"{count} not kept, because {why}"
+    letter.error = f"{count} {fate}, because {why}"
     # Announce only the first, or a flood of events would cause a flood of alerts.
     ledger.save_letter(letter, LetterChange.MADE if letter.not_kept == 1 else None)

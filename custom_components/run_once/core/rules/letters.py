@@ -8,20 +8,12 @@ from ..model.journal import Check, Journal
 from ..model.keys import digest
 from ..model.ledger import Ledger, LetterChange
 from ..model.phases import Confirming, Queued
-from ..model.records import (
-    Letter,
-    Operation,
-    Resolution,
-    Seat,
-    State,
-    Verification,
-    Work,
-)
+from ..model.records import Letter, Operation, Resolution, State, Verification, Work
 from .breaker import BreakerState
 from .commands import renewed
 from .deadlines import time_limit
 from .judge import Verdict, judge, take_found
-from .queues import take_seat
+from .queues import replay_seat, take_seat
 from .subjects import is_replaced, take_subject
 from .transitions import (
     close_letter,
@@ -37,6 +29,26 @@ from .transitions import (
 
 # A replay has its own deadline, which must leave it time to start.
 MIN_REPLAY_TIME = 120
+# What the history says of a closed letter. `DONE` means by a later run.
+_OUTCOMES = {
+    Resolution.RESOLVED: "done",
+    Resolution.DISCARDED: "discarded",
+    Resolution.DONE: "replaced",
+}
+
+
+def due_time_of(letter: Letter) -> float:
+    """Return when the first of the calls that a letter owes was due."""
+    journal, delivery = letter.journal, letter.delivery
+    times = [entry.due_at for _, entry in journal.entries() if entry.failure]
+    times += [command.first_due_at for command in journal.lost_commands()]
+    return min(filter(None, times), default=delivery.missed_at or delivery.received_at)
+
+
+def repeated_calls(journal: Journal) -> list[str]:
+    """Return the finished calls that a forced replay makes again, to keep a pair."""
+    rewind = journal.open_rewind
+    return rewind.calls if rewind and rewind.is_needed else []
 
 
 def _operation_id(letter: Letter) -> str:
@@ -70,6 +82,8 @@ def replay(ledger: Ledger, event: Replay) -> Hindrance | None:
         edited = Failure("It was edited", Cause.POSTPONED)
         journal.restart(journal.as_one_failure(edited))
         journal.start = journal.start if resumable else None
+    if not force and event.is_touched:
+        return Hindrance.TOUCHED
     if not force and (risk := _risk(ledger, letter, journal, before, verifies)):
         return risk
     if _is_blocked_by_breaker(ledger, letter):
@@ -79,7 +93,8 @@ def replay(ledger: Ledger, event: Replay) -> Hindrance | None:
     work.forced = force
     if verifies:
         work.policy = replace(work.policy, verification=Verification.GUIDED)
-    _queue_again(ledger, operation, letter, force=force)
+    try_again(ledger, operation, force=force)
+    _queue_again(ledger, operation, letter, event.shares)
     return None
 
 
@@ -137,22 +152,22 @@ def _reopen(
 
 
 def _queue_again(
-    ledger: Ledger, operation: Operation, letter: Letter, *, force: bool
+    ledger: Ledger, operation: Operation, letter: Letter, shares: str | None = None
 ) -> None:
     work, journal = operation.open_parts()
-    try_again(ledger, operation, force=force)
     take_subject(ledger, operation)
     if work.seat is None and operation.key is not None:
         take_seat(ledger, operation)
-    # By the letter's age, so that many replay in their first order.
-    work.seat = work.seat or Seat(f"replay {letter.scope}", letter.created_at)
+    work.seat = work.seat or replay_seat(letter.scope, shares, due_time_of(letter))
     confirming = judge(journal, work.policy) is Verdict.CONFIRM
     move(ledger, operation, Confirming() if confirming else Queued(patient=True))
     letter.retrying = True
     ledger.save_letter(letter, LetterChange.REPLAYED)
 
 
-def try_again(ledger: Ledger, operation: Operation, *, force: bool) -> None:
+def try_again(
+    ledger: Ledger, operation: Operation, *, force: bool, may_rewind: bool = True
+) -> None:
     """Let all that has failed be tried again. With `force`, nothing is in doubt."""
     work, journal = operation.open_parts()
 
@@ -162,7 +177,7 @@ def try_again(ledger: Ledger, operation: Operation, *, force: bool) -> None:
 
     rewind = journal.open_rewind
     is_half = rewind is not None and rewind.is_needed
-    if rewind and is_half and (force or not rewind.calls):
+    if rewind and is_half and may_rewind and (force or not rewind.calls):
         journal.run, journal.commands, is_half = rewind.run.copy(), {}, False
         journal.rewind, journal.only_cleans_up = None, False
     journal.failure = journal.failure and again(journal.failure)
@@ -205,7 +220,7 @@ def _risk(
     policy = letter.policy
     if is_replaced(ledger, policy, journal):
         return Hindrance.REPLACED
-    if (rewind := journal.open_rewind) and rewind.is_needed and rewind.calls:
+    if repeated_calls(journal):
         return Hindrance.PAIR
     if policy.safe_to_repeat:
         return None
@@ -239,16 +254,18 @@ def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
             return Hindrance.IN_PROGRESS
         journal = letter.journal.copy()
         journal.settle_doubt()
-        _queue_again(
-            ledger, _reopen(ledger, letter, journal, operation), letter, force=False
-        )
+        operation = _reopen(ledger, letter, journal, operation)
+        # A rewind would bring back the doubt that the person has just settled.
+        try_again(ledger, operation, force=False, may_rewind=False)
+        _queue_again(ledger, operation, letter)
         return None
     if operation and operation.letter_id != letter.id:
         operation = None
     if operation and operation.state is State.RUNNING:
         return Hindrance.IN_PROGRESS
-    outcome = "done" if how is Resolution.RESOLVED else "discarded"
-    entry = letter_entry(letter, outcome)
+    if how is Resolution.DONE and letter.retrying:
+        return Hindrance.IN_PROGRESS
+    entry = letter_entry(letter, _OUTCOMES[how])
     close_letter(ledger, letter.id, how)
     if operation and operation.key is not None and how is Resolution.RESOLVED:
         finish(ledger, operation)

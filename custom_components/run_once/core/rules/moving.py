@@ -178,7 +178,7 @@ _TIMES: dict[type[Any], tuple[str, ...]] = {
     Waiting: ("due_at",),
     Work: ("arrived_at", "since", "lands_by"),
     Seat: ("turn",),
-    Delivery: ("received_at",),
+    Delivery: ("received_at", "missed_at"),
     Journal: ("woke_at", "sleeps", "due_at", "excused_until"),
     Entry: ("ends_at", "due_at"),
     Command: ("due_at", "deadline", "first_due_at"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..model.journal import without_rounds
 from ..model.ledger import Ledger
 from ..model.phases import Queued
-from ..model.records import Operation, Policy, Seat
+from ..model.records import Operation, Policy, Seat, Verification
 from .deadlines import deadline, excuse_cooldown
 
 # How many operations of a queue run at once, unless they say otherwise.
@@ -22,6 +22,11 @@ _OUTAGE = "outage "
 def breaker_queue(breaker: str | None) -> str:
     """Return the name of the queue behind a breaker."""
     return f"breaker {breaker}"
+
+
+def replay_seat(scope: str, shares: str | None, due_at: float) -> Seat:
+    """Return a replay's place. Replays that share an entity go one at a time."""
+    return Seat(f"{_ORDER}replay {shares}" if shares else f"replay {scope}", due_at)
 
 
 def take_seat(ledger: Ledger, operation: Operation) -> None:
@@ -47,14 +52,26 @@ def in_outage(seat: Seat | None) -> bool:
     return seat is not None and seat.queue.startswith(_OUTAGE)
 
 
+def recipient_of(operation: Operation) -> str:
+    """Return whom a failed message is for, if newer messages may crowd it out."""
+    work, journal = operation.open_parts()
+    policy, failed = work.policy, journal.failed_step()
+    checked = policy.verification is not Verification.NONE
+    must_go = policy.in_order or policy.has_given_key or checked
+    return "" if must_go or failed is None else failed[1].recipient
+
+
 def outage_seat(ledger: Ledger, operation: Operation) -> Seat:
     """Return a place among those who wait for the same step to work again.
 
     The place is the last, so an operation that always fails holds up no other. An
-    operation that must give way to a newer event stays ahead of the newer event.
+    operation that must give way to a newer event stays ahead of the newer event, and
+    the messages for one recipient keep their order.
     """
     work, journal = operation.open_parts()
     place, entry = journal.failed_step() or ("", None)
+    if recipient := recipient_of(operation):
+        return Seat(f"{_OUTAGE}{operation.scope} {recipient}", work.arrived_at)
     turn = work.arrived_at if entry and entry.gives_way else ledger.now
     return Seat(f"{_OUTAGE}{operation.scope} {without_rounds(place)}", turn)
 

@@ -5,7 +5,8 @@ from ..model.ledger import Ledger
 from ..model.phases import Queued, Waiting
 from ..model.records import Operation, Policy, Reason
 from .deadlines import deadline, is_too_late, last_try_at
-from .queues import in_outage, keeps_order, outage_seat, pause
+from .late_messages import keep_newest, note_failed_message
+from .queues import in_outage, keeps_order, outage_seat, pause, recipient_of
 from .transitions import (
     breaker_of,
     count_failure,
@@ -41,6 +42,9 @@ def retry(ledger: Ledger, operation: Operation, failure: Failure) -> None:
     """Plan another attempt after a failure that allows a retry, or give up."""
     work, journal = operation.open_parts()
     policy = work.policy
+    has_quick_retries = journal.tries <= QUICK_RETRIES and policy.retries is None
+    if has_quick_retries and _is_known_to_fail(ledger, operation):
+        journal.tries = QUICK_RETRIES + 1
     used_up = journal.tries > quick_retries(policy)
     breaker = breaker_of(ledger, operation)
     probed = breaker is not None and breaker.probe == operation.id
@@ -60,6 +64,17 @@ def retry(ledger: Ledger, operation: Operation, failure: Failure) -> None:
     elif used_up:
         write_letter(ledger, operation, Reason.FAILED, "It is still being retried")
     wait_until(ledger, operation, ledger.now + _delay(ledger, operation, failure))
+
+
+def _is_known_to_fail(ledger: Ledger, operation: Operation) -> bool:
+    """Whether other operations have shown that quick retries would not help."""
+    work, journal = operation.open_parts()
+    if work.finishing or keeps_order(work.seat) or not journal.tries:
+        return False
+    queue = outage_seat(ledger, operation).queue
+    if ledger.first_in(queue) is not None:
+        return True
+    return bool(recipient_of(operation)) and note_failed_message(ledger, queue)
 
 
 def wait_until(ledger: Ledger, operation: Operation, due_at: float) -> None:
@@ -119,3 +134,5 @@ def _retry_slowly(ledger: Ledger, operation: Operation, failure: Failure) -> Non
     ledger.save_queue(queue)
     work.seat = seat
     move(ledger, operation, Queued())
+    if recipient_of(operation):
+        keep_newest(ledger, seat.queue)

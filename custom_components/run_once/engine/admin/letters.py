@@ -2,24 +2,30 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import batched
+from itertools import batched, chain
 import logging
 from typing import Any
 
 from homeassistant.core import HomeAssistant
+from homeassistant.util import dt as dt_util
 
 from ...const import EVENT_DEAD_LETTER, LOGGER
 from ...core.model.events import CloseLetter, Hindrance, Replay
 from ...core.model.ledger import LetterChange
 from ...core.model.records import Letter, Reason, Resolution
+from ...core.rules.letters import repeated_calls
+from ...core.rules.touches import Touch, Touches
 from ...runs.config.edits import fits
 from ...runs.config.triggers import to_text
 from ...runs.gate.redelivery import verifies
 from ...store import Transaction
 from ...store.agenda import CHUNK
-from ...store.reports import LetterFilter, letter_ids, letter_stream
+from ...store.reports import LetterFilter, letter_ids, letter_page, letter_stream
+from ..live.touch_log import TouchLog
 from ..storage.access import Access
+from .owed_calls import Owed, owed_by
 from .views import letter_view, public_letter
 
 type Results = dict[str, Hindrance | None]
@@ -30,14 +36,36 @@ MAX_PAGE_SIZE = 4 * 1024 * 1024
 _QUIET = 3600
 
 
+def _in_words(thing: str, touch: Touch) -> str:
+    """Return a touch as "light.hall: off (2026-06-11 04:30)"."""
+    at = dt_util.as_local(dt_util.utc_from_timestamp(touch.due_at))
+    # After its action, a goal has only a hash of the data.
+    goal = f": {touch.goal.split()[0]}" if touch.goal else ""
+    return f"{thing.removesuffix(' state')}{goal} ({at:%Y-%m-%d %H:%M})"
+
+
+def _shared_entities(owed: dict[str, Owed]) -> dict[str, str]:
+    """Return one name for all the letters that common entities link together."""
+    groups: list[tuple[set[str], list[str]]] = []
+    for id_, calls in owed.items():
+        entities, ids = {aim.entity_id for aim in calls.aims if aim.is_command}, [id_]
+        for linked in [group for group in groups if group[0] & entities]:
+            groups.remove(linked)
+            entities, ids = entities | linked[0], ids + linked[1]
+        if entities:
+            groups.append((entities, ids))
+    return {id_: min(names) for names, ids in groups if len(ids) > 1 for id_ in ids}
+
+
 class Letters:
     """Lists, announces, replays and closes dead letters.
 
     Each change answers, for each letter, why it was skipped, or else none.
     """
 
-    def __init__(self, hass: HomeAssistant, access: Access) -> None:
-        """Take the way to the store."""
+    def __init__(self, hass: HomeAssistant, access: Access, log: TouchLog) -> None:
+        """Take the way to the store, and the touches."""
+        self._touches = log.touches
         self._hass = hass
         self._access = access
         self._made_at: dict[tuple[str, Reason], float] = {}
@@ -92,21 +120,72 @@ class Letters:
         return await self._access.scan(partial(letter_ids, selection=selection))
 
     async def replay(self, ids: Sequence[str], *, force: bool = False) -> Results:
-        """Queue the letters' deliveries again."""
-
-        def read(tx: Transaction, chunk: Sequence[str]) -> list[Letter | None]:
-            return list(map(tx.letter, chunk))
-
-        def event(id_: str, letter: Letter | None) -> Replay:
-            origin = letter.delivery.origin if letter else None
-            resumable = letter is None or fits(self._hass, origin, letter.journal)
-            return Replay(id_, force, verifies(self._hass, origin), resumable)
-
-        results: Results = {}
+        """Queue the letters' deliveries again, in the order in which they were due."""
+        owed: dict[str, Owed] = {}
+        events = {id_: Replay(id_, force) for id_ in ids}
         for chunk in batched(ids, CHUNK, strict=False):
-            found = await self._access.scan(partial(read, chunk=chunk))
-            results |= await self._each(list(map(event, chunk, found, strict=True)))
+            for letter in await self._read(chunk):
+                origin = letter.delivery.origin
+                resumable = fits(self._hass, origin, letter.journal)
+                checks = verifies(self._hass, origin)
+                events[letter.id] = Replay(letter.id, force, checks, resumable)
+                owed[letter.id] = owed_by(self._hass, letter)
+        touched = {} if force else await self._touched(owed)
+        shared = _shared_entities(owed)
+        results: Results = {}
+        in_order = sorted(ids, key=lambda id_: owed[id_].due_at if id_ in owed else 0)
+        for chunk in batched(in_order, CHUNK, strict=False):
+            results |= await self._each(
+                [
+                    replace(
+                        events[id_], is_touched=id_ in touched, shares=shared.get(id_)
+                    )
+                    for id_ in chunk
+                ]
+            )
         return results
+
+    async def objections(self, ids: Sequence[str]) -> dict[str, list[str]]:
+        """Return what a forced replay would repeat, and what it would override."""
+        letters = await self._read(ids[:CHUNK])
+        owed = {letter.id: owed_by(self._hass, letter) for letter in letters}
+        touches = (await self._touched(owed)).values()
+        calls = (repeated_calls(letter.journal) for letter in letters)
+        return {
+            "calls": list(dict.fromkeys(chain(*calls))),
+            "touches": sorted(set(chain(*touches))),
+        }
+
+    async def _read(self, ids: Sequence[str]) -> list[Letter]:
+        return await self._access.scan(
+            lambda tx: list(filter(None, map(tx.letter, ids)))
+        )
+
+    async def _touched(self, owed: dict[str, Owed]) -> dict[str, list[str]]:
+        """Return, by letter, what has given its targets another goal since.
+
+        A later letter counts too, unless that letter is replayed afterwards.
+        """
+        goals = {id_: list(calls.goals()) for id_, calls in owed.items()}
+        if not any(goals.values()):
+            return {}
+        others, _ = await self._access.scan(
+            lambda tx: letter_page(tx, LetterFilter(), 0, CHUNK)
+        )
+        later = Touches()
+        for letter in others:
+            if letter.id not in owed:
+                for thing, touch in owed_by(self._hass, letter).goals():
+                    later.note(thing, touch)
+        actors = {calls.actor for calls in owed.values()}
+        touched: dict[str, list[str]] = {}
+        for known in (self._touches, later):
+            for id_, things in goals.items():
+                for thing, mine in things:
+                    touch = known.newest.get(thing, mine)
+                    if touch.overrules(mine) and touch.actor not in actors:
+                        touched.setdefault(id_, []).append(_in_words(thing, touch))
+        return touched
 
     async def close(
         self, ids: Sequence[str], how: Resolution, *, resume: bool = False

@@ -12,7 +12,7 @@ from ...core.model.records import FOREVER, Delivery, Letter, Operation
 from ...core.redaction import redact, without_quotes
 from ...core.rules.breaker import Breaker
 from ...core.rules.deadlines import deadline
-from ...core.rules.letters import has_rest
+from ...core.rules.letters import has_rest, repeated_calls
 from ...core.rules.queues import in_outage, keeps_order
 from ...runs.config.triggers import event_data, to_text, trigger_of
 from ...runs.gate import snapshot
@@ -103,6 +103,7 @@ def letter_view(letter: Letter) -> dict[str, Any]:
         "retrying": letter.retrying,
         "not_kept": letter.not_kept,
         "has_rest": has_rest(letter),
+        "repeats": repeated_calls(letter.journal),
         "created_at": iso(letter.created_at),
         "updated_at": iso(letter.updated_at),
         "instance": letter.instance,

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from ...core.model.origin import Origin
 from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.rules.queues import breaker_queue
 from ...core.rules.store_waits import RecentKeys, needs_store
+from ...runs.config.entities import script_of
 from ...runs.config.triggers import trigger_of
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run, Step
@@ -167,7 +169,8 @@ class Claims:
         self, entity: Entity, variables: Mapping[str, Any], why: str
     ) -> None:
         """Keep a trigger that came too long ago as a letter that can be replayed."""
-        domain = entity.entity_id.partition(".")[0]
+        domain, trigger = entity.entity_id.partition(".")[0], trigger_of(variables)
+        due = trigger.get("now")
         origin = Origin(
             domain=domain, item_id=entity.unique_id, entity_id=entity.entity_id
         )
@@ -183,8 +186,13 @@ class Claims:
             received_at=self._access.now(),
             origin=origin,
             saved=snapshot.save(variables),
-            summary=Summary(instance=self._site),
+            summary=Summary(instance=self._site, trigger_id=trigger.get("id")),
+            missed_at=due.timestamp()
+            if isinstance(due, datetime)
+            else self._access.now(),
         )
+        if script := script_of(entity):
+            self._attempts.touch_log.keep(script.referenced_entities)
         await self._ask_or_defer(self._room.fit(request_of(ask, delivery)))
 
     def is_unhindered(self, step: Step, scope: str) -> bool:

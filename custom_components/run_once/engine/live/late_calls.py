@@ -21,6 +21,7 @@ from ...runs.evidence.aims import aims_of_call, call_of_step
 from ...runs.gate import modes, steering
 from ...runs.gate.orders import carry_out
 from ...runs.gate.run import Step
+from .late_pushes import with_due_time
 from .live_run import LiveAttempt
 from .touch_log import TouchLog, tag_of
 
@@ -100,6 +101,8 @@ class LateCalls:
             if len(targets.wanted) < len(aims):
                 entity_ids = [aim.entity_id for aim in targets.wanted]
                 steering.call(step, action, {**aims[0].data, "entity_id": entity_ids})
+            elif marked := with_due_time(action, data, entry.due_at, now):
+                steering.call(step, action, marked)
             return True
         if not targets.refused:
             step_starts.replace_call(attempt, step, start, now)

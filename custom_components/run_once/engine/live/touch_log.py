@@ -52,6 +52,8 @@ class TouchLog:
         # By context id: the actor of our own calls, how late they are, and how long an
         # entity may take to obey.
         self._own: dict[str, tuple[str, float, float]] = {}
+        # The context and the things of the latest call that had no actor.
+        self._unowned: tuple[str, Iterable[str]] = "", ()
         self._seen: set[str] = set()
         self._began = hass.loop.time()
         access.clock.on_step.append(self._forget)
@@ -86,7 +88,11 @@ class TouchLog:
         self, context: Context, actor: str, late_by: float, timeout: float
     ) -> None:
         """Note that the next calls with a context are an operation's."""
-        self._own.pop(context.id, None)
+        if self._own.pop(context.id, None) is None and self._unowned[0] == context.id:
+            # A run with no key makes its first call before its operation begins.
+            newest = self.touches.newest
+            for thing in filter(newest.__contains__, self._unowned[1]):
+                newest[thing] = newest[thing]._replace(actor=actor)
         self._own[context.id] = actor, late_by, timeout
         if len(self._own) > _MOST_CONTEXTS:
             del self._own[next(iter(self._own))]
@@ -137,6 +143,8 @@ class TouchLog:
         elif kind_of(action, data, response_only=True) is not Kind.READ:
             aims = aims_of_call(self._hass, action, data)
             goals = {aim.thing: aim.goal for aim in aims}
+        if goals and own is None:
+            self._unowned = event.context.id, goals
         for thing, goal in goals.items():
             self.touches.note(thing, Touch(now - late_by, actor, goal, now + timeout))
             self.save(thing)

@@ -111,6 +111,11 @@ class Plan:
         steps = self._steps.values()
         return [action_of(step) or "" for step in steps if is_effect(step)]
 
+    def effect_steps(self) -> list[tuple[str, Any]]:
+        """Return the steps that have an effect, each with its place."""
+        steps = self._steps.items()
+        return [("/".join(path), step) for path, step in steps if is_effect(step)]
+
     def is_message(self, path: Path) -> bool:
         """Whether a step sends a message to a person."""
         return is_message(action_of(self._steps.get(path, {})) or "")
