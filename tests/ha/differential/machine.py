@@ -60,12 +60,15 @@ class Machine:
             self._clock.move_to(moment)
         await asyncio.sleep(3)
 
+    def _is_labelled(self, automation):
+        return "use_blueprint" not in automation
+
     async def _set_up(self, hass):
         hass.data.pop(DATA_CUSTOM_COMPONENTS)
         hass.services.async_register("hub", "act", self._serve)
         registry = er.async_get(hass)
         for automation in self._config["automation"]:
-            if "use_blueprint" not in automation:
+            if self._is_labelled(automation):
                 name = automation["id"]
                 entry = registry.async_get_or_create(
                     "automation", "automation", name, suggested_object_id=name
