@@ -12,11 +12,7 @@ from .troubled_trial import troubled
 
 @seeds(60, together=60)
 async def test_no_call_is_unwanted_and_no_pair_is_left_half(tmp_path, clock, seeds):
-    findings = await troubled(tmp_path, clock, map(generate, seeds))
-    known = [it for it in findings if ": replay over a touch: " in it]
-    check([it for it in findings if it not in known])
-    if known:
-        pytest.xfail("\n".join(["A replay with no force passes a touch:", *known]))
+    check(await troubled(tmp_path, clock, map(generate, seeds)))
 
 
 @pytest.mark.xfail(reason="The letter keeps only the first command", strict=True)
