@@ -216,7 +216,9 @@ def claim_by_label(
             ttl = settings.get("ttl")
             found = key_of_trigger(engine, step, scope, moment, ttl, is_new=True)
         keyless = found is not None and "own_key" in found.policy
-        if found and keyless and engine.claims.is_unhindered(step, scope):
+        # The first call of an event from a gap is late, and has to be tested.
+        on_time = not engine.access.clock.is_before_start(moment.timestamp())
+        if found and keyless and on_time and engine.claims.is_unhindered(step, scope):
             return partial(_go_ahead, engine, step, settings, found, moment)
     return _claim_with_store(engine, step, settings, found)
 

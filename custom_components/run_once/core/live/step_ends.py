@@ -173,7 +173,7 @@ def _end_wait(
     elif end.was_met:
         attempt.late_by = max(attempt.late_by, attempt.blind_for)
     if end.took > _REALLY_WAITED:
-        journal.off_for = attempt.blind_for = 0
+        journal.off_for, attempt.blind_for = min(journal.off_for, attempt.late_by), 0
     journal.due_at = attempt.held_since = now - attempt.late_by
     journal.excused_until = min(journal.excused_until, now)
     if end.timed_out:

@@ -294,6 +294,7 @@ class Claims:
             fence=Fence(request.operation_id, request.token),
             journal=request.journal.copy(),
             attempt=1,
+            late_by=self._access.now() - request.due_at if request.due_at else 0,
         )
         attempt = self._attempts.begin(
             step, answer, request, policy=ask.policy, opening=opening
