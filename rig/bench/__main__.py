@@ -13,7 +13,7 @@ from homeassistant.const import __version__ as home_assistant_version
 
 from .. import VENVS
 from ..shim import Shim
-from . import cost, history, label, scale, shared
+from . import cost, history, label, scale, shared, waiting
 from .measuring import SLOW_SYNC, say
 
 # For each section: what it measures, and the time added to each sync.
@@ -25,6 +25,7 @@ SECTIONS = {
     "label": (label.against_plain, SLOW_SYNC),
     "million": (scale.million_keys, 0),
     "drain": (scale.drain, 0),
+    "waiting": (waiting.absent_devices, 0),
     "leaks": (scale.leaks, 0),
     "history": (history.full_history, 0),
     "postgresql": (shared.postgresql, 0),

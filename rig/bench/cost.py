@@ -9,7 +9,16 @@ from importlib import import_module
 from pathlib import Path
 
 from .home import Home, home
-from .measuring import Work, bytes_written, compare, ratio, report, sqlite_floor, timed
+from .measuring import (
+    Work,
+    bytes_written,
+    compare,
+    our_files,
+    ratio,
+    report,
+    sqlite_floor,
+    timed,
+)
 
 CALLERS = 64
 
@@ -65,11 +74,6 @@ async def slow_disk(folder: Path) -> None:
         )
 
 
-def _our_files(folder: Path) -> set[tuple[str, int]]:
-    files = (folder / ".storage").glob("run_once*")
-    return {(file.name, file.stat().st_mtime_ns) for file in files}
-
-
 async def writes(folder: Path) -> None:
     """Bytes written to disk, checkpoints included."""
     async with home(folder) as it:
@@ -85,9 +89,9 @@ async def writes(folder: Path) -> None:
         # The scheduler's last look at a lease leaves a mark in SQLite's shared memory.
         await asyncio.sleep(65)
         # By file, since Home Assistant saves its own now and then.
-        files = _our_files(folder)
+        files = our_files(folder)
         await asyncio.sleep(65)
-        changed = _our_files(folder) - files
+        changed = our_files(folder) - files
         report("Our files that changed in 65 s of idling", str(len(changed)), "none")
 
 

@@ -78,6 +78,12 @@ def bytes_written() -> int:
     return _own("io", "write_bytes")
 
 
+def our_files(folder: Path) -> set[tuple[str, int]]:
+    """Return the name of each file of Run Once, and when the file last changed."""
+    files = (folder / ".storage").glob("run_once*")
+    return {(file.name, file.stat().st_mtime_ns) for file in files}
+
+
 def memory_mb() -> float:
     """Return this process's resident memory."""
     gc.collect()
