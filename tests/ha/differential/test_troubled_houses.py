@@ -3,8 +3,6 @@
 `DIFFERENTIAL_TIMES=10` runs ten times as many seeds.
 """
 
-import pytest
-
 from .test_differential import check, seeds
 from .troubled_houses import Job, Outage, Step, TroubledHouse, generate
 from .troubled_trial import troubled
@@ -15,7 +13,6 @@ async def test_no_call_is_unwanted_and_no_pair_is_left_half(tmp_path, clock, see
     check(await troubled(tmp_path, clock, map(generate, seeds)))
 
 
-@pytest.mark.xfail(reason="The letter keeps only the first command", strict=True)
 async def test_a_pair_for_an_absent_light_is_not_replayed_by_half(tmp_path, clock):
     on, off = (Step(f"light.turn_{it}", "light.porch") for it in ("on", "off"))
     house = TroubledHouse(

@@ -62,6 +62,8 @@ class Command:
     endless: bool = False
     # The entity may just have been given power when it returns, and is left alone.
     spares_returns: bool = False
+    # Its own run has since given the entity another command, so no replay sends this.
+    is_undone: bool = False
     row: Row = Row.OTHER
     # When plain Home Assistant would have given the command.
     first_due_at: float = 0
@@ -210,7 +212,7 @@ def outlasts_repeat(command: Command, state: EntityState, now: float) -> bool:
 
 
 def after_newer_command(
-    command: Command, newer: Aim, state: EntityState
+    command: Command, newer: Aim, state: EntityState, *, is_own: bool = False
 ) -> Command | End:
     """Return a command's next stage, or its end, when its entity gets another."""
     toggles = command.action.endswith(".toggle") and command.stage is not Stage.SENDING
@@ -221,7 +223,12 @@ def after_newer_command(
         return End.FORGOTTEN
     if state is None and command.failure is not None:
         # The newer command misses the entity too, so the letter stays.
-        return replace(command, stage=Stage.LOST, spares_returns=newer.spares_returns)
+        return replace(
+            command,
+            stage=Stage.LOST,
+            spares_returns=newer.spares_returns,
+            is_undone=command.is_undone or is_own,
+        )
     return End.REPLACED
 
 

@@ -196,6 +196,7 @@ def try_again(
             force=force,
         )
         for id_, command in journal.commands.items()
+        if not command.is_undone
     }
     journal.tries, journal.check = 0, Check.OPEN
     journal.has_gap &= not force

@@ -227,8 +227,9 @@ class Confirmations:
                 lost = watch.command.stage is Stage.LOST
                 other = lost or watch.sender.operation_id != ours
                 if other and self._touches(aim, watch):
+                    is_own = self._log.actor_of(context) == watch.sender.actor
                     news = rules.after_newer_command(
-                        watch.command, aim, self._state(watch)
+                        watch.command, aim, self._state(watch), is_own=is_own
                     )
                     self._take(watch, news)
 

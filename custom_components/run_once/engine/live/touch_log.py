@@ -97,6 +97,11 @@ class TouchLog:
         if len(self._own) > _MOST_CONTEXTS:
             del self._own[next(iter(self._own))]
 
+    def actor_of(self, context: Context) -> str | None:
+        """Return the operation that makes the calls with a context, if any does."""
+        own = self._own.get(context.id)
+        return own[0] if own else None
+
     def is_loading(self, entity_id: str) -> bool:
         """Whether an entity may be away only because of Home Assistant's start."""
         is_early = self._hass.loop.time() - self._began < _LOADING
