@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from ..core.decisions import decide
 from ..core.model.events import Rewritten
+from ..core.model.records import State
 from ..core.rules.clock_step import ClockStep
 from ..core.rules.moving import shifted
 from .schema import breakers, history, latest, letters, operations, queues
@@ -53,6 +54,10 @@ def restamp(tx: Transaction, step: ClockStep) -> set[str]:
 
 
 def has_open_work(tx: Transaction) -> bool:
-    """Whether any operation is running or waiting."""
-    query = select(operations.c.id).where(operations.c.owner.is_not(None)).limit(1)
+    """Whether any operation is running, or waits for anything but its entities."""
+    c = operations.c
+    is_active = (
+        (c.state == State.RUNNING.value) | c.due_at.is_not(None) | c.queue.is_not(None)
+    )
+    query = select(c.id).where(c.owner.is_not(None), is_active).limit(1)
     return tx.connection.scalar(query) is not None

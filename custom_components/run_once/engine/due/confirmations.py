@@ -165,7 +165,7 @@ class Confirmations:
         self._domains[entity_id.partition(".")[0]] += 1
         if self._stop_listening is None:
             self._stop_listening = listen_at_once(
-                self._hass, EVENT_CALL_SERVICE, self._on_call
+                self._hass, EVENT_CALL_SERVICE, self._on_call, self._may_concern
             )
         return watch
 
@@ -208,15 +208,20 @@ class Confirmations:
             else:
                 self._review(watch)
 
-    def _on_call(self, data: Mapping[str, Any], context: Context) -> None:
+    def _may_concern(self, data: Mapping[str, Any]) -> bool:
+        """Whether a call may be for a watched entity. Every call in the house asks."""
         # A group, a scene or `homeassistant.turn_off` makes calls of its own.
-        if not self._domains[data["domain"]]:
-            return
-        named = data["service_data"].get("entity_id")
-        if isinstance(named, str) and valid_entity_id(named):
-            named = [named]
-        only_named = isinstance(named, list) and SETS.isdisjoint(data["service_data"])
-        if only_named and self._by_entity.keys().isdisjoint(map(str.lower, named)):
+        if not self._domains.get(data["domain"]):
+            return False
+        fields = data["service_data"]
+        named = fields.get("entity_id")
+        if isinstance(named, list) and len(named) == 1:
+            (named,) = named
+        is_one = isinstance(named, str) and valid_entity_id(named)
+        return not is_one or named in self._by_entity or not SETS.isdisjoint(fields)
+
+    def _on_call(self, data: Mapping[str, Any], context: Context) -> None:
+        if not self._may_concern(data):
             return
         action = f"{data['domain']}.{data['service']}"
         if kind_of(action, data["service_data"], response_only=True) is Kind.READ:

@@ -17,6 +17,7 @@ from homeassistant.helpers.singleton import singleton
 from ...const import DOMAIN, LOGGER
 
 type Listener = Callable[[Mapping[str, Any], Context], None]
+type Filter = Callable[[Mapping[str, Any]], bool]
 # An event's type, data, origin, context and time, as the bus queues it.
 type _Queued = tuple[Any, Any, Any, Context | None, float]
 
@@ -57,7 +58,9 @@ class _Tap:
             self._hass.loop.call_soon(self._queued.clear)
         self._queued[id(data)] = data
 
-    def listen(self, event_type: str, listener: Listener) -> CALLBACK_TYPE:
+    def listen(
+        self, event_type: str, listener: Listener, wanted: Filter
+    ) -> CALLBACK_TYPE:
         """Add a listener, and return a function that removes the listener."""
         if not self._listeners:
             self._bus._event_queue = self
@@ -65,12 +68,9 @@ class _Tap:
                 self._note_queued(data)
         self._listeners.setdefault(event_type, []).append(listener)
         hear = callback(lambda event: _pass_on(listener, event))
-        stop = self._bus.async_listen(event_type, hear, self._was_not_queued)
+        is_news = callback(lambda data: wanted(data) and id(data) not in self._queued)
+        stop = self._bus.async_listen(event_type, hear, is_news)
         return partial(self._remove, event_type, listener, stop)
-
-    @callback
-    def _was_not_queued(self, data: Any) -> bool:
-        return id(data) not in self._queued
 
     def _remove(self, event_type: str, listener: Listener, stop: CALLBACK_TYPE) -> None:
         stop()
@@ -91,7 +91,13 @@ def _tap(hass: HomeAssistant) -> _Tap:
 
 
 def listen_at_once(
-    hass: HomeAssistant, event_type: str, listener: Listener
+    hass: HomeAssistant,
+    event_type: str,
+    listener: Listener,
+    wanted: Filter = lambda _: True,
 ) -> CALLBACK_TYPE:
-    """Hear the events of a type that are fired from now on. Return the way to stop."""
-    return _tap(hass).listen(event_type, listener)
+    """Hear the events of a type that are fired from now on. Return the way to stop.
+
+    `wanted` only saves time: the listener may hear other events too.
+    """
+    return _tap(hass).listen(event_type, listener, wanted)
