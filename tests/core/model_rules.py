@@ -16,8 +16,8 @@ from custom_components.run_once.core.live import (
 )
 from custom_components.run_once.core.live.progress import HaltError
 from custom_components.run_once.core.live.steps import Order, Role
+from custom_components.run_once.core.model.entries import Status
 from custom_components.run_once.core.model.events import NoRoom, Overdue
-from custom_components.run_once.core.model.journal import Status
 from custom_components.run_once.core.model.messages import Fence
 from custom_components.run_once.core.model.phases import Waiting
 from custom_components.run_once.core.model.saved import Saved

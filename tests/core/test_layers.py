@@ -5,7 +5,8 @@ from dataclasses import fields
 from functools import cache
 from importlib.util import resolve_name
 
-from custom_components.run_once.core.model.journal import Branch, Entry, Journal
+from custom_components.run_once.core.model.entries import Branch, Entry
+from custom_components.run_once.core.model.journal import Journal
 from custom_components.run_once.runs.internals import INTERNALS
 from rig.generated import INTEGRATION
 
@@ -146,7 +147,7 @@ def test_only_the_core_changes_a_journal():
     methods = [
         node
         for path, node in nodes(ast.FunctionDef, "core")
-        if path.name == "journal.py" and node.name != "copy"
+        if path.name in ("journal.py", "entries.py") and node.name != "copy"
     ]
     assigning = {
         method.name

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..log import LOGGER
+from ..model.entries import Branch, Entry, Status, without_rounds
 from ..model.failures import Failure
 from ..model.history import StepRecord
-from ..model.journal import Branch, Entry, Journal, Rewind, Status, without_rounds
+from ..model.journal import Journal, Rewind
 from ..model.messages import Answer, Ending, Fence, How, NotStarted, Progress, Request
 from ..model.origin import Origin
 from ..model.records import FOREVER, Policy, Work

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from ..model.entries import Branch, Status
 from ..model.failures import Cause, Doubt, Failure
-from ..model.journal import Branch, Status
 from ..model.messages import How
 from ..model.records import Verification
 from ..rules.judge import Verdict, judge, restarts_at_claim, take_not_found

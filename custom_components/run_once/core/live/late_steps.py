@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from ..catalog.aims import Aim
 from ..catalog.lateness import SECONDS, Case, Row, row_of
+from ..model.entries import Entry
 from ..model.failures import Cause, Failure
-from ..model.journal import Entry
 from ..rules.deadlines import last_moment, may_clean_up
 from ..rules.wanted import Unwanted, why_unwanted
 from .attempt import Attempt

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from ..model.entries import Status
 from ..model.failures import Cause, Doubt, Failure
-from ..model.journal import Check, Status
+from ..model.journal import Check
 from ..model.messages import How
 from ..model.records import Verification
 from ..rules.commands import unavailable

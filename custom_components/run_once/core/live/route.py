@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model.journal import Branch, Entry, Journal, Status
+from ..model.entries import Branch, Entry, Status
+from ..model.journal import Journal
 from ..model.records import Policy, Work
 from ..rules.judge import goes_on, is_wanted
 from .steps import Block, Order, Step

@@ -6,8 +6,8 @@ from secrets import token_hex
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult, Target
 from ..catalog.kinds import Kind, kind_of
+from ..model.entries import Entry, without_rounds
 from ..model.failures import Cause, Doubt, Failure
-from ..model.journal import Entry, without_rounds
 from ..model.records import FOREVER, Verification
 from ..model.saved import Saved
 from ..rules.commands import Command, End, Stage, unavailable

@@ -3,8 +3,9 @@
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult
 from ..catalog.kinds import Kind, is_logging, is_message, recipients
+from ..model.entries import Branch, Entry, Status
 from ..model.failures import Cause, Failure
-from ..model.journal import MAX_OWED, Branch, Entry, Status
+from ..model.journal import MAX_OWED
 from ..model.keys import digest
 from ..model.messages import How
 from ..model.saved import Saved

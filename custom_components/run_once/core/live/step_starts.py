@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..catalog.calls import Target
 from ..catalog.kinds import Kind, is_message, stops_home_assistant
+from ..model.entries import Entry, Status, without_rounds
 from ..model.failures import Cause
-from ..model.journal import Entry, Status, without_rounds
 from ..rules.recovery import MOST_CRASHES, UNRECORDED
 from .attempt import Attempt
 from .late_steps import note_due

@@ -1,6 +1,6 @@
 """Finds the part of a journal that stands for a live step or block."""
 
-from ..model.journal import Branch, Entry, Status
+from ..model.entries import Branch, Entry, Status
 from .steps import Block, Step, outwards
 
 

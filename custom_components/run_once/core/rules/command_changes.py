@@ -1,7 +1,8 @@
 """Stores what becomes of the commands of a run that has ended."""
 
 from ..catalog.kinds import Kind
-from ..model.journal import Journal, Status
+from ..model.entries import Status
+from ..model.journal import Journal
 from ..model.ledger import Ledger
 from ..model.messages import CommandChange
 from ..model.phases import Confirming, GivenUp, Running

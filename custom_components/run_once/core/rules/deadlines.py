@@ -2,7 +2,8 @@
 
 from ..catalog.aims import Aim
 from ..catalog.lateness import SECONDS, Case, Row, row_of
-from ..model.journal import Entry, Journal
+from ..model.entries import Entry
+from ..model.journal import Journal
 from ..model.records import FOREVER, Operation, Policy
 from .breaker import COOLDOWN, Breaker
 from .judge import may_repeat

@@ -4,8 +4,9 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from ..catalog.kinds import Kind
+from ..model.entries import Branch, Entry, Status
 from ..model.failures import Cause, Doubt, Failure
-from ..model.journal import Branch, Check, Entry, Journal, Status
+from ..model.journal import Check, Journal
 from ..model.records import Policy, Verification
 
 NOT_FOUND = (

@@ -3,10 +3,11 @@
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from ..model.entries import Entry
 from ..model.events import MovedAway, MovedHere, Reassign
 from ..model.failures import Cause, Doubt, Failure
 from ..model.history import CountedEntry, DayCounts, HistoryEntry, StepRecord
-from ..model.journal import Entry, Journal
+from ..model.journal import Journal
 from ..model.ledger import Ledger
 from ..model.phases import Done, GivenUp, Leased, Waiting
 from ..model.records import (

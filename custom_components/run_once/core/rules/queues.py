@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..model.journal import without_rounds
+from ..model.entries import without_rounds
 from ..model.ledger import Ledger
 from ..model.phases import Queued
 from ..model.records import Operation, Policy, Seat, Verification

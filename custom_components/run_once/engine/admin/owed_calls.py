@@ -7,7 +7,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant
 
 from ...core.catalog.aims import Aim
-from ...core.model.journal import without_rounds
+from ...core.model.entries import without_rounds
 from ...core.model.records import Letter
 from ...core.rules.letters import due_time_of
 from ...core.rules.touches import Touch

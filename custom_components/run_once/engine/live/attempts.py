@@ -12,8 +12,8 @@ from ...const import LOGGER
 from ...core.live.attempt import attempt_fields
 from ...core.live.block_ends import end_run
 from ...core.live.step_commands import take_news
+from ...core.model.entries import Status
 from ...core.model.events import Misjudged
-from ...core.model.journal import Status
 from ...core.model.messages import Answer, CommandChange, Ending, Fence, Request
 from ...core.model.records import Policy
 from ...core.rules.clock_step import ClockStep

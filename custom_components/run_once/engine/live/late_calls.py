@@ -12,7 +12,8 @@ from ...core.catalog.kinds import Kind, is_message, kind_of, sets_state
 from ...core.live import late_steps, step_commands, step_starts
 from ...core.live.late_steps import LateCall
 from ...core.live.steps import StepStart
-from ...core.model.journal import Entry, Journal, without_rounds
+from ...core.model.entries import Entry, without_rounds
+from ...core.model.journal import Journal
 from ...core.model.keys import digest
 from ...core.rules.touches import Touch
 from ...runs.config.conditions import conditions_hold, trigger_holds

@@ -11,7 +11,8 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.ulid import ulid_now
 
 from ...core.live.tree import way_to
-from ...core.model.journal import Branch, Journal
+from ...core.model.entries import Branch
+from ...core.model.journal import Journal
 from ...core.model.keys import Key, digest
 from ...core.model.messages import Request
 from ...core.model.records import Delivery, Policy, Reason, Summary

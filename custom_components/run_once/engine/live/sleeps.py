@@ -20,7 +20,7 @@ from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util import dt as dt_util
 
 from ...core.live import step_starts
-from ...core.model.journal import Entry
+from ...core.model.entries import Entry
 from ...runs.config.changes import (
     HELPERS,
     NO_VALUE,

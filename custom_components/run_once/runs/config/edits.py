@@ -3,7 +3,8 @@
 from homeassistant.core import HomeAssistant
 
 from ...core.live.route import Layout
-from ...core.model.journal import Branch, Journal, Status, without_rounds
+from ...core.model.entries import Branch, Status, without_rounds
+from ...core.model.journal import Journal
 from ...core.model.origin import Origin
 from ..gate.run import CALLED, defined_variables, version_of
 from .entities import entity_of, script_of, with_item_id
