@@ -8,7 +8,7 @@ from typing import Any
 from ..destination import Destination
 from ..hass import DOMAIN, Hass
 from .automations import DELAY, KINDS, ORDERED, Event
-from .report import Report
+from .report import TWO_CRASHES, Report
 
 
 def _letters(hass: Hass) -> dict[str, str]:
@@ -21,7 +21,8 @@ def _letters(hass: Hass) -> dict[str, str]:
         page = hass.call(DOMAIN, "list_dead_letters", data, response=True)
         for it in page["dead_letters"]:
             id_ = it["payload"]["id"] if it["scope"] in keyless else it["key"]
-            reasons[id_] = it["reason"]
+            crashed = "twice in a row" in it["error"]
+            reasons[id_] = TWO_CRASHES if crashed else it["reason"]
     return reasons
 
 
@@ -85,6 +86,7 @@ def audit(
             if id_ in letters:
                 report.letters[kind.name] += 1
                 report.reasons[letters[id_]] += 1
+                report.crash_letters[kind.name] += letters[id_] == TWO_CRASHES
             if kind.keyless:
                 # There is no key to look up, so only the destination can tell.
                 if not acted and id_ not in letters:

@@ -7,6 +7,8 @@ from .automations import KINDS
 
 # Where Run Once can settle doubt by itself, a smaller share may end in a letter.
 LETTER_LIMIT = 0.01
+# Such a letter is promised, and kills that follow each other closely make many.
+TWO_CRASHES = "under way at two crashes in a row"
 _EXAMPLES = 5
 
 
@@ -25,6 +27,7 @@ class Report:
     # By the kind of automation.
     operations: Counter[str] = field(default_factory=Counter)
     letters: Counter[str] = field(default_factory=Counter)
+    crash_letters: Counter[str] = field(default_factory=Counter)
     reasons: Counter[str] = field(default_factory=Counter)
     # No promise covers a run with no key that is killed in its first half second.
     lost_young: list[str] = field(default_factory=list)
@@ -65,7 +68,8 @@ class Report:
 
     def _share(self, *names: str) -> float:
         operations = sum(self.operations[it] for it in names)
-        return sum(self.letters[it] for it in names) / max(operations, 1)
+        letters = sum(self.letters[it] - self.crash_letters[it] for it in names)
+        return letters / max(operations, 1)
 
     def _limited_shares(self) -> dict[str, float]:
         settling = [it for it in KINDS if it.settles_doubt]
@@ -84,7 +88,9 @@ class Report:
 
         def letters_of(name: str) -> tuple[int, str]:
             total, share = self.operations[name], self._share(name)
-            return self.letters[name], f"  of {total:,} {name} ({share:.1%})"
+            crashes = self.crash_letters[name]
+            text = f"  of {total:,} {name} ({share:.1%}), and {crashes} for two crashes"
+            return self.letters[name] - crashes, text
 
         rows = [
             (self.kills.total(), "kills"),
