@@ -2,7 +2,9 @@
 
 import asyncio
 
-from tests.configs import plain
+import pytest
+
+from tests.configs import command, plain
 
 from .machine import Machine, act
 
@@ -27,3 +29,44 @@ async def test_a_delay_that_ends_on_time_after_a_restart_is_not_late(tmp_path, c
         ["first", "second", "third"],
         [],
     )
+
+
+class LockAndLight(Machine):
+    """Has a lock that times out until the first restart, and a light."""
+
+    starts = 0
+
+    async def _set_up(self, hass):
+        self.starts += 1
+
+        async def serve(call):
+            if call.domain == "lock" and self.starts == 1:
+                raise TimeoutError
+            self.calls.append(call.service)
+
+        for action in ("lock.lock", "light.turn_on", "light.turn_off"):
+            hass.services.async_register(*action.split("."), serve)
+        await super()._set_up(hass)
+
+
+@pytest.mark.parametrize("crashes", [False, True], ids=["stop", "crash"])
+@pytest.mark.parametrize(
+    ("by_hand", "calls"),
+    [([], ["lock", "turn_on"]), (["turn_off"], ["turn_off", "lock"])],
+)
+async def test_a_touch_from_before_a_restart_still_counts(
+    tmp_path, clock, crashes, by_hand, calls
+):
+    steps = command("lock.lock", "lock.door"), command("light.turn_on", "light.hall")
+    machine = LockAndLight(tmp_path, clock, plain("job", *steps))
+    async with machine.running():
+        await machine.trigger("job", then_wait=20)
+        for service in by_hand:
+            target = {"entity_id": "light.hall"}
+            await machine.hass.services.async_call("light", service, target, True)
+        await asyncio.sleep(2)
+        if crashes:
+            machine.crash()
+    async with machine.running():
+        await asyncio.sleep(200)
+        assert (machine.calls, await machine.letters()) == (calls, [])
