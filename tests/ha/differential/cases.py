@@ -68,6 +68,7 @@ class Case:
     letters: list = field(default_factory=list)
     alone: list = field(default_factory=list)
     seen_to: bool = False
+    rewound: bool = False
     # When its steps began.
     steps_at: set = field(default_factory=set)
 

@@ -51,9 +51,14 @@ def _is_asked_for(letter):
 
 
 def twice(case):
-    """Expect no once-step to come a second time, even with other data."""
-    ids = Counter(it.id for it in case.effects if it.action not in (SETTING, READ))
-    yield from (f"twice: {id_}" for id_, times in ids.items() if times > 1)
+    """Expect no once-step to come a second time, even with other data.
+
+    A forced replay of a letter that lists what it repeats makes those calls once more.
+    """
+    replayed_from = len(case.alone) if case.rewound else 0
+    for effects in (case.effects[:replayed_from], case.effects[replayed_from:]):
+        ids = Counter(it.id for it in effects if it.action not in (SETTING, READ))
+        yield from (f"twice: {id_}" for id_, times in ids.items() if times > 1)
 
 
 def with_fault(case, plain, least=(), is_owed=lambda _: True):

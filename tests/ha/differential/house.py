@@ -255,6 +255,7 @@ class House:
                 if True in arrived:
                     await self.ask("resolve", id=letter["id"], resume=True)
                 else:
+                    case.rewound |= bool(letter["repeats"])
                     await self.ask("replay", id=letter["id"], force=True)
         if any(it.seen_to for it in self.cases.values()):
             await self._until_quiet()
