@@ -8,6 +8,8 @@ from sqlalchemy import inspect
 
 from custom_components.run_once.core.model.failures import Doubt
 from custom_components.run_once.core.model.messages import How
+from custom_components.run_once.core.model.records import Delivery, Policy, Work
+from custom_components.run_once.store import json_records
 from custom_components.run_once.store.databases import SQLite
 from custom_components.run_once.store.migrations import message_from_version_1
 from rig.fixture import FOLDER
@@ -70,3 +72,10 @@ def test_a_delivery_whose_run_acted_before_its_claim_is_not_started_again():
     request = message_from_version_1("request", json.dumps(old))
     assert (request.key, request.reason) == (None, "undeliverable")
     assert request.delivery.redeliverable
+
+
+def test_work_that_had_overslept_in_version_2_is_read():
+    delivery = Delivery(id="a", received_at=1)
+    work = Work(policy=Policy(), delivery=delivery, owner="o", arrived_at=1, since=2)
+    stored = json.loads(json_records.dumps(work)) | {"overslept": True}
+    assert json_records.read(Work, stored) == work
