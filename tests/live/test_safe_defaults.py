@@ -62,10 +62,14 @@ def leak(hass, destination):
 
 
 def test_the_valve_shuts_on_the_21st_leak_and_with_the_database_down(hass, destination):
+    def pushes_owed():
+        # One letter counts all but the newest five.
+        return sum(letter["not_kept"] or 1 for letter in letters(hass, "leak"))
+
     destination.behave("push", status(503))
     for _ in range(21):
         leak(hass, destination)
-    until(lambda: len(letters(hass, "leak")) == 21)
+    until(lambda: pushes_owed() == 21)
     try:
         hass.shim.fill_disk("run_once.db")
         leak(hass, destination)
@@ -75,7 +79,7 @@ def test_the_valve_shuts_on_the_21st_leak_and_with_the_database_down(hass, desti
         hass.shim.free_disk()
     until(lambda: not problems(hass))
     # The pushes that failed meanwhile are not lost either.
-    until(lambda: len(letters(hass, "leak")) == 23, seen=lambda: outcomes(hass, "leak"))
+    until(lambda: pushes_owed() == 23, seen=lambda: outcomes(hass, "leak"))
     assert destination.ids("valve.main") == ["close"] * 23
     ask(hass, "discard", scope="leak")
 
