@@ -52,7 +52,8 @@ def note_due(attempt: Attempt, entry: Entry, now: float) -> None:
 def is_late(attempt: Attempt, entry: Entry, now: float) -> bool:
     """Whether a call has to be tested. Work that always finishes never is."""
     journal = attempt.journal
-    late = now - entry.due_at > (0 if journal.tries else _ON_TIME)
+    late_by = attempt.late_by if entry.failure is None else now - entry.due_at
+    late = late_by > (0 if journal.tries else _ON_TIME)
     return (late or journal.only_cleans_up) and not attempt.policy.always_finish
 
 
