@@ -128,5 +128,5 @@ def test_each_problem_of_the_store_has_a_text_on_the_sensor_and_the_card(languag
         "database"
     ]
     assert set(sensor["state_attributes"]["problem"]["state"]) == set(StoreProblem)
-    card = (ROOT / f"frontend/src/strings/{language}.ts").read_text()
+    card = (ROOT / f"frontend/src/strings/{language}/frame.ts").read_text()
     assert [it for it in StoreProblem if f'"problem.{it}"' not in card] == []

@@ -97,6 +97,7 @@ def test_the_panel_has_a_text_for_each_code_of_the_server():
         "why": Hindrance,
         "obstacle": [it.name.lower() for it in Blocked],
     }
-    texts = (CHECKOUT / "frontend/src/strings/en.ts").read_text()
+    sources = (CHECKOUT / "frontend/src/strings/en").iterdir()
+    texts = "".join(source.read_text() for source in sources)
     keys = [f'"{group}.{code}"' for group, each in codes.items() for code in each]
     assert [key for key in keys if key not in texts] == []

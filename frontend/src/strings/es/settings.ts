@@ -1,0 +1,20 @@
+/** The texts of an automation's settings, in Spanish. */
+export const settings = {
+  settings: "Ajustes",
+  "settings.hint": "Ninguno es necesario. Un campo vacío usa su valor predeterminado.",
+  "key.hint": "Una plantilla que da el mismo valor para dos eventos iguales, como {example}.",
+  "period.none": "Sin límite",
+  "period.hour": "Hora",
+  "period.day": "Día",
+  "period.week": "Semana",
+  "period.month": "Mes",
+  unit: "Unidad",
+  "unit.seconds": "segundos",
+  "unit.minutes": "minutos",
+  "unit.hours": "horas",
+  "unit.days": "días",
+  "unit.forever": "para siempre",
+  save: "Guardar",
+  save_and_protect: "Guardar y proteger",
+  saved: "Guardado.",
+} as const;
