@@ -54,6 +54,11 @@ claim:
           example: cover.garage
           selector: *text
         always_finish: *flag
+        fallback: &fallback
+          selector:
+            entity:
+              filter:
+                domain: script
     outages:
       collapsed: true
       fields:
@@ -99,6 +104,7 @@ protect:
           selector: *long_duration
         verify_timeout: *duration
         safe_to_repeat: *flag
+        fallback: *fallback
         breaker: *breaker
     timing:
       collapsed: true

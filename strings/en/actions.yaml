@@ -74,6 +74,9 @@ services:
       always_finish:
         name: Always finish
         description: For work that must end properly, such as shutting a valve. Once it has begun, it goes on after a restart, even if it is late or the automation is off.
+      fallback:
+        name: If it fails, start
+        description: A script that starts once when Run Once gives up, or as soon as something urgent has failed, such as closing a valve. Its variable letter says what went wrong.
       breaker:
         name: Breaker
         description: Stops acting for a while after several failures in a row. Give a name to share a breaker, or true for one of its own. Leave it empty for none.

@@ -34,6 +34,9 @@ services:
       safe_to_repeat:
         name: Safe to repeat
         description: Turn this on if acting twice does no harm. A step that may or may not have happened is then retried too.
+      fallback:
+        name: If it fails, start
+        description: A script that starts once when Run Once gives up, or as soon as something urgent has failed, such as closing a valve. Its variable letter says what went wrong.
       breaker:
         name: Breaker
         description: Stops acting for a while after several failures in a row. Give a name to share a breaker, or true for one of its own. Leave it empty for none.

@@ -74,6 +74,9 @@ services:
       always_finish:
         name: Terminar siempre
         description: Para trabajo que debe terminar bien, como cerrar una válvula. Una vez empezado, continúa tras un reinicio, aunque llegue tarde o la automatización esté desactivada.
+      fallback:
+        name: Si falla, iniciar
+        description: Un script que se inicia una vez cuando Run Once desiste, o en cuanto falla algo urgente, como cerrar una válvula. Su variable letter dice qué salió mal.
       breaker:
         name: Disyuntor
         description: Deja de actuar un tiempo tras varios fallos seguidos. Indica un nombre para compartir un disyuntor, o true para uno propio. Déjalo vacío para no usar ninguno.

@@ -34,6 +34,9 @@ services:
       safe_to_repeat:
         name: Se puede repetir sin riesgo
         description: Actívalo si actuar dos veces no hace daño. Entonces también se reintenta un paso que pudo ocurrir o no.
+      fallback:
+        name: Si falla, iniciar
+        description: Un script que se inicia una vez cuando Run Once desiste, o en cuanto falla algo urgente, como cerrar una válvula. Su variable letter dice qué salió mal.
       breaker:
         name: Disyuntor
         description: Deja de actuar un tiempo tras varios fallos seguidos. Indica un nombre para compartir un disyuntor, o true para uno propio. Déjalo vacío para no usar ninguno.

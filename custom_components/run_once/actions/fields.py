@@ -76,6 +76,16 @@ def name(value: Any) -> str:
     return text
 
 
+def script(value: Any) -> str:
+    """Validate the entity id of a script. The script may not be loaded yet."""
+    try:
+        return cv.entity_domain("script")(cv.string(value).strip())
+    except probatio.Invalid:
+        raise probatio.Invalid(
+            "expected the entity id of one script, such as script.call_neighbour"
+        ) from None
+
+
 def timestamp(value: Any) -> float:
     """Validate a date and time, which is local unless it names its zone."""
     return dt_util.as_utc(cv.datetime(value)).timestamp()

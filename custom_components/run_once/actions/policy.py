@@ -60,6 +60,7 @@ _PLAIN: dict[str, Any] = {
     "in_order": cv.boolean,
     "min_interval": fields.seconds,
     "always_finish": cv.boolean,
+    "fallback": fields.script,
 }
 VALIDATORS: dict[str, Any] = {
     "scope": fields.name,

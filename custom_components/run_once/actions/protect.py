@@ -61,6 +61,7 @@ _SETTINGS: dict[str, Any] = {
             "give_up_after",
             "verify_timeout",
             "safe_to_repeat",
+            "fallback",
             "breaker",
             "in_order",
             "min_interval",

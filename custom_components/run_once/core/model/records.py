@@ -94,6 +94,8 @@ class Policy:
     in_order: bool = False
     min_interval: float = 0
     always_finish: bool = False
+    # The entity id of the script that starts when the work cannot be done.
+    fallback: str | None = None
     # The run reads `resumed` and skips steps itself, so it resumes at its claim.
     steers_itself: bool = False
     # The name of the sleep after which the clean-up begins, if there is one.
