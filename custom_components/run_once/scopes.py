@@ -1,9 +1,25 @@
-"""The name by which people know a scope."""
+"""The name by which people know a scope, and the scope that people mean by a name."""
 
-from homeassistant.core import HomeAssistant, callback
+from collections.abc import Collection, Mapping
+
+from homeassistant.core import HomeAssistant, callback, valid_entity_id
+from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.entity import Entity
 
-from .runs.config.entities import AUTOMATION, SCRIPT
+from .const import DOMAIN
+from .runs.config.entities import (
+    AUTOMATION,
+    SCRIPT,
+    all_entities,
+    scope_of_entity,
+    script_of,
+)
+from .runs.config.steps import CLAIM, action_of, walk
+
+# The scope of a caller that is no automation or script, and names none.
+DEFAULT_SCOPE = "default"
+_CLAIMING_ACTIONS = (CLAIM, f"{DOMAIN}.import_items")
 
 
 @callback
@@ -19,3 +35,63 @@ def scope_name(hass: HomeAssistant, scope: str) -> str:
         entity_id = scope
     state = hass.states.get(entity_id) if entity_id else None
     return state.name if state else scope
+
+
+@callback
+def resolve_scope(hass: HomeAssistant, written: str) -> str:
+    """Return the one scope that a text means, or raise an error that says why not."""
+    meant = scopes_meant(hass, written)
+    if len(meant) == 1:
+        return meant[0]
+    raise ServiceValidationError(
+        translation_domain=DOMAIN,
+        translation_key="ambiguous_scope" if meant else "unknown_scope",
+        translation_placeholders={"scope": written, "scopes": ", ".join(meant)},
+    )
+
+
+@callback
+def scopes_meant(hass: HomeAssistant, written: str) -> list[str]:
+    """Return the scopes that a scope, an entity id or a name can mean.
+
+    A text that names no automation or script is a scope of the user's own, which may
+    not have been used yet. Only the entity id of a missing one means nothing.
+    """
+    written = written.strip()
+    entities = [*all_entities(hass, AUTOMATION), *all_entities(hass, SCRIPT)]
+    used = [(entity, _scopes_used_by(entity)) for entity in entities]
+    if written == DEFAULT_SCOPE or any(written in scopes for _, scopes in used):
+        return [written]
+    wanted = _comparable(written)
+    by_id = [scopes for entity, scopes in used if entity.entity_id == wanted]
+    if not by_id and written in map(scope_of_entity, entities):
+        return [written]
+    found = by_id or [
+        scopes for entity, scopes in used if _shown_name(hass, entity) == wanted
+    ]
+    domain = wanted.partition(".")[0]
+    if found or (valid_entity_id(wanted) and domain in (AUTOMATION, SCRIPT)):
+        return sorted({scope for scopes in found for scope in scopes})
+    return [written]
+
+
+def _comparable(text: str) -> str:
+    return " ".join(text.split()).casefold()
+
+
+def _shown_name(hass: HomeAssistant, entity: Entity) -> str | None:
+    state = hass.states.get(entity.entity_id)
+    return _comparable(state.name) if state else None
+
+
+def _scopes_used_by(entity: Entity) -> Collection[str]:
+    """Return the scopes that an automation's or script's claims name, or its own."""
+    own, script = scope_of_entity(entity), script_of(entity)
+    scopes = set()
+    for _, step in walk(script.sequence if script else ()):
+        if action_of(step) in _CLAIMING_ACTIONS:
+            data = step.get("data")
+            # What a template names is known only when the step runs.
+            named = data.get("scope") if isinstance(data, Mapping) else None
+            scopes.add((isinstance(named, str) and named.strip()) or own)
+    return scopes or {own}

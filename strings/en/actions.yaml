@@ -209,7 +209,7 @@ services:
         description: The key as it was claimed.
       scope:
         name: Scope
-        description: The key's scope, which is the id of its automation unless the claim named one.
+        description: The name or entity id of the key's automation or script, or the scope that the claim named.
       file: *file
   forget:
     name: Forget a key
@@ -221,7 +221,7 @@ services:
     fields: &one_scope
       scope: &scope
         name: Scope
-        description: Only those of this scope.
+        description: Only those of this automation, script or scope. Give its name or entity id, or the scope.
   purge:
     name: Purge
     description: Removes expired keys now. This also happens by itself.

@@ -1,4 +1,6 @@
 exceptions:
+  ambiguous_scope:
+    message: "The field scope could mean several things: {scope}. Give the entity id, or one of these scopes: {scopes}."
   backlog_full:
     message: The database is down and too many deliveries are waiting for it, so this one was not kept. See Repairs.
   breaker_has_work:
@@ -69,6 +71,8 @@ exceptions:
     message: "The field breaker names no breaker: {name}. The action run_once.breaker_status lists them."
   unknown_field:
     message: This action has no field {field}. Check its spelling.
+  unknown_scope:
+    message: "The field scope names no automation or script: {scope}. Check the entity id, or give the name."
 
 issues:
   store_unreachable:

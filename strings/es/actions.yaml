@@ -209,7 +209,7 @@ services:
         description: La clave tal como se reservó.
       scope:
         name: Ámbito
-        description: El ámbito de la clave, que es el id de su automatización salvo que la reserva indicara otro.
+        description: El nombre o el id de entidad de la automatización o script de la clave, o el ámbito que indicó la reserva.
       file: *file
   forget:
     name: Olvidar una clave
@@ -221,7 +221,7 @@ services:
     fields: &one_scope
       scope: &scope
         name: Ámbito
-        description: Solo las de este ámbito.
+        description: Solo las de esta automatización, script o ámbito. Indica su nombre o su id de entidad, o el ámbito.
   purge:
     name: Purgar
     description: Elimina ahora las claves caducadas. Esto también ocurre por sí solo.

@@ -1,4 +1,6 @@
 exceptions:
+  ambiguous_scope:
+    message: "El campo scope puede referirse a varias cosas: {scope}. Indica el id de la entidad o uno de estos ámbitos: {scopes}."
   backlog_full:
     message: La base de datos no funciona y ya hay demasiadas entregas esperándola, así que esta no se guardó. Consulta Reparaciones.
   breaker_has_work:
@@ -69,6 +71,8 @@ exceptions:
     message: "El campo breaker no corresponde a ningún disyuntor: {name}. La acción run_once.breaker_status los enumera."
   unknown_field:
     message: Esta acción no tiene el campo {field}. Comprueba cómo está escrito.
+  unknown_scope:
+    message: "El campo scope no corresponde a ninguna automatización ni script: {scope}. Revisa el id de la entidad o indica el nombre."
 
 issues:
   store_unreachable:

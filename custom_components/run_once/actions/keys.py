@@ -24,17 +24,16 @@ async def _scope_and_key(call: ActionCall) -> tuple[str, Key]:
     data: dict[str, Any] = call.fields()
     if "key" in data and "file" in data:
         raise fields.refusal("exclusive_fields", field="key", other="file")
+    scope = await call.scope() or scope_of(call.step, {})
     try:
         if "file" in data:
-            return scope_of(call.step, data), await file_key(
-                call.engine.hass, data["file"]
-            )
+            return scope, await file_key(call.engine.hass, data["file"])
         key = given_key(call.step, data)
     except BadKeyError as err:
         raise fields.key_refusal(err) from None
     if key is None:
         raise fields.refusal("missing_field", field="key")
-    return scope_of(call.step, data), key
+    return scope, key
 
 
 async def _lookup(call: ActionCall) -> Response:
@@ -49,11 +48,11 @@ async def _forget(call: ActionCall) -> Response:
 
 
 async def _stats(call: ActionCall) -> Response:
-    return await call.engine.keys.stats(call.fields().get("scope"))
+    return await call.engine.keys.stats(await call.scope())
 
 
 async def _purge(call: ActionCall) -> Response:
-    return {"cleaned": await call.engine.keys.purge(call.fields().get("scope"))}
+    return {"cleaned": await call.engine.keys.purge(await call.scope())}
 
 
 ACTIONS = (

@@ -37,7 +37,8 @@ _SELECTION = {
 }
 
 
-def _filter(data: dict[str, Any]) -> LetterFilter:
+async def _filter(call: ActionCall) -> LetterFilter:
+    data: dict[str, Any] = call.fields() | {"scope": await call.scope()}
     return LetterFilter(**{name: data[name] for name in _FILTERS if name in data})
 
 
@@ -52,7 +53,7 @@ def _log_line(letter: dict[str, Any]) -> str:
 async def _list(call: ActionCall) -> Response:
     data = call.fields()
     letters, total = await call.engine.letters.page(
-        _filter(data), data["offset"], data["limit"]
+        await _filter(call), data["offset"], data["limit"]
     )
     following = data["offset"] + len(letters)
     return {
@@ -76,7 +77,7 @@ async def _select(call: ActionCall, data: dict[str, Any]) -> list[str]:
         raise fields.refusal("missing_field", field=blank[0])
     if not filtered:
         raise fields.refusal("no_selection")
-    return await call.engine.letters.select(_filter(data))
+    return await call.engine.letters.select(await _filter(call))
 
 
 async def _answer(call: ActionCall, done: str, results: Results) -> Response:

@@ -19,10 +19,10 @@ from ..engine import Engine
 from ..engine.live.requests import default_scope
 from ..runs.config.triggers import place_in_log, trigger_of
 from ..runs.gate.run import Run, Step
+from ..scopes import DEFAULT_SCOPE
 from ..sources.triggers.watch import catch_up_of
 from . import fields
 
-DEFAULT_SCOPE = "default"
 DEFAULT_LEASE = 300
 # The triggers, entities and events that are bound to a time.
 _TIMED = ("time", "sun", "calendar", "timer", "schedule")

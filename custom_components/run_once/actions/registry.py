@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 import probatio
@@ -20,7 +21,9 @@ from ..runs.config.entities import UnknownInternalsError
 from ..runs.evidence.errors import FailureError
 from ..runs.gate.modes import held
 from ..runs.gate.run import Step
+from ..scopes import resolve_scope, scopes_meant
 from ..store import StoreError
+from ..store.reports import has_scope
 from .fields import refusal, validate
 
 type Response = dict[str, Any] | None
@@ -47,6 +50,18 @@ class ActionCall:
     def fields(self) -> dict[str, Any]:
         """Return the valid fields, or raise an error that names the bad one."""
         return validate(self.schema, self.service_call.data)
+
+    async def scope(self) -> str | None:
+        """Return the scope that the field `scope` means, if the field is given."""
+        if (written := self.fields().get("scope")) is None:
+            return None
+        hass = self.engine.hass
+        # A deleted automation, or a caller from outside, may have used this very text.
+        if scopes_meant(hass, written) == [written] or await self.engine.access.scan(
+            partial(has_scope, scope=written)
+        ):
+            return str(written)
+        return resolve_scope(hass, written)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import batched
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from ..core.model.records import Letter, Reason, State
 from ..core.rules.breaker import Breaker
 from ..core.rules.queues import breaker_queue
 from .history import count_duplicates
-from .schema import breakers, counters, letters, operations, refusals, upsert
+from .schema import breakers, counters, history, letters, operations, refusals, upsert
 from .search import mentions
 from .transaction import Transaction
 from .unreadable import decode_all
@@ -96,6 +96,14 @@ def overview(tx: Transaction) -> Overview:
         waiting=_count(tx, select(func.count()).where(_WAITING)),
         duplicates=_count(tx, select(counters.c.value).where(_DUPLICATES)),
         breakers=all_breakers(tx),
+    )
+
+
+def has_scope(tx: Transaction, scope: str) -> bool:
+    """Return whether a key, a letter or a history entry is stored under a scope."""
+    return any(
+        tx.connection.scalar(select(exists().where(table.c.scope == scope)))
+        for table in (letters, history, operations)
     )
 
 

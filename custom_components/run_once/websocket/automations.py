@@ -12,8 +12,13 @@ from ..const import DOMAIN, LABEL
 from ..core.model.history import DayCounts
 from ..diagnosis import diagnose
 from ..engine import Engine
-from ..engine.live.requests import scope_of_entity
-from ..runs.config.entities import AUTOMATION, SCRIPT, all_entities, script_of
+from ..runs.config.entities import (
+    AUTOMATION,
+    SCRIPT,
+    all_entities,
+    scope_of_entity,
+    script_of,
+)
 from ..runs.config.label import label_settings
 from ..runs.config.plan import plan_of
 from ..sources.webhooks import async_addresses

@@ -21,12 +21,17 @@ from homeassistant.helpers.start import async_at_started
 
 from ...const import DOMAIN, LABEL
 from ...core.rules.breaker import ASKING_FIELDS
-from ...runs.config.entities import AUTOMATION, SCRIPT, all_entities, script_of
+from ...runs.config.entities import (
+    AUTOMATION,
+    SCRIPT,
+    all_entities,
+    scope_of_entity,
+    script_of,
+)
 from ...runs.config.steps import action_of, walk
 from ...store import StoreError, Transaction
 from ...store.reports import all_breakers, has_queue
 from ..background import call_later
-from ..live.requests import scope_of_entity
 from ..storage.access import Access
 from .monitor import Monitor
 

@@ -18,7 +18,7 @@ from ...core.model.origin import Origin
 from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.rules.queues import breaker_queue
 from ...core.rules.store_waits import RecentKeys, needs_store
-from ...runs.config.entities import script_of
+from ...runs.config.entities import scope_of_entity, script_of
 from ...runs.config.triggers import trigger_of
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run, Step
@@ -31,7 +31,7 @@ from .attempts import Attempts
 from .following import Following
 from .live_run import LiveAttempt, LiveResume
 from .refusals import Refusals
-from .requests import Ask, request_maker, request_of, scope_of_entity, summary_of
+from .requests import Ask, request_maker, request_of, summary_of
 from .room import Room
 
 

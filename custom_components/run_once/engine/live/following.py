@@ -13,7 +13,7 @@ from ...const import DOMAIN
 from ...core.live import block_ends, step_ends, step_starts
 from ...core.model.messages import Answer, Outcome
 from ...runs.config.conditions import conditions_hold
-from ...runs.config.entities import entity_of
+from ...runs.config.entities import entity_of, scope_of_entity
 from ...runs.config.label import KEY_SETTINGS, Settings
 from ...runs.config.steps import CLAIM, SLEEP
 from ...runs.gate import facts, modes, steering
@@ -30,7 +30,6 @@ from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
 from .journaling import Journaling
 from .live_run import RESUME, LiveAttempt, LiveResume, LiveRun
 from .protection import Protection
-from .requests import scope_of_entity
 from .sleeps import Sleep
 
 # A labelled run's claim: a function if the run need not wait, and else a coroutine.

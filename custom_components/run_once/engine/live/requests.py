@@ -7,7 +7,6 @@ from secrets import token_hex
 from typing import Any
 
 from homeassistant.core import Context
-from homeassistant.helpers.entity import Entity
 from homeassistant.util.ulid import ulid_now
 
 from ...core.live.tree import way_to
@@ -17,7 +16,7 @@ from ...core.model.keys import Key, digest
 from ...core.model.messages import Request
 from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.model.saved import Saved
-from ...runs.config.entities import AUTOMATION
+from ...runs.config.entities import scope_of_entity
 from ...runs.config.steps import CLAIM
 from ...runs.config.triggers import event_data, to_text, trigger_of
 from ...runs.gate import snapshot
@@ -41,14 +40,6 @@ class Ask:
     stale: bool = False
     # When the event was due, if that was before Home Assistant started.
     missed_at: float | None = None
-
-
-def scope_of_entity(entity: Entity) -> str:
-    """Return the scope of an automation's or script's keys, which a rename keeps."""
-    if not entity.entity_id.startswith(f"{AUTOMATION}."):
-        # A script's key could equal an automation's id.
-        return f"script.{entity.unique_id}"
-    return entity.unique_id or entity.entity_id
 
 
 def default_scope(run: Run) -> str:

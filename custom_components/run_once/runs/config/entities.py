@@ -39,6 +39,14 @@ def entity_of(hass: HomeAssistant, origin: Origin) -> Entity | None:
     return with_item_id(hass, origin.domain, origin.item_id)
 
 
+def scope_of_entity(entity: Entity) -> str:
+    """Return the scope of an automation's or script's keys, which a rename keeps."""
+    if not entity.entity_id.startswith(f"{AUTOMATION}."):
+        # A script's key could equal an automation's id.
+        return f"script.{entity.unique_id}"
+    return entity.unique_id or entity.entity_id
+
+
 def is_off(entity: Any) -> bool:
     """Return whether an entity is an automation that is switched off."""
     return entity.entity_id.startswith(f"{AUTOMATION}.") and not entity.is_on
