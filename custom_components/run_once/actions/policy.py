@@ -10,7 +10,8 @@ from homeassistant.core import State
 from homeassistant.helpers import config_validation as cv
 
 from ..core.catalog.aims import Aim
-from ..core.catalog.lateness import DANGERS, Case, Row, row_of
+from ..core.catalog.lateness import DANGERS, Case, Row, is_door, row_of
+from ..core.catalog.urgency import is_urgent_call
 from ..core.model.keys import digest
 from ..core.model.periods import Period
 from ..core.model.records import FOREVER, Policy, Verification
@@ -18,6 +19,7 @@ from ..core.rules.breaker import ASKING_FIELDS
 from ..engine import Engine
 from ..engine.live.requests import default_scope
 from ..runs.config.triggers import place_in_log, trigger_of
+from ..runs.evidence.aims import aim_at
 from ..runs.gate.run import Run, Step
 from ..scopes import DEFAULT_SCOPE
 from ..sources.triggers.watch import catch_up_of
@@ -96,6 +98,14 @@ def _breaker_name(engine: Engine, data: Mapping[str, Any], scope: str) -> str | 
     return scope if asked or (own is not None and own.is_kept) else None
 
 
+def _planned_aims(run: Run) -> list[Aim]:
+    """Return the aims of a run's effects. Covers are blinds if no door is named."""
+    named = (it for it in run.script.referenced_entities if it.startswith("cover."))
+    moves = (aim_at(run.hass, entity_id, "cover.toggle", {}) for entity_id in named)
+    kind = "door" if any(is_door(Case(aim)) for aim in moves) else "blind"
+    return [Aim(action, device_class=kind) for action in run.plan.effects]
+
+
 def _add_lateness(policy: Policy, run: Run) -> None:
     """Add what the trigger and the steps say about how late the run may be."""
     trigger = trigger_of(run.first)
@@ -109,11 +119,11 @@ def _add_lateness(policy: Policy, run: Run) -> None:
         str(kind).partition(".")[0] in _TIMED for kind in kinds
     ):
         policy.catch_up = catch_up_of(run.entity)
-    # A cover counts as a blind here. The step itself is judged by its entities.
-    aims = (Aim(action, device_class="blind") for action in run.plan.effects)
+    aims = _planned_aims(run)
     rows = [row_of(Case(aim, emergency=policy.emergency)) for aim in aims]
     policy.first_row = rows[0] if rows and rows[0] in _PATIENT else Row.OTHER
     policy.has_safety = policy.emergency or Row.SAFETY in rows
+    policy.has_urgent_step = any(map(is_urgent_call, aims))
 
 
 def policy_of(

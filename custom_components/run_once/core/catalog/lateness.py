@@ -54,12 +54,13 @@ def _always(_: Case) -> bool:
     return True
 
 
-def _is_door(case: Case) -> bool:
+def is_door(case: Case) -> bool:
+    """Return whether a call moves a garage door, a gate or a door."""
     return case.aim.action.startswith("cover.") and case.aim.device_class in _DOORS
 
 
 def _opens_door(case: Case) -> bool:
-    return _is_door(case) and not case.aim.is_off
+    return is_door(case) and not case.aim.is_off
 
 
 def _speaks(case: Case) -> bool:
@@ -75,7 +76,7 @@ _TABLE: tuple[tuple[Row, str, Callable[[Case], bool]], ...] = (
         "cover.open_cover cover.toggle cover.set_cover_position",
         _opens_door,
     ),
-    (Row.PUTTING_BACK, "*", lambda case: case.reverses and not _is_door(case)),
+    (Row.PUTTING_BACK, "*", lambda case: case.reverses and not is_door(case)),
     (Row.SAFETY, "valve.* siren.*", lambda case: case.aim.is_off),
     (
         Row.SAFETY,

@@ -6,6 +6,7 @@ from secrets import token_hex
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult, Target
 from ..catalog.kinds import Kind, kind_of
+from ..catalog.urgency import is_urgent_call
 from ..model.entries import Entry, without_rounds
 from ..model.failures import Cause, Doubt, Failure
 from ..model.records import FOREVER, Verification
@@ -22,6 +23,7 @@ def before_once_call(
     attempt: Attempt, targets: list[Target], entry: Entry, place: str, now: float
 ) -> None:
     """Note the entities whose states could settle the doubt after a crash."""
+    entry.is_urgent = any(is_urgent_call(target.aim) for target in targets)
     if _all_targets_have_goals(targets):
         for target in targets:
             _add(attempt, entry, target, Stage.WITH_STEP, place, now)
@@ -70,6 +72,7 @@ def note_refused(
             stage=Stage.LOST,
             place=place,
             row=row_for(attempt, aim),
+            is_urgent=is_urgent_call(aim),
             timeout=attempt.policy.verify_timeout,
             due_at=0,
             deadline=0,
@@ -139,6 +142,7 @@ def _add(
         endless=policy.always_finish,
         spares_returns=by_default and aim.spares_returns and not target.is_loading,
         row=row,
+        is_urgent=is_urgent_call(aim),
         first_due_at=entry.due_at,
         sends=int(target.reached),
         timeout=policy.verify_timeout,

@@ -3,6 +3,7 @@
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult
 from ..catalog.kinds import Kind, is_logging, is_message, recipients
+from ..catalog.urgency import is_urgent_call
 from ..model.entries import Branch, Entry, Status
 from ..model.failures import Cause, Failure
 from ..model.journal import MAX_OWED
@@ -103,7 +104,9 @@ def _end_call(
     after_call(attempt, call, entry, place, now, accepted=accepted)
     aims = [target.aim for target in call.targets if target.kind is not Kind.READ]
     if call.failure is not None:
-        entry.row = most_patient_row(attempt, aims or [Aim(entry.action, call.data)])
+        failed = aims or [Aim(entry.action, call.data)]
+        entry.row = most_patient_row(attempt, failed)
+        entry.is_urgent = any(map(is_urgent_call, failed))
     if call.may_have_acted:
         note_switched(attempt, aims, done=call.failure is None)
         _note_call_since_failure(attempt, entry, place, aims)

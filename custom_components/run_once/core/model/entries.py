@@ -68,6 +68,7 @@ class Entry:
     # When plain Home Assistant would have made the call, and how late a retry may be.
     due_at: float = 0
     row: Row | None = None
+    is_urgent: bool = False
     # The variable for its response, if other steps read that.
     answers: str | None = None
     branches: dict[str, Branch] = field(default_factory=dict)

@@ -88,6 +88,7 @@ class Policy:
     # The row of the run's first call, and whether any of its calls is for safety.
     first_row: Row = Row.OTHER
     has_safety: bool = False
+    has_urgent_step: bool = False
     hold: bool = False
     outlast: bool = False
     max_parallel: int | None = None
@@ -281,6 +282,8 @@ class Letter:
     fingerprint: str | None = None
     # Its operation is still being retried.
     retrying: bool = False
+    # A person must hear of the letter at once.
+    is_urgent: bool = False
     # Its key was done later, by a record that has since expired.
     done_since: bool = False
     # How many deliveries it counts, if it stands for those that have no letter.

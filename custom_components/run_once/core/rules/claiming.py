@@ -34,6 +34,7 @@ from .transitions import (
     move,
     use_breaker,
 )
+from .urgency import is_urgent
 
 _CONFLICT = "The key was already used with another payload"
 _TURNED_AWAY = "It was turned away, and its source has to bring it again"
@@ -269,6 +270,7 @@ def _unclaimable(
         delivery=replace(request.delivery, id=letter_id),
         journal=replace(request.journal, idempotency_key=letter_id),
         fingerprint=request.fingerprint,
+        is_urgent=is_urgent(request.journal, request.policy),
     )
     ledger.save_letter(letter, LetterChange.MADE)
     ledger.record(letter_entry(letter, reason))

@@ -65,6 +65,7 @@ class Command:
     # Its own run has since given the entity another command, so no replay sends this.
     is_undone: bool = False
     row: Row = Row.OTHER
+    is_urgent: bool = False
     # When plain Home Assistant would have given the command.
     first_due_at: float = 0
     # How often the command has been sent, and how often that has failed.

@@ -15,6 +15,7 @@ from .transitions import (
     own_letter,
     write_letter,
 )
+from .urgency import is_urgent
 
 QUICK_RETRIES = 3
 # Growing delays stop here, so that a long outage is not followed by a long wait.
@@ -112,7 +113,8 @@ def _retry_slowly(ledger: Ledger, operation: Operation, failure: Failure) -> Non
     """Tell a person, and go on trying without hammering the destination."""
     work, journal = operation.open_parts()
     # Work that asked to wait out an outage makes no letter until its deadline.
-    if not work.policy.outlast or own_letter(ledger, operation):
+    is_quiet = work.policy.outlast and not is_urgent(journal, work.policy)
+    if not is_quiet or own_letter(ledger, operation):
         write_letter(ledger, operation, Reason.FAILED)
     least = max(failure.retry_after, work.policy.retry_delay)
     if keeps_order(work.seat):

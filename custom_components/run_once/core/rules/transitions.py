@@ -14,6 +14,7 @@ from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resoluti
 from .breaker import MAX_BREAKERS, Breaker
 from .folding import fold_for_room
 from .queues import keeps_order
+from .urgency import is_urgent
 
 TOO_LATE = "Its deadline passed"
 
@@ -191,7 +192,8 @@ def write_letter(
     if letter is None and work.delivery.no_room:
         return None
     # Whoever asked for a replay must hear that it failed.
-    news = letter is None or work.replay
+    urgent = is_urgent(journal, work.policy)
+    news = letter is None or work.replay or urgent > letter.is_urgent
     work.replay = False
     error = ". ".join(text.rstrip(".") for text in (why, work.error) if text)
     if letter is None:
@@ -217,7 +219,7 @@ def write_letter(
         letter.reason = Reason.IN_DOUBT if journal.doubt else reason
     if letter.error not in error:
         letter.first_error = letter.first_error or letter.error
-    letter.error, letter.retrying = error, retrying
+    letter.error, letter.retrying, letter.is_urgent = error, retrying, urgent
     letter.attempts, letter.fingerprint = operation.attempt, operation.fingerprint
     # Alerts tell of a letter again when this time moves.
     letter.updated_at = ledger.now if news else letter.updated_at

@@ -67,6 +67,7 @@ def public_letter(letter: Letter) -> dict[str, Any]:
         "reason": letter.reason.value,
         "error": without_quotes(letter.error),
         "attempts": letter.attempts,
+        "urgent": letter.is_urgent,
         "entity_id": origin.entity_id if origin else None,
     }
 
