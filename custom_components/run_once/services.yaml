@@ -181,8 +181,8 @@ request:
       selector:
         text:
           type: url
+    # The form would write a default into each step, also into a look-up.
     method:
-      default: POST
       selector:
         select:
           mode: dropdown

@@ -178,7 +178,7 @@ services:
         description: The address to call.
       method:
         name: Method
-        description: The HTTP method.
+        description: If empty, POST. In the look-up of a verification, GET, unless there is a body.
       json:
         name: JSON
         description: A value to send as JSON.

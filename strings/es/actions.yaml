@@ -178,7 +178,7 @@ services:
         description: La dirección a la que llamar.
       method:
         name: Método
-        description: El método HTTP.
+        description: Si se deja vacío, POST. En la consulta de una verificación, GET, salvo que lleve cuerpo.
       json:
         name: JSON
         description: Un valor que se envía como JSON.

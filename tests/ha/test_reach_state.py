@@ -93,6 +93,15 @@ async def test_an_ignored_command_is_sent_again(home, door):
     assert await home.letters() == []
 
 
+async def test_a_door_that_does_not_know_its_state_gets_one_command(home, door):
+    door.set("unknown")
+    await home.jump(seconds=1)
+    await home.configure(reach("close", "closed"))
+    await door.command("close")
+    await door.rest()
+    assert (door.commands, await home.reasons()) == (["close"], ["in_doubt"])
+
+
 async def test_a_door_that_never_obeys_leaves_a_letter(home, door):
     await home.configure(reach("close", "closed"))
     await door.command("close")

@@ -69,7 +69,7 @@ def _headers(value: Any) -> dict[str, str]:
 SCHEMA = probatio.Schema(
     {
         probatio.Required("url"): http_url,
-        probatio.Optional("method", default="POST"): probatio.All(
+        probatio.Optional("method"): probatio.All(
             probatio.Upper,
             probatio.In([*READ_METHODS, "POST", "PUT", "PATCH", "DELETE"]),
         ),
@@ -96,6 +96,8 @@ def _fields(call: ActionCall) -> dict[str, Any]:
         del data["forward"]
     if len(given := [name for name in _BODIES if name in data]) > 1:
         raise fields.refusal("exclusive_fields", field=given[0], other=given[1])
+    only_asks = step is not None and step.is_look and not given
+    data.setdefault("method", "GET" if only_asks else "POST")
     return data
 
 

@@ -49,7 +49,10 @@ blueprint:
             action:
         verify:
           name: It happened if
-          description: It stands for all the actions, so check the result of each.
+          description: >-
+            Test an entity or the look-up's response, as in
+            `{{ invoice.status == 200 }}`. It stands for all the actions, so check
+            the result of each.
           default: []
           selector:
             condition:
@@ -167,6 +170,12 @@ blueprint:
                 - { value: queued, label: Run one after another }
                 - { value: restart, label: Replace the one that runs }
                 - { value: single, label: Skip while one runs }
+        min_interval:
+          name: Time between starts
+          description: The least time between two starts. Events wait for their turn, in order.
+          default:
+          selector:
+            duration:
         subject:
           name: Subject
           description: >-
@@ -196,6 +205,7 @@ actions:
       breaker: !input breaker
       hold: !input hold
       subject: !input subject
+      min_interval: !input min_interval
       in_order: "{{ this.attributes.mode == 'queued' }}"
     response_variable: operation
   - alias: Go on only if claimed

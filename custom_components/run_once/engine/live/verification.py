@@ -4,12 +4,12 @@ import asyncio
 from contextlib import suppress
 from enum import StrEnum
 
-from homeassistant.const import STATE_UNAVAILABLE
+from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
 from ...core.live import progress as rules
-from ...runs.evidence.checks import flaw_in_test
+from ...runs.evidence.checks import judge_test
 from ...runs.gate.run import Step
 from .live_run import Checks, LiveAttempt
 from .progress import scripts_ended
@@ -34,7 +34,8 @@ async def report_check(attempt: LiveAttempt, step: Step, *, found: bool) -> Next
     """Take the result of a check. Raise if the attempt is over and not done."""
     checks, loop = attempt.checks, step.run.hass.loop
     look_up_failed = checks.flaw is not None
-    flaw, checks.flaw = checks.flaw or flaw_in_test(step, found=found), None
+    found, flaw = judge_test(step, found=found)
+    flaw, checks.flaw = checks.flaw or flaw, None
     timeout = attempt.policy.verify_timeout
     if checks.until is None:
         if not await _has_effect(attempt, step):
@@ -78,6 +79,8 @@ async def await_state(
     state = hass.states.get(entity_id)
     if state is None or state.state == STATE_UNAVAILABLE:
         flaw = f"{entity_id} is unavailable, so its state proves nothing"
+    elif state.state == STATE_UNKNOWN:
+        flaw = f"{entity_id} does not know its state, which proves nothing"
     elif state.last_changed_timestamp >= attempt.acted_at:
         flaw = f"{entity_id} has changed since the command, and is now {state.state}"
     else:

@@ -28,6 +28,7 @@ from .steps import (
     config_at,
     is_effect,
     is_within,
+    tests_nothing,
     type_of,
     walk,
 )
@@ -76,7 +77,7 @@ class Plan:
         if path[-2:-1] not in (("then",), ("else",)):
             return True
         conditions = config_at(self.sequence, path[:-2])["if"]
-        return any(condition.get("enabled") is not False for condition in conditions)
+        return not all(map(tests_nothing, conditions))
 
     @property
     def verification(self) -> Path | None:
@@ -168,19 +169,18 @@ class Plan:
     @cached_property
     def assigned(self) -> set[str]:
         """The variables that its steps set."""
-        steps = self._steps.values()
-        names = {
-            config["response_variable"]
-            for config in steps
-            if "response_variable" in config
+        return {name for step in self._steps.values() for name in _set_by(step)}
+
+    def fetched(self, *, by_look_up: bool) -> set[str]:
+        """Return the variables that may hold news: a look-up's, or any response too."""
+        # Home Assistant sets `wait` after each wait.
+        return {"wait"} | {
+            name
+            for path, step in self._steps.items()
+            if action_of(step) != VERIFY
+            and (self.is_check(path) or (is_effect(step) and not by_look_up))
+            for name in _set_by(step)
         }
-        return names.union(
-            *(
-                config["variables"].variables
-                for config in steps
-                if "variables" in config
-            )
-        )
 
     def request_number(self, path: Path) -> int:
         """Return which of the script's requests a step is, counting from 1."""
@@ -240,6 +240,13 @@ class Plan:
                     if is_within(at, outer) and (repeats or not is_within(at, block)):
                         yield step
             path = outer
+
+
+def _set_by(step: ConfigType) -> list[str]:
+    """Return the variables that a step sets."""
+    if "variables" in step:
+        return list(step["variables"].variables)
+    return [step["response_variable"]] if "response_variable" in step else []
 
 
 _PLANS: WeakKeyDictionary[Script, Plan] = WeakKeyDictionary()

@@ -101,6 +101,15 @@ def is_effect(step: ConfigType) -> bool:
     return type_of(step) in _EFFECT_TYPES
 
 
+def tests_nothing(condition: ConfigType) -> bool:
+    """Whether a condition is disabled, or is a row that the editor left blank."""
+    if condition.get("enabled") is False:
+        return True
+    if condition["condition"] == "template":
+        return not condition["value_template"].template.strip()
+    return condition.get("conditions") == []
+
+
 def is_within(path: Path, outer: Path) -> bool:
     """Whether a step is, or lies inside, another."""
     return path[: len(outer)] == outer

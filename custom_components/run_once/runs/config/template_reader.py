@@ -70,6 +70,11 @@ class TemplateUse:
         return any(name in self.functions or name in self.strings for name in names)
 
     @property
+    def is_constant(self) -> bool:
+        """Whether the templates use no variable or function, as plain text does not."""
+        return not (self.paths or self.functions or self.imports)
+
+    @property
     def asks_about_absence(self) -> bool:
         """Whether a template itself deals with entities that have no state."""
         absent = (STATE_UNAVAILABLE, STATE_UNKNOWN)
