@@ -19,6 +19,8 @@ claim:
           translation_key: period
           mode: dropdown
           options: [hour, day, week, month]
+    cooldown:
+      selector: *long_duration
     identity:
       collapsed: true
       fields:
@@ -81,6 +83,8 @@ protect:
     entity:
       domain: [automation, script]
   fields:
+    cooldown:
+      selector: *long_duration
     duplicates:
       collapsed: true
       fields:

@@ -32,6 +32,9 @@ services:
       ttl:
         name: Remember for
         description: How long a second event with the same key is a duplicate. The default is 24 hours, or what suits the trigger. In YAML it can be forever.
+      cooldown:
+        name: Cooldown
+        description: At most one run in this time. Other events are ignored. A run that does nothing, or is cancelled, does not count.
       period:
         name: Once per
         description: Acts once in each hour, day, week or month. With a key, once for each key.

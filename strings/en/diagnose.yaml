@@ -69,6 +69,7 @@ common:
   diagnose_why_store_down: Its traces show no duplicate, but the refused deliveries cannot be read while the database is down.
 
   logbook_refused_duplicate: ignored a duplicate of work that is done
+  logbook_refused_cooldown: ignored an event during its cooldown
   logbook_refused_in_progress: ignored a duplicate of work that is in progress
   logbook_refused_in_doubt: ignored a duplicate of work that is in doubt
   logbook_refused_conflict: refused an event whose key was used with another payload

@@ -10,6 +10,9 @@ services:
       key:
         name: Key
         description: A template that gives the same value for two events that are the same, such as their id. If it reads the trigger, put it in a raw block here, so that it is stored and not rendered now.
+      cooldown:
+        name: Cooldown
+        description: At most one run in this time. Other events are ignored. A run that does nothing, or is cancelled, does not count.
       period:
         name: Once per
         description: Acts once in each hour, day, week or month. With a key, once for each key.

@@ -32,6 +32,9 @@ services:
       ttl:
         name: Recordar durante
         description: Cuánto tiempo un segundo evento con la misma clave es un duplicado. Por defecto, 24 horas o lo que convenga al desencadenante. En YAML puede ser forever.
+      cooldown:
+        name: Tiempo de reposo
+        description: Como mucho una ejecución en este tiempo. Los demás eventos se ignoran. No cuenta una ejecución que no hace nada o que se cancela.
       period:
         name: Una vez por
         description: Actúa una vez cada hora, día, semana o mes. Con una clave, una vez por cada clave.

@@ -69,6 +69,7 @@ common:
   diagnose_why_store_down: Sus trazas no muestran duplicados, pero las entregas rechazadas no se pueden leer mientras la base de datos no funcione.
 
   logbook_refused_duplicate: ignoró un duplicado de un trabajo ya hecho
+  logbook_refused_cooldown: ignoró un evento durante su tiempo de reposo
   logbook_refused_in_progress: ignoró un duplicado de un trabajo en curso
   logbook_refused_in_doubt: ignoró un duplicado de un trabajo en duda
   logbook_refused_conflict: rechazó un evento cuya clave se usó con otro contenido

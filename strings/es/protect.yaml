@@ -10,6 +10,9 @@ services:
       key:
         name: Clave
         description: Una plantilla que da el mismo valor para dos eventos que son el mismo, como su id. Si lee el desencadenante, ponla aquí en un bloque raw, para que se guarde y no se evalúe ahora.
+      cooldown:
+        name: Tiempo de reposo
+        description: Como mucho una ejecución en este tiempo. Los demás eventos se ignoran. No cuenta una ejecución que no hace nada o que se cancela.
       period:
         name: Una vez por
         description: Actúa una vez cada hora, día, semana o mes. Con una clave, una vez por cada clave.

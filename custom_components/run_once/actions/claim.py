@@ -22,7 +22,7 @@ from ..engine import Engine
 from ..engine.admin.views import plain_key
 from ..engine.live.requests import Ask
 from ..engine.storage.backlog import BacklogFullError
-from ..runs.config.label import KEY_SETTINGS, Settings
+from ..runs.config.label import REFUSING_SETTINGS, Settings
 from ..runs.config.templates import as_written
 from ..runs.config.triggers import trigger_of
 from ..runs.gate.finding import is_a_try
@@ -50,7 +50,7 @@ SCHEMA = probatio.Schema(
     }
 )
 # With one of these settings, the store says whether or when a run acts.
-_NEED_THE_STORE = KEY_SETTINGS | {"breaker", "in_order", "min_interval"}
+_NEED_THE_STORE = REFUSING_SETTINGS | {"breaker", "in_order", "min_interval"}
 
 
 def _moment(engine: Engine, step: Step | None) -> datetime:

@@ -23,7 +23,7 @@ _MAX_DURATION = 100 * 365 * 24 * 3600
 _KEPT_WHEN_BLANK = frozenset({"key", "file", "id", "token"})
 # Nobody means zero by these.
 _DEFAULT_WHEN_CLEARED = frozenset(
-    {"give_up_after", "timeout", "ttl", "verify_timeout", "window"}
+    {"cooldown", "give_up_after", "timeout", "ttl", "verify_timeout", "window"}
 )
 
 

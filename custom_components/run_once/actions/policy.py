@@ -48,6 +48,7 @@ def _breaker(value: Any) -> str | bool:
 _PLAIN: dict[str, Any] = {
     "ttl": _ttl,
     "extend_ttl": cv.boolean,
+    "cooldown": fields.seconds,
     "lease": fields.some_seconds,
     "subject": fields.name,
     "retries": fields.count(0, 10_000),

@@ -57,6 +57,7 @@ _SETTINGS: dict[str, Any] = {
         for name in (
             "period",
             "ttl",
+            "cooldown",
             "retries",
             "give_up_after",
             "verify_timeout",

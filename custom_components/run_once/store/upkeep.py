@@ -4,6 +4,7 @@ from secrets import randbits
 
 from sqlalchemy import Connection, select
 
+from ..core.rules import cooldowns
 from .errors import StoreError, StoreProblem
 from .schema import counters, instances, latest, letters, operations, queues
 from .transaction import Transaction
@@ -40,7 +41,9 @@ def purge_leftovers(tx: Transaction) -> None:
     tx.flush()
     execute = tx.connection.execute
     execute(letters.delete().where(letters.c.closed_at < tx.now - CLOSED_LETTER_LIFE))
-    execute(latest.delete().where(latest.c.at < tx.now - SUBJECT_LIFE))
+    # A cooldown may be as long as a year, and there is only one for each scope.
+    subjects = latest.delete().where(~latest.c.name.startswith(cooldowns.PREFIX))
+    execute(subjects.where(latest.c.at < tx.now - SUBJECT_LIFE))
     # A debounce's bursts name no operation, and there can be one for each message.
     bursts = latest.delete().where(latest.c.operation_id == "")
     execute(bursts.where(latest.c.at < tx.now - _DAY))

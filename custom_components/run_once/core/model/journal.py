@@ -139,6 +139,11 @@ class Journal:
         return self.rewind if self.rewind.place in failed else None
 
     @property
+    def may_have_acted(self) -> bool:
+        """Whether the run has, or may have, done more than read and wait."""
+        return bool(self.effects or self.logged or self.checkpoints or self.doubt)
+
+    @property
     def is_under_way(self) -> bool:
         """Whether the run has acted or waited, so its conditions no longer apply."""
         return bool(self.effects or self.woke_at or self.checkpoints or self.sleeps)

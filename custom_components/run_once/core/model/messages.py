@@ -23,6 +23,8 @@ class Outcome(StrEnum):
     DUPLICATE = "duplicate"
     IN_PROGRESS = "in_progress"
     IN_DOUBT = "in_doubt"
+    # Another run of its scope began less than `cooldown` ago.
+    COOLDOWN = "cooldown"
     PAUSED = "paused"
     BREAKER_OPEN = "breaker_open"
     CLAIMED = "claimed"
@@ -141,6 +143,9 @@ class Answer:
     result: Any = None
     # For a refusal: the delivery that has the key.
     winner: Summary | None = None
+    # The winner's operation, if that has another key, and when the refusals end.
+    winner_id: str | None = None
+    until: float | None = None
     # When the latest attempt before this claim began.
     began_at: float | None = None
     # Set when the claim must fail with an error.

@@ -73,6 +73,8 @@ class Policy:
     ttl: float = 24 * 3600
     extend_ttl: bool = False
     period_end: float | None = None
+    # The scope gets at most one run in this time. A breaker has a pause of its own.
+    cooldown: float = 0
     lease: float | None = None
     retries: int | None = None
     retry_delay: float = 1

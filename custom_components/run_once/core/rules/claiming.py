@@ -19,6 +19,7 @@ from ..model.records import (
 )
 from .admission import admit, cannot_wait, newer_command, too_late
 from .breaker import MAX_BREAKERS
+from .cooldowns import cooldown_refusal
 from .ending import after_attempt, end_lapsed_lease, running
 from .folding import MAX_REFUSED_LETTERS, fold_for_room, fold_refused
 from .judge import doubt_permits_repeat
@@ -77,6 +78,7 @@ def _refuse(outcome: Outcome, operation: Operation) -> Answer:
         else None,
         winner=operation.summary,
         began_at=operation.began_at,
+        until=operation.expires_at,
     )
 
 
@@ -135,6 +137,8 @@ def _claim(ledger: Ledger, request: Request, replayed: Work | None = None) -> An
     if before is None and request.stale:
         # This is an old event that no claim saw, or that has been forgotten.
         return Answer(outcome=Outcome.IGNORED, key=request.key)
+    if not replayed and (refusal := cooldown_refusal(ledger, request)):
+        return refusal
     policy = request.policy
     if policy.breaker and not use_breaker(ledger, policy.breaker, policy.breaker_title):
         reason, error = Reason.REJECTED, _TOO_MANY_BREAKERS

@@ -19,6 +19,7 @@ from ..model.records import (
     Work,
 )
 from .commands import End, unavailable
+from .cooldowns import end_cooldown
 from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
 from .opening import open_late
 from .queues import in_outage
@@ -226,6 +227,8 @@ def _finish_or_release(
     if End.REPLACED in results and End.OBEYED not in results:
         outcome = End.REPLACED.value
     recorded = journal.checkpoints or work.policy.clean_up in journal.sleeps
+    if how is not How.COMPLETED and not journal.may_have_acted:
+        end_cooldown(ledger, operation)
     if how is How.COMPLETED or journal.called or recorded:
         finish(ledger, operation, work.result if result is None else result, outcome)
     elif how is How.REPLACED:

@@ -5,6 +5,7 @@ from ..model.ledger import Ledger
 from ..model.messages import Request
 from ..model.phases import Running
 from ..model.records import NOBODY, Operation, Resolution, Work
+from .cooldowns import start_cooldown
 from .letters import try_again
 from .queues import take_seat
 from .subjects import take_series, take_subject
@@ -53,6 +54,7 @@ def open_operation(
             ledger.save_letter(letter)
     take_subject(ledger, operation)
     take_series(ledger, operation)
+    start_cooldown(ledger, operation)
     if work.policy.lease is None:
         take_seat(ledger, operation)
     return operation

@@ -12,6 +12,7 @@ from ..model.ledger import Ledger, LetterChange
 from ..model.phases import Confirming, Done, GivenUp, Leased, Phase, Running
 from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resolution
 from .breaker import MAX_BREAKERS, Breaker
+from .cooldowns import end_cooldown
 from .folding import fold_for_room
 from .queues import keeps_order
 from .urgency import is_urgent
@@ -64,6 +65,9 @@ def move(
         record(ledger, operation, outcome or operation.state, why)
     if isinstance(phase, Confirming) and operation.work is not None:
         operation.work.seat = None
+    journal = operation.journal
+    if isinstance(phase, GivenUp) and journal and not journal.may_have_acted:
+        end_cooldown(ledger, operation)
     if isinstance(phase, Done | GivenUp):
         operation.work = None
     if isinstance(phase, Done):

@@ -261,6 +261,8 @@ class Claims:
         release()
         if not (attempt.journal.called or attempt.journal.failures()):
             self._recent_keys.forget(attempt.fence.operation_id)
+        elif not (attempt.journal.may_have_acted or attempt.journal.failures()):
+            self._recent_keys.end_cooldown(attempt.fence.operation_id)
 
     def _must_wait(self, ask: Ask) -> bool:
         """Whether a delivery must wait, instead of acting, while the store is down."""
@@ -393,6 +395,5 @@ class Claims:
 
 def _needs_admission(policy: Policy) -> bool:
     """Whether the store decides when an operation may act."""
-    return bool(
-        policy.breaker or policy.in_order or policy.subject or policy.always_finish
-    )
+    waits = policy.breaker or policy.in_order or policy.cooldown
+    return bool(waits or policy.subject or policy.always_finish)

@@ -14,7 +14,7 @@ from ...core.live import block_ends, step_ends, step_starts
 from ...core.model.messages import Answer, Outcome
 from ...runs.config.conditions import conditions_hold
 from ...runs.config.entities import entity_of, scope_of_entity
-from ...runs.config.label import KEY_SETTINGS, Settings
+from ...runs.config.label import REFUSING_SETTINGS, Settings
 from ...runs.config.steps import CLAIM, SLEEP
 from ...runs.gate import facts, modes, steering
 from ...runs.gate.branch_order import BranchOrder
@@ -98,7 +98,7 @@ class Following:
         live, called = LiveRun(self.attempts.access.now()), self._starts.adopt(run)
         around = self.attempts.around(run.root)
         settings = None if run.plan.claims else self.protection.settings_of(run.entity)
-        has_key = not KEY_SETTINGS.isdisjoint(settings or ())
+        has_key = not REFUSING_SETTINGS.isdisjoint(settings or ())
         if (resume := self._resume_for(run, called=called)) is not None:
             live.resume, live.route = resume, resume.route
             origin = resume.work.delivery.origin

@@ -67,12 +67,13 @@ class Refusals:
             | {"attempt": answer.attempt},
             "same_data": summary.data_digest == answer.winner.data_digest,
         }
-        self._counts[request.scope, request.operation_id] += 1
+        operation_id = answer.winner_id or request.operation_id
+        self._counts[request.scope, operation_id] += 1
         self._rows.append(
             {
                 "id": ulid_now(),
                 "at": now,
-                "operation_id": request.operation_id,
+                "operation_id": operation_id,
                 "body": codec.dumps(body),
             }
         )

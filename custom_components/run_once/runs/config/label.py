@@ -14,8 +14,9 @@ from .steps import action_of, walk
 # What `run_once.protect` has stored with an entity.
 type Settings = Mapping[str, Any]
 
-# A script with any of these settings has its own operations, whoever the caller is.
 KEY_SETTINGS = frozenset({"key", "period", "window"})
+# A script with any of these settings has its own operations, whoever the caller is.
+REFUSING_SETTINGS = KEY_SETTINGS | {"cooldown"}
 # These triggers repeat an event until the event's claim has been stored.
 _PROTECTING = (f"{DOMAIN}.webhook", f"{DOMAIN}.file")
 

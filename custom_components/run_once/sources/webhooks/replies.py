@@ -143,7 +143,7 @@ def of_answer(answer: Answer, *, is_state: bool) -> Reply:
         return STORE_DOWN
     if outcome is Outcome.FULL:
         return FULL
-    if outcome in _STORED_BEFORE:
+    if outcome in _STORED_BEFORE or outcome is Outcome.COOLDOWN:
         return Reply(HTTPStatus.OK, outcome)
     if outcome is Outcome.CONFLICT:
         message = (
