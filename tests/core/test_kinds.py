@@ -7,6 +7,7 @@ import pytest
 from custom_components.run_once.core.catalog.aims import Aim
 from custom_components.run_once.core.catalog.goals import can_show
 from custom_components.run_once.core.catalog.kinds import (
+    Device,
     goal_of,
     has_arrived,
     is_message,
@@ -41,20 +42,67 @@ TEMPLATE = "{{ it }}"
         ("climate.set_hvac_mode", {"hvac_mode": "off"}, "setting", True),
         ("climate.set_hvac_mode", {"hvac_mode": "heat"}, "setting", False),
         ("homeassistant.turn_off", {"area_id": "hall"}, "setting", True),
-        ("homeassistant.turn_on", {"entity_id": "light.a, light.b"}, "setting", False),
-        ("homeassistant.turn_on", {"entity_id": ["light.a", "fan.b"]}, "once", False),
-        ("homeassistant.turn_on", {"entity_id": TEMPLATE}, "once", False),
-        (
-            "homeassistant.turn_on",
-            {"entity_id": "light.a", "area_id": "x"},
-            "once",
-            False,
-        ),
+        ("fan.turn_on", {"percentage": 0}, "setting", True),
+        ("media_player.volume_mute", {"is_volume_muted": True}, "once", False),
+        ("media_player.media_pause", {}, "once", False),
+        ("media_player.media_stop", {}, "setting", False),
+        ("timer.start", {}, "setting", False),
+        ("timer.finish", {}, "once", False),
+        ("camera.snapshot", {}, "setting", False),
+        ("vacuum.return_to_base", {}, "setting", False),
         ("acme.turn_off", {}, "once", True),
     ],
 )
 def test_the_kind_of_a_call(action, data, kind, is_off):
     assert (kind_of(action, data), Aim(action, data).is_off) == (kind, is_off)
+
+
+def device(state="on", platform="zha", **attributes):
+    return Device(platform, state, attributes)
+
+
+@pytest.mark.parametrize(
+    ("action", "data", "setting", "once"),
+    [
+        (
+            "switch.turn_on",
+            {},
+            device(device_class="outlet"),
+            device(device_class="switch"),
+        ),
+        (
+            "cover.close_cover",
+            {},
+            device(device_class="shutter"),
+            device(device_class="garage"),
+        ),
+        ("cover.open_cover", {}, device(device_class="awning"), device()),
+        ("light.turn_off", {}, device(), device(assumed_state=True)),
+        ("switch.turn_off", {}, device(), device(platform="wake_on_lan")),
+        ("media_player.turn_off", {}, device(), device(platform="kodi")),
+        ("media_player.turn_off", {}, device(), device(platform="lg_netcast")),
+        ("remote.turn_off", {}, device(), device(platform="sky_remote")),
+        ("number.set_value", {"value": 2}, device("1.0"), device("2.0")),
+        ("number.set_value", {"value": 2}, device("1.0"), device("unavailable")),
+        ("select.select_option", {"option": "a"}, device("b"), device("a")),
+        ("select.select_option", {"option": "a"}, device("b"), device("unknown")),
+    ],
+)
+def test_the_kind_depends_on_the_device(action, data, setting, once):
+    assert [kind_of(action, data, it) for it in (setting, once)] == ["setting", "once"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "reverses"),
+    [
+        ("vacuum.start", "vacuum.return_to_base", True),
+        ("vacuum.return_to_base", "vacuum.start", False),
+        ("media_player.media_pause", "media_player.turn_off", False),
+    ],
+)
+def test_nothing_puts_back_a_halt(earlier, later, reverses):
+    first, second = (Aim(action, {}, "any.thing") for action in (earlier, later))
+    assert second.reverses(first.goal) is reverses
 
 
 @pytest.mark.parametrize(
@@ -141,8 +189,8 @@ def on(**attributes):
         (
             "climate.set_temperature",
             {"temperature": 20.7},
-            on(temperature=21),
             on(temperature=20),
+            on(temperature=19),
         ),
         (
             "climate.set_temperature",
@@ -167,6 +215,42 @@ def on(**attributes):
             {"percentage": 66},
             on(percentage=66, percentage_step=33.3),
             on(percentage=33, percentage_step=33.3),
+        ),
+        (
+            "fan.set_percentage",
+            {"percentage": 67},
+            on(percentage=100, percentage_step=100 / 3),
+            on(percentage=33, percentage_step=100 / 3),
+        ),
+        (
+            "fan.set_percentage",
+            {"percentage": 0},
+            ("off", {"percentage": 66}),
+            on(percentage=66),
+        ),
+        (
+            "fan.set_percentage",
+            {"percentage": 66},
+            on(percentage=66),
+            ("off", {"percentage": 66}),
+        ),
+        (
+            "cover.set_cover_tilt_position",
+            {"tilt_position": 40},
+            ("open", {"current_tilt_position": 43}),
+            ("open", {"current_tilt_position": 0}),
+        ),
+        (
+            "alarm_control_panel.alarm_arm_vacation",
+            {},
+            ("armed_vacation", {}),
+            ("armed_away", {}),
+        ),
+        (
+            "media_player.volume_mute",
+            {"is_volume_muted": True},
+            on(is_volume_muted=True),
+            on(is_volume_muted=False),
         ),
         (
             "number.set_value",

@@ -23,7 +23,7 @@ class Steps:
         return (await async_validate_actions_config(self.hass, steps))[0]
 
     async def kind_before(self, step):
-        return kind_of_step(self.hass, await self.validated(step))
+        return kind_of_step(self.hass, await self.validated(step), {})
 
     def take(self, step):
         return asyncio.create_task(self._take(step))

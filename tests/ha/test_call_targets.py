@@ -153,7 +153,7 @@ async def test_what_can_never_be_reached_is_a_failure(steps, step, expected):
         ),
         (call("homeassistant.turn_on", entity_id="light.a"), "setting", "setting"),
         (call("homeassistant.turn_on", entity_id="switch.relay"), "once", "once"),
-        (call("homeassistant.turn_on", entity_id="group.old"), "once", "setting"),
+        (call("homeassistant.turn_on", entity_id="group.old"), "setting", "setting"),
         ({"scene": "scene.lights"}, "setting", "setting"),
         (call("scene.turn_on", entity_id="scene.lights"), "setting", "setting"),
         ({"scene": "scene.relay"}, "once", "once"),

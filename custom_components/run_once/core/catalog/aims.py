@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..model.keys import digest
-from .kinds import goal_of, is_message, sets_state
+from .kinds import Device, Kind, goal_of, is_message, kind_of, sets_state
 
 _STATE = "state"
 _NO_STATE = ("unavailable", "unknown")
@@ -22,7 +22,15 @@ _PARTS: dict[str, tuple[str, ...]] = {
     "source": ("source",),
     "fan_mode": ("fan_mode",),
     "preset_mode": ("preset_mode",),
+    "fan_speed": ("fan_speed",),
+    "swing_horizontal": ("swing_horizontal_mode",),
     "swing": ("swing_mode",),
+    "shuffle": ("shuffle",),
+    "repeat": ("repeat",),
+    "join": ("group_members",),
+    "playlist": (),
+    "set_options": (),
+    "motion_detection": (),
     "sound_mode": ("sound_mode",),
     "away_mode": ("away_mode",),
     "set_mode": ("mode",),
@@ -32,6 +40,8 @@ _WITH_THE_STATE = ("brightness", "percentage", "current_position")
 # A change from one of these only ends an earlier change.
 _ON_THE_WAY = ("opening", "closing", "locking", "unlocking", "arming", "disarming")
 _OFF_ENDINGS = (".turn_off", ".close_valve", ".close_cover", ".lock", ".cancel")
+# These end what a player, a vacuum or a mower is doing, and leave it switched on.
+_HALTS = (".media_pause", ".media_stop", ".pause", ".stop", ".return_to_base", ".dock")
 _NOT_THE_GOAL = {"code", "transition"}
 # An action that switches off or shuts when its field is zero.
 _LEVELS = {
@@ -51,6 +61,12 @@ class Aim:
     entity_id: str = ""
     device_class: str | None = None
     is_available: bool = True
+    device: Device | None = None
+
+    @property
+    def kind(self) -> Kind:
+        """The effect of making the call a second time."""
+        return kind_of(self.action, self.data, self.device)
 
     @property
     def is_command(self) -> bool:
@@ -82,7 +98,8 @@ class Aim:
     @property
     def spares_returns(self) -> bool:
         """Whether the call is dropped for an entity that a person may give power."""
-        return self.is_off and self.entity_id.startswith(("light.", "media_player."))
+        ends = self.is_off or self.action.endswith(_HALTS)
+        return ends and self.entity_id.startswith(("light.", "media_player."))
 
     @property
     def is_relative(self) -> bool:
@@ -104,6 +121,9 @@ class Aim:
     def reverses(self, earlier_goal: str) -> bool:
         """Whether the call undoes an earlier call for the same thing."""
         if not (earlier_goal and self.goal) or earlier_goal == self.goal:
+            return False
+        if earlier_goal.endswith(_HALTS):
+            # Nobody is harmed by a pause that lasts, and a start must not come late.
             return False
         # A level or a mode does not undo switching on.
         goals = earlier_goal, self.goal

@@ -9,6 +9,8 @@ from ..redaction import redact
 from .aims import Aim
 from .kinds import Goal, Kind, strictest
 
+_SHOW_AS = 'If {} is a plug, set its "Show as" to Outlet, and such a call is retried'
+
 
 @dataclass(slots=True)
 class Target:
@@ -36,6 +38,8 @@ class Target:
     device_class: str | None = None
     # The entity is away, perhaps only because Home Assistant has just started.
     is_loading: bool = False
+    # The call would be a setting, if the switch were shown as an outlet.
+    needs_show_as: bool = False
 
     @property
     def aim(self) -> Aim:
@@ -144,16 +148,25 @@ def judge_call(evidence: Evidence) -> CallResult:
         kinds[call] = strictest(own, *(kinds[child] for child in inner[call]))
         if call.parent is not None:
             inner[call.parent].append(call)
-    first = calls[0]
+    first, targets = calls[0], _targets(inner, kinds)
     return CallResult(
         first.action,
         first.data,
         kinds[first],
-        _failure_of_step(evidence, inner),
-        _targets(inner, kinds),
+        _with_advice(_failure_of_step(evidence, inner), targets),
+        targets,
         next((call.status for call in reversed(calls) if call.status), None),
         {entity_id for call in calls for entity_id in call.relays},
     )
+
+
+def _with_advice(failure: Failure | None, targets: list[Target]) -> Failure | None:
+    """Tell a person who has to settle a doubt how to be spared the next."""
+    switches = [target.entity_id for target in targets if target.needs_show_as]
+    if failure is None or not failure.doubt or not switches:
+        return failure
+    advice = _SHOW_AS.format(switches[0])
+    return replace(failure, error=f"{failure.error.rstrip('.')}. {advice}")
 
 
 def _failure_of_step(

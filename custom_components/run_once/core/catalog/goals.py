@@ -28,7 +28,9 @@ _TEMPERATURES = ("temperature", "target_temp_low", "target_temp_high")
 _TOLERANCES = {
     "brightness": 13,
     "current_position": 3,
+    "current_tilt_position": 5,
     "humidity": 2.5,
+    "percentage": 1,
     "volume_level": 0.025,
 }
 
@@ -95,6 +97,20 @@ def opened(_: _Data) -> Goal:
     return {"state": ["open"], "attributes": wanted, "moving": "opening"}
 
 
+def muted(data: _Data) -> Goal | None:
+    """Return the goal of muting a player, or of ending that."""
+    value = data.get("is_volume_muted")
+    return (
+        {"attributes": {"is_volume_muted": value}} if isinstance(value, bool) else None
+    )
+
+
+def fan_on(data: _Data) -> Goal | None:
+    """Return the goal of turning a fan on, which at 0% is to be off."""
+    speed = _number(data.get("percentage", 100))
+    return None if speed is None else {"state": ["on" if speed else "off"]}
+
+
 def _fades_slowly(data: _Data) -> bool:
     seconds = _number(data.get("transition", 0))
     return seconds is None or seconds > _SHORT_FADE
@@ -123,11 +139,9 @@ def light_on(data: _Data) -> Goal | None:
 def _tolerance(name: str, wanted: float, attributes: _Data) -> float:
     if name in _TEMPERATURES:
         step = _number(attributes.get("target_temp_step")) or 1
+        # A thermostat may round down, so anything less than a step is near enough.
         # Fahrenheit is rounded twice, on its way to a Celsius device and back.
-        return max(step / 2, 1 if wanted > _FAHRENHEIT_FROM else 0.05)
-    if name == "percentage":
-        # A fan takes the next speed up, which is less than one step away.
-        return max((_number(attributes.get("percentage_step")) or 1) - 1, 1)
+        return max(step * 0.95, 1 if wanted > _FAHRENHEIT_FROM else 0.05)
     if name == "number":
         return (_number(attributes.get("step")) or 0) / 2
     return _TOLERANCES.get(name, 0)
@@ -139,7 +153,17 @@ def _matches(name: str, wanted: Any, shown: Any, attributes: _Data) -> bool:
         return str(wanted).casefold() == str(shown).casefold()
     if name == "brightness" and target <= actual <= _HIGHEST_FLOOR:
         return True
+    if name == "percentage" and (step := _number(attributes.get("percentage_step"))):
+        # A fan takes the nearest of its speeds, or the next one up.
+        speeds = round(target / step), math.ceil(target / step - 1e-6)
+        if round(actual / step) in speeds:
+            return True
     return abs(target - actual) <= _tolerance(name, target, attributes) + 1e-6
+
+
+def _shown(name: str, state: str, attributes: _Data) -> Any:
+    """Return an attribute. A fan that is off may go on reporting its last speed."""
+    return 0 if (name, state) == ("percentage", "off") else attributes.get(name)
 
 
 def has_arrived(goal: Goal, state: str, attributes: _Data) -> bool:
@@ -153,7 +177,7 @@ def has_arrived(goal: Goal, state: str, attributes: _Data) -> bool:
     if "number" in goal and not _matches("number", goal["number"], state, attributes):
         return False
     return all(
-        (shown := attributes.get(name)) is None
+        (shown := _shown(name, state, attributes)) is None
         or _matches(name, wanted, shown, attributes)
         for name, wanted in goal.get("attributes", {}).items()
     )
@@ -179,6 +203,6 @@ def look_of(goal: Goal, state: str, attributes: _Data) -> str:
     parts += [
         f"{name} {shown}"
         for name in goal.get("attributes", ())
-        if (shown := attributes.get(name)) is not None
+        if (shown := _shown(name, state, attributes)) is not None
     ]
     return ", ".join(parts)

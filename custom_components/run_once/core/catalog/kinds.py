@@ -1,12 +1,10 @@
-"""The table of kinds: which actions may be repeated, and what each should achieve."""
+"""Tells from the table and from its target whether a call may be repeated."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from . import goals
-from .goals import Goal, attribute, has_arrived, look_of, state, state_from
+from .goals import Goal, can_show, has_arrived, look_of
+from .table import TABLE, UNKNOWN, Kind
 
 __all__ = [
     "Goal",
@@ -23,120 +21,36 @@ __all__ = [
 ]
 
 
-class Kind(StrEnum):
-    """The effect of making a call a second time."""
+class Device(NamedTuple):
+    """What Home Assistant knows of an entity, before a call."""
 
-    # The repeat changes nothing, or only adds a line to a log.
-    READ = "read"
-    # The repeat leaves things as the first call left them.
-    SETTING = "setting"
-    # The repeat may act twice.
-    ONCE = "once"
-
-
-@dataclass(frozen=True, slots=True)
-class _Row:
-    kind: Kind
-    goal: Callable[[Mapping[str, Any]], Goal | None] | None = None
-    # With any of these fields the call is relative, or a signal, and so `ONCE`.
-    unless: tuple[str, ...] = ()
-    # The action writes a log line, which a resume does not write again.
-    logs: bool = False
+    # The integration that provides the entity.
+    platform: str | None
+    state: str
+    attributes: Mapping[str, Any]
+    # The entity runs the user's actions, and each is seen and judged as a call.
+    is_transparent: bool = False
 
 
-_READ = _Row(Kind.READ)
-_LOG = _Row(Kind.READ, logs=True)
-_UNKNOWN = _Row(Kind.ONCE)
-_OFF = _Row(Kind.SETTING, state("off"))
-_ON_ONCE = _Row(Kind.ONCE, state("on"))
-# The action switches on, but no single state shows the result.
-_ON_UNSEEN = _Row(Kind.ONCE)
-_STEPS = ("brightness_step", "brightness_step_pct", "flash")
-_SET, _ONCE = Kind.SETTING, Kind.ONCE
-
-# An action that is not here, such as a press, is `ONCE`, and no command stands for it.
-_TABLE: dict[str, _Row] = {
-    "alarm_control_panel.alarm_arm_away": _Row(_ONCE, state("armed_away", "arming")),
-    "alarm_control_panel.alarm_arm_home": _Row(_ONCE, state("armed_home", "arming")),
-    "alarm_control_panel.alarm_arm_night": _Row(_ONCE, state("armed_night", "arming")),
-    "alarm_control_panel.alarm_disarm": _Row(_ONCE, state("disarmed", "disarming")),
-    "automation.turn_off": _Row(_SET, state("off")),
-    "automation.turn_on": _Row(_SET, state("on")),
-    "camera.turn_off": _Row(_SET),
-    "camera.turn_on": _ON_UNSEEN,
-    "climate.set_fan_mode": _Row(_SET, attribute("fan_mode")),
-    "climate.set_humidity": _Row(_SET, attribute("humidity")),
-    "climate.set_hvac_mode": _Row(_SET, state_from("hvac_mode")),
-    # Many thermostats turn a preset into a temperature, and report no preset.
-    "climate.set_preset_mode": _Row(_SET),
-    "climate.set_swing_mode": _Row(_SET, attribute("swing_mode")),
-    "climate.set_temperature": _Row(_SET, goals.temperatures),
-    "climate.turn_off": _OFF,
-    "climate.turn_on": _ON_UNSEEN,
-    "counter.reset": _Row(_SET),
-    "counter.set_value": _Row(_SET, goals.number),
-    "cover.close_cover": _Row(_ONCE, goals.closed),
-    "cover.open_cover": _Row(_ONCE, goals.opened),
-    "cover.set_cover_position": _Row(_ONCE, attribute("current_position", "position")),
-    "date.set_value": _Row(_SET),
-    "datetime.set_value": _Row(_SET),
-    "fan.oscillate": _Row(_SET),
-    "fan.set_direction": _Row(_SET, attribute("direction")),
-    "fan.set_percentage": _Row(_SET, attribute("percentage")),
-    "fan.set_preset_mode": _Row(_SET, attribute("preset_mode")),
-    "fan.turn_off": _OFF,
-    "fan.turn_on": _ON_ONCE,
-    # All that it can pass on is some domain's `turn_off`.
-    "homeassistant.turn_off": _Row(_SET),
-    "homeassistant.turn_on": _ON_UNSEEN,
-    "homeassistant.update_entity": _READ,
-    "humidifier.set_humidity": _Row(_SET, attribute("humidity")),
-    "humidifier.set_mode": _Row(_SET, attribute("mode")),
-    "humidifier.turn_off": _OFF,
-    "humidifier.turn_on": _ON_ONCE,
-    "input_boolean.turn_off": _OFF,
-    "input_boolean.turn_on": _Row(_SET, state("on")),
-    "input_datetime.set_datetime": _Row(_SET),
-    "input_number.set_value": _Row(_SET, goals.number),
-    "input_select.select_option": _Row(_SET, state_from("option")),
-    "input_text.set_value": _Row(_SET),
-    "light.turn_off": _Row(_SET, goals.light_off, unless=("flash",)),
-    "light.turn_on": _Row(_SET, goals.light_on, unless=_STEPS),
-    "lock.lock": _Row(_SET, state("locked")),
-    "lock.unlock": _Row(_ONCE, state("unlocked", "open")),
-    "logbook.log": _LOG,
-    "media_player.select_sound_mode": _Row(_SET),
-    "media_player.select_source": _Row(_SET),
-    "media_player.turn_off": _Row(_SET, state("off", "standby", "idle")),
-    "media_player.turn_on": _ON_UNSEEN,
-    "media_player.volume_mute": _Row(_SET),
-    "media_player.volume_set": _Row(_SET, attribute("volume_level")),
-    "number.set_value": _Row(_SET, goals.number),
-    "persistent_notification.dismiss": _Row(_SET),
-    "remote.turn_off": _Row(_SET),
-    "remote.turn_on": _ON_UNSEEN,
-    "scene.turn_on": _ON_UNSEEN,
-    "script.turn_off": _Row(_SET),
-    "select.select_option": _Row(_SET, state_from("option")),
-    "siren.turn_off": _OFF,
-    "siren.turn_on": _ON_ONCE,
-    "switch.turn_off": _OFF,
-    "switch.turn_on": _ON_ONCE,
-    "system_log.write": _LOG,
-    "text.set_value": _Row(_SET),
-    "time.set_value": _Row(_SET),
-    "timer.cancel": _Row(_SET),
-    "valve.close_valve": _Row(_SET, goals.closed),
-    "valve.open_valve": _Row(_ONCE, goals.opened),
-    "valve.set_valve_position": _Row(_ONCE, attribute("current_position", "position")),
-    "water_heater.set_away_mode": _Row(_SET),
-    "water_heater.set_operation_mode": _Row(_SET, state_from("operation_mode")),
-    "water_heater.set_temperature": _Row(_SET, goals.temperatures),
-    "water_heater.turn_off": _Row(_SET),
-    "water_heater.turn_on": _ON_UNSEEN,
+# Their entities run the user's own actions, commands or codes.
+_RUN_ANYTHING = {"command_line", "kodi", "template", "universal", "wake_on_lan"}
+# They press a key that toggles, and not all of them admit to an assumed state.
+_PRESS_KEYS = {
+    "androidtv",
+    "androidtv_remote",
+    "horizon",
+    "huum",
+    "lg_netcast",
+    "panasonic_bluray",
+    "panasonic_viera",
+    "samsungtv",
+    "sky_remote",
+    "ziggo_mediabox_xl",
 }
-
-SET_DOMAINS = frozenset(action.partition(".")[0] for action in _TABLE)
+_OPPOSITES = {"on": "off", "off": "on"}
+SET_DOMAINS = frozenset(
+    action.partition(".")[0] for action, facts in TABLE.items() if facts.sets_state
+)
 # Each is the start of an action's name.
 _MESSAGES = (
     "notify.",
@@ -178,37 +92,66 @@ def strictest(*kinds: Kind) -> Kind:
 
 
 def kind_of(
-    action: str, data: Mapping[str, Any], *, response_only: bool = False
+    action: str,
+    data: Mapping[str, Any],
+    device: Device | None = None,
+    *,
+    response_only: bool = False,
 ) -> Kind:
-    """Return the kind of a call. Its values may be templates, not yet rendered.
+    """Return the kind of a call for one entity. Its values may be unrendered templates.
 
     `response_only` says that the action cannot be called without taking its response.
     """
     if response_only and _is_named_as_read(action):
         return Kind.READ
-    if action == "homeassistant.turn_on":
-        return _kind_of_turning_on(data)
-    row = _TABLE.get(action, _UNKNOWN)
-    return Kind.ONCE if any(name in data for name in row.unless) else row.kind
+    facts = TABLE.get(action, UNKNOWN)
+    if facts.kind is not Kind.SETTING:
+        return facts.kind
+    if any(name in data for name in facts.unless):
+        return Kind.ONCE
+    if device is None:
+        return Kind.ONCE if facts.only_for or facts.must_change else Kind.SETTING
+    is_harmless = (
+        _takes_settings(device)
+        and (
+            not facts.only_for
+            or device.attributes.get("device_class") in facts.only_for
+        )
+        and (not facts.must_change or _would_change(goal_of(action, data), device))
+    )
+    return Kind.SETTING if is_harmless else Kind.ONCE
+
+
+def may_be_setting(action: str) -> bool:
+    """Return whether the kind of an action's call depends on its targets."""
+    relays = action in ("homeassistant.turn_on", "scene.turn_on")
+    return relays or TABLE.get(action, UNKNOWN).kind is Kind.SETTING
+
+
+def _takes_settings(device: Device) -> bool:
+    """Return whether a device is told the state to be in, and not a key or a script."""
+    if device.attributes.get("assumed_state") or device.platform in _PRESS_KEYS:
+        return False
+    return device.is_transparent or device.platform not in _RUN_ANYTHING
+
+
+def _would_change(goal: Goal | None, device: Device) -> bool:
+    """Return whether a device's state would show that the device has obeyed."""
+    if goal is None or device.state in ("unknown", "unavailable"):
+        return False
+    return not has_arrived(goal, device.state, device.attributes)
+
+
+def needs_show_as(action: str, device: Device) -> bool:
+    """Return whether a call is a once call only because its switch is no outlet."""
+    is_outlet = device.attributes.get("device_class") == "outlet"
+    return action == "switch.turn_on" and not is_outlet and _takes_settings(device)
 
 
 def _is_named_as_read(action: str) -> bool:
     """Return whether an action's only verb reads. In `add_to_list`, list is a noun."""
     verb, *rest = action.partition(".")[2].split("_")
     return verb in _READ_VERBS and _CONJUNCTIONS.isdisjoint(rest)
-
-
-def _kind_of_turning_on(data: Mapping[str, Any]) -> Kind:
-    """Return the kind by the named entities. An area or template may hold a relay."""
-    named = _as_list(data.get("entity_id"))
-    if not named or any(name in data for name in _SETS_OF_ENTITIES):
-        return Kind.ONCE
-    domains = {
-        name.partition(".")[0] if isinstance(name, str) else "" for name in named
-    }
-    if "homeassistant" in domains:
-        return Kind.ONCE
-    return strictest(*(kind_of(f"{domain}.turn_on", data) for domain in domains))
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -221,20 +164,34 @@ def _as_list(value: Any) -> list[Any]:
 
 def goal_of(action: str, data: Mapping[str, Any]) -> Goal | None:
     """Return the state that shows that an entity has obeyed a call."""
-    row = _TABLE.get(action, _UNKNOWN)
-    if row.goal is None or any(name in data for name in row.unless):
+    facts = TABLE.get(action, UNKNOWN)
+    if facts.goal is None or any(name in data for name in facts.unless):
         return None
-    return row.goal(data)
+    return facts.goal(data)
+
+
+def goal_for(action: str, data: Mapping[str, Any], device: Device) -> Goal | None:
+    """Return a call's goal for one entity, if the entity's state can show that goal."""
+    domain, _, name = action.partition(".")
+    if name == "toggle" and device.state in _OPPOSITES:
+        action = f"{domain}.turn_{_OPPOSITES[device.state]}"
+    goal = goal_of(action, data)
+    return goal if goal and can_show(goal, device.state, device.attributes) else None
+
+
+def may_have_goal(action: str) -> bool:
+    """Return whether a state may show that some call of an action has worked."""
+    return TABLE.get(action, UNKNOWN).goal is not None or action.endswith(".toggle")
 
 
 def sets_state(action: str) -> bool:
     """Return whether a newer command to the same entity stands for a call."""
-    return action in _TABLE or action.endswith(".toggle")
+    return TABLE.get(action, UNKNOWN).sets_state or action.endswith(".toggle")
 
 
 def is_logging(action: str) -> bool:
     """Return whether an action only writes a line to a log."""
-    return _TABLE.get(action, _UNKNOWN).logs
+    return TABLE.get(action, UNKNOWN).logs
 
 
 def stops_home_assistant(action: str) -> bool:

@@ -83,7 +83,7 @@ _TABLE: tuple[tuple[Row, str, Callable[[Case], bool]], ...] = (
         "*.turn_off *.set_*_mode fan.*",
         lambda case: case.emergency and case.aim.is_off,
     ),
-    (Row.MOMENT, "*.toggle *.toggle_* *.press remote.send_command", _always),
+    (Row.MOMENT, "*.toggle *.toggle_* *.press remote.*_command", _always),
     (Row.MOMENT, "*.increment *.decrement *.increase_* *.decrease_*", _always),
     (Row.MOMENT, "*.select_next *.select_previous *.volume_up *.volume_down", _always),
     (
@@ -93,6 +93,8 @@ _TABLE: tuple[tuple[Row, str, Callable[[Case], bool]], ...] = (
     ),
     (Row.MOMENT, "tts.* assist_satellite.* chime_tts.* notify.alexa_media*", _always),
     (Row.MOMENT, "siren.turn_on *.play_announcement *.announce", _always),
+    (Row.MOMENT, "vacuum.locate *.media_seek camera.play_stream", _always),
+    (Row.MOMENT, "timer_list.add_time timer_list.subtract_time", _always),
     (Row.MOMENT, "notify.*", _speaks),
     (Row.MOMENT, "light.*", lambda case: case.aim.is_relative),
     (Row.LASTING, "*", lambda case: is_message(case.aim.action)),

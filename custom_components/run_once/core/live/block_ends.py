@@ -71,12 +71,13 @@ def _end_stopped_run(
         and (entry.is_asleep or entry.status is Status.HALTED)
         for _, entry in branch.walk()
     )
+    by_itself = timed_out or end.unanswered or end.stopped
     restarts = own and restarts_at_claim(attempt.journal, policy)
     if how is How.ENDED or (how is not None and policy.always_finish and own):
         attempt.interrupted = True
     elif attempt.halted or (restarts and not end.stopped):
         return
-    elif how is not None or ((timed_out or end.stopped) and not _has_failed(branch)):
+    elif how is not None or (by_itself and not _has_failed(branch)):
         # A run that was switched off before it did anything is not finished.
         if how is How.SWITCHED_OFF and own and not attempt.journal.must_resume:
             attempt.interrupted = True

@@ -5,7 +5,7 @@ from secrets import token_hex
 
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult, Target
-from ..catalog.kinds import Kind, kind_of
+from ..catalog.kinds import Kind
 from ..catalog.urgency import is_urgent_call
 from ..model.entries import Entry, without_rounds
 from ..model.failures import Cause, Doubt, Failure
@@ -68,7 +68,7 @@ def note_refused(
             entity_id=aim.entity_id,
             action=aim.action,
             data=attempt.save(aim.data) or Saved.of("{}"),
-            kind=kind_of(aim.action, aim.data),
+            kind=aim.kind,
             stage=Stage.LOST,
             place=place,
             row=row_for(attempt, aim),

@@ -105,13 +105,16 @@ def _repeat(attempt: Attempt, entry: Entry, place: str) -> Repeat:
         for command in attempt.journal.commands.values()
         if command.place == place
     ]
-    if (
-        entry.kind is Kind.SETTING
-        and len({(command.action, command.data) for command in left}) == 1
-    ):
-        return Repeat(
-            left[0].action, left[0].data, [command.entity_id for command in left]
-        )
+    # This action passes the same data on to each entity's own domain.
+    to_any = entry.action.startswith("homeassistant.")
+    calls = {
+        (command.action.partition(".")[2] if to_any else command.action, command.data)
+        for command in left
+    }
+    if len(calls) == 1:
+        ((name, data),) = calls
+        action = f"homeassistant.{name}" if to_any else name
+        return Repeat(action, data, [command.entity_id for command in left])
     return Repeat(entry.action, entry.saved)
 
 

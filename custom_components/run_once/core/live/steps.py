@@ -179,6 +179,8 @@ class BlockEnd:
     broken: bool = False
     stopped: bool = False
     timed_out: bool = False
+    # Nobody has answered a question, which ends a run as a wait's timeout does.
+    unanswered: bool = False
     # Why its run was told to stop, if it was.
     cut_off: How | None = None
     # Stopping a script also cancels the steps that wait for that script.

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from ..catalog.aims import Aim
-from ..catalog.kinds import Goal, Kind, has_arrived, look_of
+from ..catalog.kinds import Goal, Kind, has_arrived, look_of, sets_state
 from ..catalog.lateness import SECONDS, Row
 from ..model.failures import Cause, Doubt, Failure
 from ..model.saved import Saved
@@ -216,9 +216,9 @@ def after_newer_command(
     command: Command, newer: Aim, state: EntityState, *, is_own: bool = False
 ) -> Command | End:
     """Return a command's next stage, or its end, when its entity gets another."""
-    toggles = command.action.endswith(".toggle") and command.stage is not Stage.SENDING
-    if command.kind is Kind.ONCE and command.goal is None and not toggles:
-        # A second message or press does not stand for the first.
+    is_unseen = command.stage is Stage.SENDING and command.goal is None
+    if is_unseen or not sets_state(command.action):
+        # A second message, press or snapshot does not stand for the first.
         return command
     if command.kind is Kind.ONCE and command.stage is Stage.WITH_STEP:
         return End.FORGOTTEN

@@ -24,7 +24,7 @@ from homeassistant.helpers.event import async_track_state_change_event
 
 from ...const import LOGGER
 from ...core.catalog.aims import Aim
-from ...core.catalog.kinds import Kind, kind_of
+from ...core.catalog.kinds import Kind, kind_of, strictest
 from ...core.catalog.lateness import Case, row_of
 from ...core.model.failures import Cause, Failure
 from ...core.model.journal import Journal
@@ -342,6 +342,8 @@ class Confirmations:
             del self._sending[context.id]
         missed = any(not target.reached for target in result.targets)
         failure = result.failure or (rules.unavailable(command) if missed else None)
+        # An entity that was missing could not say what sort of device it is.
+        command = replace(command, kind=strictest(command.kind, result.kind))
         return rules.after_send(command, failure, before, self._now())
 
     async def _reason_not_to_send(self, watch: _Watch) -> str | None:

@@ -8,7 +8,7 @@ from homeassistant.helpers.entity import Entity
 
 from ...core.catalog.aims import Aim
 from ...core.catalog.calls import CallResult
-from ...core.catalog.kinds import Kind, is_message, kind_of, sets_state
+from ...core.catalog.kinds import Kind, is_message, sets_state
 from ...core.live import late_steps, step_commands, step_starts
 from ...core.live.late_steps import LateCall
 from ...core.live.steps import StepStart
@@ -39,7 +39,7 @@ def still_hold(
 def touch_of(aim: Aim, due_at: float, actor: str) -> Touch:
     """Return a late call as a touch, to compare with the newest touch of its thing."""
     # A relay that somebody has pulsed for the same goal must not be pulsed again.
-    acts_twice = aim.is_available and kind_of(aim.action, aim.data) is Kind.ONCE
+    acts_twice = aim.is_available and aim.kind is Kind.ONCE
     return Touch(due_at, actor, "" if acts_twice else aim.goal)
 
 

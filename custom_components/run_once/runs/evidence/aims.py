@@ -18,8 +18,8 @@ from homeassistant.helpers.target import (
 from homeassistant.helpers.typing import ConfigType, TemplateVarsType
 
 from ...core.catalog.aims import Aim
-from .call_kinds import action_of_device, scene_states
-from .call_targets import FOR_ANY_DOMAIN, TARGET_FIELDS, members_of, takes_entities
+from .call_kinds import TARGET_FIELDS, action_of_device, device_of, scene_states
+from .call_targets import FOR_ANY_DOMAIN, members_of, takes_entities
 
 SETS = TARGET_FIELDS - {"entity_id", "metadata"}
 # The call with which a scene brings about a state, where that is not `turn_on`.
@@ -41,12 +41,12 @@ _FOR_STATE = {
 
 def aim_at(hass: HomeAssistant, entity_id: str, action: str, data: Any) -> Aim:
     """Return the aim of a call for one entity."""
-    state = hass.states.get(entity_id)
+    device = device_of(hass, entity_id)
     if action in FOR_ANY_DOMAIN:
         action = f"{entity_id.partition('.')[0]}.{action.partition('.')[2]}"
-    kind = state.attributes.get("device_class") if state else None
-    there = state is not None and state.state != STATE_UNAVAILABLE
-    return Aim(action, data, entity_id, kind, there)
+    device_class = device.attributes.get("device_class")
+    there = device.state != STATE_UNAVAILABLE
+    return Aim(action, data, entity_id, device_class, there, device)
 
 
 def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> list[str]:

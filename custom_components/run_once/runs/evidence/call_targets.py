@@ -19,13 +19,28 @@ from homeassistant.helpers.template import is_complex
 from homeassistant.helpers.typing import ConfigType, TemplateVarsType
 
 from ...core.catalog.calls import Call, Target
-from ...core.catalog.goals import can_show
-from ...core.catalog.kinds import goal_of, look_of, makes_one_request
-from .call_kinds import entity_of, kind_of_call, scene_states, service_of
-
-TARGET_FIELDS = frozenset(
-    {"entity_id", "device_id", "area_id", "floor_id", "label_id", "exclude", "metadata"}
+from ...core.catalog.kinds import (
+    Device,
+    goal_for,
+    kind_of,
+    look_of,
+    makes_one_request,
+    may_be_setting,
+    may_have_goal,
+    needs_show_as,
+    strictest,
 )
+from .call_kinds import (
+    TARGET_FIELDS,
+    device_of,
+    entity_of,
+    kind_for_entities,
+    kind_of_call,
+    platform_of,
+    scene_states,
+    service_of,
+)
+
 FOR_ANY_DOMAIN = frozenset(
     {"homeassistant.turn_on", "homeassistant.turn_off", "homeassistant.toggle"}
 )
@@ -63,7 +78,7 @@ def takes_entities(hass: HomeAssistant, action: str) -> bool:
 def targets_of_step(hass: HomeAssistant, config: ConfigType) -> list[Target]:
     """Return the entities that a step names for a call whose state shows its effect."""
     action = config.get("action")
-    if not isinstance(action, str) or goal_of(action, {}) is None or is_complex(config):
+    if not isinstance(action, str) or not may_have_goal(action) or is_complex(config):
         return []
     call = _call_of_step(hass, config, None)
     return call.targets if call else []
@@ -77,7 +92,7 @@ def members_of(hass: HomeAssistant, entity_ids: Iterable[str]) -> set[str]:
             seen.add(entity_id)
             state = hass.states.get(entity_id)
             inner = state.attributes.get("entity_id") if state else None
-            passes_on = _platform_of(hass, entity_id) in ("group", "homeassistant")
+            passes_on = platform_of(hass, entity_id) in ("group", "homeassistant")
             if passes_on and isinstance(inner, list | tuple):
                 left += inner
             else:
@@ -161,8 +176,8 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
     serving = set()
     forwarding = 0
     for entity_id in sorted(selected.referenced | selected.indirectly_referenced):
-        state = hass.states.get(entity_id)
-        platform = _platform_of(hass, entity_id)
+        state, device = hass.states.get(entity_id), device_of(hass, entity_id)
+        platform = device.platform
         if not _can_take(hass, call.action, entity_id, platform):
             if entity_id in named:
                 call.unreachable.append(entity_id)
@@ -171,7 +186,9 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
             continue
         if _is_unnamed(hass, call, entity_id, selection, named):
             call.unnamed.add(entity_id)
-        call.targets.append(_target(call, entity_id, data, state))
+        if platform == "template":
+            device = device._replace(is_transparent=_only_makes_calls(hass, entity_id))
+        call.targets.append(_target(hass, call, entity_id, data, device))
         if not _is_available(state):
             continue
         if call.action in FOR_ANY_DOMAIN or platform in _RELAYS:
@@ -179,37 +196,37 @@ def _add_targets(hass: HomeAssistant, call: Call, service: Service) -> set[str]:
             forwarding += 1
         elif platform == "template":
             call.scripted.add(entity_id)
-            forwarding += _only_makes_calls(hass, entity_id)
+            forwarding += device.is_transparent
         else:
             serving.add(platform or domain)
+    if call.targets:
+        call.kind = strictest(*(target.kind for target in call.targets))
     call.only_forwards = forwarding == call.reached > 0
     call.one_request = serving == {"rest"} or makes_one_request(call.action, data)
     return serving
 
 
 def _target(
-    call: Call, entity_id: str, data: dict[str, Any], state: State | None
+    hass: HomeAssistant,
+    call: Call,
+    entity_id: str,
+    data: dict[str, Any],
+    device: Device,
 ) -> Target:
-    goal, before = goal_of(call.action, data), None
-    if goal is not None and state is not None:
-        if can_show(goal, state.state, state.attributes):
-            before = look_of(goal, state.state, state.attributes)
-        else:
-            goal = None
-    target = Target(
-        entity_id, call.action, data, call.kind, goal, before, _is_available(state)
-    )
-    target.device_class = state.attributes.get("device_class") if state else None
+    state, action = hass.states.get(entity_id), call.action
+    if not may_be_setting(action):
+        kind = call.kind
+    elif device.is_transparent and action not in FOR_ANY_DOMAIN:
+        kind = kind_of(action, data, device)
+    else:
+        kind = kind_for_entities(hass, action, data, [entity_id])
+    goal = goal_for(action, data, device)
+    before = look_of(goal, device.state, device.attributes) if goal and state else None
+    target = Target(entity_id, action, data, kind, goal, before, _is_available(state))
+    target.device_class = device.attributes.get("device_class")
     target.changed_at = state.last_changed_timestamp if state else None
+    target.needs_show_as = needs_show_as(action, device)
     return target
-
-
-def _platform_of(hass: HomeAssistant, entity_id: str) -> str | None:
-    """Return the integration that provides an entity, loaded or not."""
-    if (entity := entity_of(hass, entity_id)) and entity.platform:
-        return entity.platform.platform_name
-    entry = er.async_get(hass).async_get(entity_id)
-    return entry.platform if entry else None
 
 
 def _only_makes_calls(hass: HomeAssistant, entity_id: str) -> bool:
@@ -267,7 +284,7 @@ def _is_unnamed(
         if entity_id in parent.unnamed or parent.action in FOR_ANY_DOMAIN:
             return entity_id in parent.unnamed
         if any(
-            passer in parent.unnamed or _platform_of(hass, passer) == "group"
+            passer in parent.unnamed or platform_of(hass, passer) == "group"
             for passer in parent.relays | parent.scripted
         ):
             return True

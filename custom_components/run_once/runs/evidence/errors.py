@@ -93,6 +93,7 @@ _STATUSES = {
     "telegram.InvalidToken": HTTPStatus.UNAUTHORIZED,
     "telegram.RetryAfter": HTTPStatus.TOO_MANY_REQUESTS,
 }
+_NO_ANSWER = (("No answer from question",), ("No answer from satellite",))
 _SMTP_TEMPORARY = 400
 _SMTP_PERMANENT = 500
 
@@ -118,6 +119,15 @@ def describe(error: BaseException) -> str:
         # Some errors cannot print themselves, such as aiohttp's without a request.
         text = ""
     return quoted(text or type(error).__name__)
+
+
+def is_unanswered(error: BaseException | None) -> bool:
+    """Return whether an error only says that nobody has answered a question."""
+    if not isinstance(error, HomeAssistantError):
+        return False
+    key = error.translation_domain, error.translation_key
+    # In 2026.10 the error has no key.
+    return key == ("assist_satellite", "no_answer") or error.args in _NO_ANSWER
 
 
 def chain_of(error: BaseException) -> list[BaseException]:

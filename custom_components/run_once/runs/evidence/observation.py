@@ -24,7 +24,7 @@ from .call_errors import failure_before_call, problem_of_call
 from .call_kinds import kind_of_step
 from .call_logs import CallLogs
 from .call_targets import describe_call
-from .errors import chain_of
+from .errors import chain_of, is_unanswered
 from .events import listen_at_once
 
 _LOGGER = logging.getLogger(__name__)
@@ -213,6 +213,8 @@ class Observation:
             if raised is None or any(error in explained for error in chain_of(raised)):
                 continue
             explained.append(raised)
+            if is_unanswered(raised):
+                continue
             serving = self._calls[call].integrations
             problem = problem_of_call(self._hass, call, serving, raised)
             call.problems.insert(0, problem)

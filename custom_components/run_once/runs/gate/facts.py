@@ -12,7 +12,7 @@ from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
 from ...core.model.failures import Cause, Failure
 from ..config.entities import is_off
 from ..evidence.call_kinds import action_of_device, is_response_only, kind_of_step
-from ..evidence.errors import FailureError, describe
+from ..evidence.errors import FailureError, describe, is_unanswered
 from . import steering
 from .run import Block, Run, Step
 from .scripts import TURN_ON, missing_scripts, passes_on_errors, starts_runs
@@ -41,7 +41,7 @@ def start_of(step: Step, claiming: Run) -> StepStart:
     return StepStart(
         role,
         step.called or _name_of(step),
-        kind=kind_of_step(step.run.hass, step.config),
+        kind=kind_of_step(step.run.hass, step.config, step.variables),
         shape=plan.shape(step.path),
         is_last=_is_last(step, claiming),
         answers=plan.response_in_use(step.path),
@@ -171,6 +171,7 @@ def block_end_of(block: Block) -> BlockEnd:
         broken=block.broken,
         stopped=block.stopped,
         timed_out=isinstance(error, TimeoutError),
+        unanswered=is_unanswered(error),
         cut_off=block.run.why_cut_off() if block.run.cut_off else None,
         cancelled=block.was_cancelled,
         raised=error,
