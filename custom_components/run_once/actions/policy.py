@@ -18,6 +18,7 @@ from ..core.model.records import FOREVER, Policy, Verification
 from ..core.rules.breaker import ASKING_FIELDS
 from ..engine import Engine
 from ..engine.live.requests import default_scope
+from ..runs.config.entities import entities_named_in
 from ..runs.config.triggers import place_in_log, trigger_of
 from ..runs.evidence.aims import aim_at
 from ..runs.gate.run import Run, Step
@@ -101,7 +102,7 @@ def _breaker_name(engine: Engine, data: Mapping[str, Any], scope: str) -> str | 
 
 def _planned_aims(run: Run) -> list[Aim]:
     """Return the aims of a run's effects. Covers are blinds if no door is named."""
-    named = (it for it in run.script.referenced_entities if it.startswith("cover."))
+    named = (it for it in entities_named_in(run.script) if it.startswith("cover."))
     moves = (aim_at(run.hass, entity_id, "cover.toggle", {}) for entity_id in named)
     kind = "door" if any(is_door(Case(aim)) for aim in moves) else "blind"
     return [Aim(action, device_class=kind) for action in run.plan.effects]

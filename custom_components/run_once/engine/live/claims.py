@@ -18,7 +18,7 @@ from ...core.model.origin import Origin
 from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.rules.queues import breaker_queue
 from ...core.rules.store_waits import RecentKeys, needs_store
-from ...runs.config.entities import scope_of_entity, script_of
+from ...runs.config.entities import entities_named_in, scope_of_entity, script_of
 from ...runs.config.triggers import trigger_of
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run, Step
@@ -192,7 +192,7 @@ class Claims:
             else self._access.now(),
         )
         if script := script_of(entity):
-            self._attempts.touch_log.keep(script.referenced_entities)
+            self._attempts.touch_log.keep(entities_named_in(script))
         await self._ask_or_defer(self._room.fit(request_of(ask, delivery)))
 
     def is_unhindered(self, step: Step, scope: str) -> bool:

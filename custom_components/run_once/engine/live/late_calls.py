@@ -17,6 +17,7 @@ from ...core.model.journal import Journal
 from ...core.model.keys import digest
 from ...core.rules.touches import Touch
 from ...runs.config.conditions import conditions_hold, trigger_holds
+from ...runs.config.entities import entities_named_in
 from ...runs.config.triggers import to_text, trigger_of
 from ...runs.evidence.aims import aims_of_call, call_of_step
 from ...runs.gate import modes, steering
@@ -140,7 +141,7 @@ class LateCalls:
         entry = attempt.tree.find(step)
         if entry is not None and entry.failure is not None:
             runs = {outer.run for outer in step.outwards()}
-            named = (name for run in runs for name in run.script.referenced_entities)
+            named = (name for run in runs for name in entities_named_in(run.script))
             self._log.keep({*named, entry.action, attempt.run.entity.entity_id})
 
 

@@ -20,6 +20,11 @@ def all_entities(hass: HomeAssistant, domain: str) -> list[Entity]:
     return list(component.entities) if component else []
 
 
+def entities_named_in(script: Script) -> list[str]:
+    """Return the entities that a script names. Home Assistant lists templates too."""
+    return [name for name in script.referenced_entities if isinstance(name, str)]
+
+
 def with_entity_id(hass: HomeAssistant, entity_id: str) -> Entity | None:
     """Return an automation or script."""
     component = hass.data.get(DATA_INSTANCES, {}).get(entity_id.partition(".")[0])

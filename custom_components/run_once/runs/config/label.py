@@ -7,7 +7,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
 
 from ...const import DOMAIN, LABEL
-from .entities import SCRIPT, script_of, with_entity_id, with_item_id
+from .entities import SCRIPT, entities_named_in, script_of, with_entity_id, with_item_id
 from .plan import plan_of
 from .steps import action_of, walk
 
@@ -63,7 +63,7 @@ def _called_scripts(entity: Entity) -> Iterator[Entity]:
     )
     by_target = (
         with_entity_id(hass, entity_id)
-        for entity_id in script.referenced_entities
+        for entity_id in entities_named_in(script)
         if entity_id.startswith(prefix)
     )
     return filter(None, (*by_action, *by_target))
