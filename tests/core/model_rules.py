@@ -28,8 +28,8 @@ from custom_components.run_once.core.rules.commands import (
     after_send,
     next_review,
     review,
-    unavailable,
 )
+from custom_components.run_once.core.rules.obeying import unavailable
 from custom_components.run_once.core.rules.queues import breaker_queue
 from custom_components.run_once.core.rules.store_waits import needs_store
 from custom_components.run_once.core.rules.transitions import use_breaker

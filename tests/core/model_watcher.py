@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from custom_components.run_once.core.catalog.aims import Aim
 from custom_components.run_once.core.catalog.kinds import Kind
+from custom_components.run_once.core.model.commands import Command, End, Send, Stage
 from custom_components.run_once.core.model.messages import CommandChange
-from custom_components.run_once.core.rules.commands import Command, End, Send, Stage
 
 from . import model_rules as rules
 from .model_calls import BUSY, FATES

@@ -6,9 +6,9 @@ from typing import Any
 
 from ..model.keys import digest
 from .kinds import Device, Kind, goal_of, is_message, kind_of, sets_state
+from .states import JAMMED, NO_STATE, ON_THE_WAY
 
 _STATE = "state"
-_NO_STATE = ("unavailable", "unknown")
 # The parts of an entity that are set apart from its state, by a word in the action's
 # name, and the attributes that show each part.
 _PARTS: dict[str, tuple[str, ...]] = {
@@ -37,8 +37,6 @@ _PARTS: dict[str, tuple[str, ...]] = {
 }
 # The command that switches an entity on sets these too.
 _WITH_THE_STATE = ("brightness", "percentage", "current_position")
-# A change from one of these only ends an earlier change.
-_ON_THE_WAY = ("opening", "closing", "locking", "unlocking", "arming", "disarming")
 _OFF_ENDINGS = (".turn_off", ".close_valve", ".close_cover", ".lock", ".cancel")
 # These end what a player, a vacuum or a mower is doing, and leave it switched on.
 _HALTS = (".media_pause", ".media_stop", ".pause", ".stop", ".return_to_base", ".dock")
@@ -138,7 +136,10 @@ def changed_things(
 ) -> Iterator[str]:
     """Yield the things of an entity that went from one known value to another."""
     (before, had), (after, has) = old, new
-    if before in _NO_STATE or after in _NO_STATE or before in _ON_THE_WAY:
+    if before in NO_STATE or after in NO_STATE:
+        return
+    # Such a change only ends an earlier change.
+    if before in ON_THE_WAY or JAMMED in (before, after):
         return
 
     def differs(names: tuple[str, ...]) -> bool:

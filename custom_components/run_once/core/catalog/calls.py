@@ -33,6 +33,8 @@ class Target:
     changed_at: float | None = None
     # After the call, its state has neither reached the goal nor changed at all.
     is_behind: bool = False
+    # After the call, the entity rests at the goal.
+    is_there: bool = False
     # The call was made for its response.
     answers: bool = False
     device_class: str | None = None

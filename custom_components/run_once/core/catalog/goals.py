@@ -12,11 +12,12 @@ from collections.abc import Callable, Mapping
 import math
 from typing import Any
 
+from .states import NO_STATE
+
 type Goal = dict[str, Any]
 type _Data = Mapping[str, Any]
 type _Maker = Callable[[_Data], Goal | None]
 
-_NO_STATE = ("unavailable", "unknown")
 # Seconds. During a longer fade a light may go on reporting its old state.
 _SHORT_FADE = 5
 # A dimmer may not go below a floor of its own, which can be as high as 20%.
@@ -168,7 +169,7 @@ def _shown(name: str, state: str, attributes: _Data) -> Any:
 
 def has_arrived(goal: Goal, state: str, attributes: _Data) -> bool:
     """Return whether a state meets a goal. An attribute that is not shown passes."""
-    if state in _NO_STATE:
+    if state in NO_STATE:
         return False
     if state == goal.get("moving"):
         return True
@@ -197,7 +198,7 @@ def can_show(goal: Goal, state: str, attributes: _Data) -> bool:
 
 def look_of(goal: Goal, state: str, attributes: _Data) -> str:
     """Return a short text of the parts of a state that a goal is about."""
-    if state in _NO_STATE:
+    if state in NO_STATE:
         return state
     parts = [state] if "state" in goal or "number" in goal else []
     parts += [

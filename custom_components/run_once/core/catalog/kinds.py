@@ -199,6 +199,11 @@ def stops_home_assistant(action: str) -> bool:
     return action in _STOPS
 
 
+def gives_exit_code(action: str) -> bool:
+    """Return whether an action's response has the exit code of a command."""
+    return action.startswith("shell_command.")
+
+
 def is_message(action: str) -> bool:
     """Return whether an action sends a message to a person."""
     return action.startswith(_MESSAGES)

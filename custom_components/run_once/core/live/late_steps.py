@@ -87,7 +87,7 @@ def sort_targets(attempt: Attempt, entry: Entry, call: LateCall, now: float) -> 
     """Ask for each target of a late call whether the call is still wanted."""
     journal, targets = attempt.journal, Sorted()
     rows = [row_for(attempt, aim) for aim in call.aims]
-    entry.is_urgent = any(map(is_urgent_call, call.aims))
+    entry.is_urgent |= any(map(is_urgent_call, call.aims))
     if not call.is_divisible and Row.PUTTING_BACK in rows:
         rows = [row if row is Row.LETTING_IN else Row.PUTTING_BACK for row in rows]
     for aim, row in zip(call.aims, rows, strict=True):

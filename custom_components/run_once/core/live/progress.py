@@ -7,8 +7,8 @@ from ..model.failures import Cause, Doubt, Failure
 from ..model.journal import Check
 from ..model.messages import How
 from ..model.records import Verification
-from ..rules.commands import unavailable
 from ..rules.judge import NOT_FOUND, take_found, take_ignored, take_not_found
+from ..rules.obeying import unavailable
 from .attempt import Attempt
 from .block_ends import UNVERIFIED, failure_of_condition
 from .steps import Step, outwards
@@ -44,7 +44,7 @@ def require_success(
     journal = attempt.journal
     failures = [
         failure
-        for failure in journal.failures()
+        for failure in journal.failures(accepted=False)
         if not (doubt_passes and failure.doubt)
     ]
     missed = (

@@ -6,13 +6,16 @@ from secrets import token_hex
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult, Target
 from ..catalog.kinds import Kind
+from ..catalog.lateness import Case, Row, row_of
 from ..catalog.urgency import is_urgent_call
+from ..catalog.ways import is_watched_to_end
+from ..model.commands import Command, End, Stage
 from ..model.entries import Entry, without_rounds
 from ..model.failures import Cause, Doubt, Failure
-from ..model.records import FOREVER, Verification
+from ..model.records import FOREVER, Policy, Verification
 from ..model.saved import Saved
-from ..rules.commands import Command, End, Stage, unavailable
 from ..rules.deadlines import last_moment
+from ..rules.obeying import unavailable
 from ..rules.retries import quick_retries
 from ..rules.wanted import Unwanted
 from .attempt import Attempt
@@ -23,7 +26,7 @@ def before_once_call(
     attempt: Attempt, targets: list[Target], entry: Entry, place: str, now: float
 ) -> None:
     """Note the entities whose states could settle the doubt after a crash."""
-    entry.is_urgent = any(is_urgent_call(target.aim) for target in targets)
+    entry.is_urgent |= any(is_urgent_call(target.aim) for target in targets)
     if _all_targets_have_goals(targets):
         for target in targets:
             _add(attempt, entry, target, Stage.WITH_STEP, place, now)
@@ -48,7 +51,7 @@ def after_call(
                 )
             elif _needs_confirming(attempt, target):
                 _add(attempt, entry, target, Stage.SENT, place, now, optional=accepted)
-    elif not accepted and failure.cause is not Cause.MISTAKE:
+    elif failure.cause is not Cause.MISTAKE:
         doubtful = failure.doubt is not Doubt.NONE and _all_targets_have_goals(
             call.targets
         )
@@ -97,7 +100,17 @@ def _needs_confirming(attempt: Attempt, target: Target) -> bool:
     policy = attempt.policy
     # A verification of the run's own would send the command again too.
     verified = policy.verification is not Verification.NONE or policy.lease is not None
+    if is_watched_to_end(target.aim):
+        return target.goal is not None and not (target.is_there or verified)
     return target.kind is Kind.SETTING and target.is_behind and not verified
+
+
+def _patience(policy: Policy, aim: Aim) -> float:
+    """Return for how long an entity may stay silent before a person is told."""
+    if policy.give_up_after is not None or policy.retries == 0:
+        return 0
+    is_for_safety = policy.emergency or row_of(Case(aim)) is Row.SAFETY
+    return policy.verify_timeout * (2 if is_for_safety else 4)
 
 
 def _add(
@@ -142,7 +155,9 @@ def _add(
         endless=policy.always_finish,
         spares_returns=by_default and aim.spares_returns and not target.is_loading,
         row=row,
-        is_urgent=is_urgent_call(aim),
+        is_urgent=is_urgent_call(aim) or (policy.emergency and not target.optional),
+        to_the_end=is_watched_to_end(aim),
+        patience=_patience(policy, aim),
         first_due_at=entry.due_at,
         sends=int(target.reached),
         timeout=policy.verify_timeout,

@@ -2,7 +2,7 @@
 
 from ..catalog.aims import Aim
 from ..catalog.calls import CallResult
-from ..catalog.kinds import Kind, is_logging, is_message, recipients
+from ..catalog.kinds import Kind, gives_exit_code, is_logging, is_message, recipients
 from ..catalog.urgency import is_urgent_call
 from ..model.entries import Branch, Entry, Status
 from ..model.failures import Cause, Failure
@@ -10,6 +10,7 @@ from ..model.journal import MAX_OWED
 from ..model.keys import digest
 from ..model.messages import How
 from ..model.saved import Saved
+from .accepted_failures import accept_end_of_blocks, accept_failure
 from .attempt import Attempt
 from .late_steps import most_patient_row, note_switched
 from .step_commands import after_call
@@ -70,8 +71,7 @@ def _end_blocks(
     }
     goes_on = not (attempt.route and attempt.route.skips(step.block))
     if end.swallowed and goes_on and not (entry.passed or end.cut_off):
-        for branch in entry.branches.values():
-            branch.abandon(keep_doubt=False)
+        accept_end_of_blocks(attempt, entry, attempt.tree.place(step), now)
         attempt.journal.effects += 1
         attempt.journal.called = True
     elif end.failure is not None and not entry.branches:
@@ -100,23 +100,35 @@ def _end_call(
     entry.action = call.action or entry.action
     entry.kind = Kind.ONCE if entry.doubt else call.kind
     halts = end.accepted_later and not entry.passed
-    accepted = halts or end.accepted
+    accepted = halts or end.accepted or entry.is_accepted
+    # The command has ended, and the automation judges for itself how that went.
+    if (
+        end.reads_exit_code
+        and end.raised is None
+        and not end.cut_off
+        and gives_exit_code(entry.action)
+    ):
+        call.failure = None
     after_call(attempt, call, entry, place, now, accepted=accepted)
     aims = [target.aim for target in call.targets if target.kind is not Kind.READ]
     if call.failure is not None:
         failed = aims or [Aim(entry.action, call.data)]
         entry.row = most_patient_row(attempt, failed)
-        entry.is_urgent = any(map(is_urgent_call, failed))
+        entry.is_urgent |= any(map(is_urgent_call, failed))
     if call.may_have_acted:
         note_switched(attempt, aims, done=call.failure is None)
         _note_call_since_failure(attempt, entry, place, aims)
-    if call.failure is not None and not accepted:
+    if call.failure is not None and (
+        not accepted or accept_failure(attempt, entry, place, call.failure, now)
+    ):
         if call.action and call.failure.cause is not Cause.MISTAKE:
             entry.saved, entry.shape = attempt.save(call.data), end.shape
         if is_message(entry.action):
             entry.recipient = digest(str([entry.action, recipients(call.data)]))
         fail_step(attempt, step, entry, call.failure, now, end)
-        goes_on = end.raised is None and not (entry.passed or end.cut_off)
+        goes_on = (end.raised is None or end.swallowed) and not (
+            entry.passed or end.cut_off
+        )
         if goes_on and entry.kind is Kind.ONCE and not is_message(entry.action):
             attempt.note_rewind(step)
         return
@@ -129,8 +141,10 @@ def _end_call(
     attempt.finish_step(step, end.shape)
     attempt.unsaved |= entry.kind is Kind.ONCE
     missed = bool(call.targets) and not any(target.reached for target in call.targets)
-    attempt.record(step, entry.action, _result(attempt, call, place, missed), now)
-    if accepted or not missed:
+    error = call.failure.error if call.failure else None
+    result = _result(attempt, call, place, missed)
+    attempt.record(step, entry.action, result, now, error)
+    if call.failure is None and (accepted or not missed):
         journal.called = True
         journal.effects += entry.kind is not Kind.READ
         journal.logged |= is_logging(entry.action)

@@ -165,6 +165,8 @@ class StepEnd:
     condition_failure: Failure | None = None
     # For a call; none if it never began.
     call: CallResult | None = None
+    # Another step reads the exit code in the call's response.
+    reads_exit_code: bool = False
     # Whether its automation is off now, if the call was addressed to that automation.
     went_off: bool | None = None
     # For `script.turn_on`: the scripts that it names, and that do not exist.

@@ -69,6 +69,8 @@ class Entry:
     due_at: float = 0
     row: Row | None = None
     is_urgent: bool = False
+    # `continue_on_error` has let the run go past the call's failure.
+    is_accepted: bool = False
     # The variable for its response, if other steps read that.
     answers: str | None = None
     branches: dict[str, Branch] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from ..catalog.aims import Aim
 from ..catalog.kinds import Kind
-from ..rules.commands import Command, End, Stage
+from .commands import Command, End, Stage
 from .entries import Branch, Entry, Status
 from .failures import Cause, Doubt, Failure
 from .history import StepRecord
@@ -100,9 +100,18 @@ class Journal:
         """Yield each entry with its place."""
         return self.run.walk() if self.run else iter(())
 
-    def failures(self) -> list[Failure]:
+    def _failed(self) -> list[tuple[str, Entry]]:
+        """Return the failed steps. Those whose failures are accepted come last."""
+        failed = (placed for placed in self.entries() if placed[1].failure)
+        return sorted(failed, key=lambda placed: placed[1].is_accepted)
+
+    def failures(self, *, accepted: bool = True) -> list[Failure]:
         """Return the failures of the run, apart from those of single commands."""
-        of_steps = (entry.failure for _, entry in self.entries())
+        of_steps = (
+            entry.failure
+            for _, entry in self._failed()
+            if accepted or not entry.is_accepted
+        )
         return [failure for failure in (self.failure, *of_steps) if failure is not None]
 
     def lost_commands(self) -> list[Command]:
@@ -113,8 +122,21 @@ class Journal:
 
     def failed_step(self) -> tuple[str, Entry] | None:
         """Return the first step in doubt, or else the first failed step."""
-        failed = [(place, entry) for place, entry in self.entries() if entry.failure]
+        failed = self._failed()
         return max(failed, key=lambda placed: bool(placed[1].doubt), default=None)
+
+    @property
+    def needs_no_letter(self) -> bool:
+        """Whether steps have failed, but only steps that the run can do without."""
+        failed = [entry for _, entry in self._failed()]
+        is_rest_well = self.failure is None and not self.lost_commands()
+        minor = all(entry.is_accepted and not entry.is_urgent for entry in failed)
+        return bool(failed) and minor and is_rest_well
+
+    def drop_failed_steps(self) -> None:
+        """Stop owing the calls that have failed."""
+        for place, _ in self._failed():
+            self.settle(place)
 
     @property
     def doubt(self) -> Doubt:
@@ -263,7 +285,8 @@ class Journal:
         if news is End.FORGOTTEN:
             self.drop_commands_of(old.place)
             return
-        self.note(StepRecord(attempt, old.place, old.name, news.value, now))
+        error = f"{old.entity_id} has not obeyed" if news is End.IGNORED else None
+        self.note(StepRecord(attempt, old.place, old.name, news.value, now, error))
         if news is End.OBEYED and old.stage is Stage.WITH_STEP:
             # After a crash in the middle of the call, nothing else has noted this.
             aim = Aim(old.action, entity_id=old.entity_id)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from ..rules.commands import Command, End
+from .commands import Command, End
 from .failures import Failure
 from .journal import Journal
 from .keys import Key, operation_id

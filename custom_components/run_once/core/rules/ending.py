@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from ..model.commands import End
 from ..model.events import ExtendLease, Misjudged
 from ..model.failures import Cause, Doubt, Failure
 from ..model.journal import Check, Journal
@@ -18,9 +19,9 @@ from ..model.records import (
     Verification,
     Work,
 )
-from .commands import End, unavailable
 from .cooldowns import end_cooldown
 from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
+from .obeying import unavailable
 from .opening import open_late
 from .queues import in_outage
 from .retries import (
@@ -190,12 +191,13 @@ def plan_next(
         journal.broke_off, work.error = False, _BROKE_OFF.error
         journal.restart(_BROKE_OFF)
     verdict = judge(journal, work.policy)
+    work.result = work.result if result is None else result
     if lost := [
         command.failure for command in journal.lost_commands() if command.failure
     ]:
         work.error = work.error if journal.failures() else lost[0].error
     if verdict is Verdict.FINISHED:
-        _finish_or_release(ledger, operation, how, result)
+        _finish_or_release(ledger, operation, how)
     elif not work.finishing and is_replaced(ledger, work.policy, journal):
         end_replaced(ledger, operation)
     elif verdict is Verdict.CONFIRM:
@@ -204,7 +206,6 @@ def plan_next(
             write_letter(ledger, operation, Reason.FAILED)
         elif not journal.failures():
             _close_own_letter(ledger, operation)
-        work.result = result
         move(ledger, operation, Confirming())
     elif verdict is Verdict.LETTER:
         _give_up_for_good(ledger, operation)
@@ -218,9 +219,7 @@ def plan_next(
         _resume(ledger, operation)
 
 
-def _finish_or_release(
-    ledger: Ledger, operation: Operation, how: How, result: Any
-) -> None:
+def _finish_or_release(ledger: Ledger, operation: Operation, how: How) -> None:
     work, journal = operation.open_parts()
     outcome = how.value if how in _UNWANTED else None
     results = {record.result for record in journal.records}
@@ -230,7 +229,7 @@ def _finish_or_release(
     if how is not How.COMPLETED and not journal.may_have_acted:
         end_cooldown(ledger, operation)
     if how is How.COMPLETED or journal.called or recorded:
-        finish(ledger, operation, work.result if result is None else result, outcome)
+        finish(ledger, operation, work.result, outcome)
     elif how is How.REPLACED:
         end_replaced(ledger, operation)
     else:

@@ -49,7 +49,8 @@ def _leave_out_message(ledger: Ledger, operation: Operation) -> None:
     due = datetime.fromtimestamp(entry.due_at, UTC).isoformat(timespec="seconds")
     text = entry.saved.text[:_LONGEST_TEXT] if entry.saved else ""
     line = f"{due} {entry.action} {text}"
-    fold_message(ledger, operation.scope, work.delivery, line, work.error or "")
+    if not entry.is_accepted or entry.is_urgent:
+        fold_message(ledger, operation.scope, work.delivery, line, work.error or "")
     journal.settle(place)
     journal.note(
         StepRecord(operation.attempt, place, entry.action, "replaced", ledger.now)

@@ -3,6 +3,7 @@
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from ..model.commands import Command
 from ..model.entries import Entry
 from ..model.events import MovedAway, MovedHere, Reassign
 from ..model.failures import Cause, Doubt, Failure
@@ -23,7 +24,6 @@ from ..model.records import (
     Work,
 )
 from .breaker import Breaker
-from .commands import Command
 from .deadlines import time_limit
 from .ending import plan_next
 from .transitions import close_letter, end_undone, finish

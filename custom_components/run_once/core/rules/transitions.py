@@ -162,10 +162,17 @@ def give_up(
     ledger: Ledger, operation: Operation, reason: Reason, why: str | None = None
 ) -> None:
     """End the operation as a dead letter. A full scope only counts the operation."""
+    work, journal = operation.open_parts()
+    if journal.needs_no_letter and journal.run is not None and journal.run.ended:
+        journal.drop_failed_steps()
+        if journal.commands:
+            move(ledger, operation, Confirming())
+        else:
+            finish(ledger, operation, work.result)
+        return
     if letter := write_letter(ledger, operation, reason, why, retrying=False):
         end_undone(ledger, operation, letter.reason, letter.error)
         return
-    work, journal = operation.open_parts()
     error = work.error or why or ""
     fold_for_room(ledger, operation.scope, work.delivery, error)
     outcome = Reason.IN_DOUBT if journal.doubt else reason
@@ -190,6 +197,8 @@ def write_letter(
 ) -> Letter | None:
     """Make the operation's letter if there is room, or bring its own up to date."""
     work, journal = operation.open_parts()
+    if retrying and journal.needs_no_letter:
+        return None
     letter = own_letter(ledger, operation) or open_letter(
         ledger, _letter_id(ledger, operation)
     )

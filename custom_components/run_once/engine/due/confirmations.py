@@ -26,12 +26,13 @@ from ...const import LOGGER
 from ...core.catalog.aims import Aim
 from ...core.catalog.kinds import Kind, kind_of, strictest
 from ...core.catalog.lateness import Case, row_of
+from ...core.model.commands import Command, End, EntityState, Send, Stage
 from ...core.model.failures import Cause, Failure
 from ...core.model.journal import Journal
 from ...core.model.origin import Origin
 from ...core.rules import commands as rules
-from ...core.rules.commands import Command, End, EntityState, Send, Stage
 from ...core.rules.moving import shifted
+from ...core.rules.obeying import lost, unavailable
 from ...core.rules.touches import Touch
 from ...core.rules.wanted import Unwanted, why_unwanted
 from ...runs.config.entities import entity_of
@@ -229,8 +230,8 @@ class Confirmations:
         ours = self._sending.get(context.id)
         for aim in aims_of_call(self._hass, action, data["service_data"]):
             for watch in list(self._by_entity.get(aim.entity_id, ())):
-                lost = watch.command.stage is Stage.LOST
-                other = lost or watch.sender.operation_id != ours
+                is_lost = watch.command.stage is Stage.LOST
+                other = is_lost or watch.sender.operation_id != ours
                 if other and self._touches(aim, watch):
                     is_own = self._log.actor_of(context) == watch.sender.actor
                     news = rules.after_newer_command(
@@ -300,8 +301,8 @@ class Confirmations:
             if watch is newest:
                 return
             alone = len(self._by_operation[sender.operation_id]) == 1
-            lost = command.stage is Stage.LOST and command.kind is Kind.SETTING
-            if alone and lost and sender.scope == newest.sender.scope:
+            is_lost = command.stage is Stage.LOST and command.kind is Kind.SETTING
+            if alone and is_lost and sender.scope == newest.sender.scope:
                 self._drop(watch)
 
     async def _send(self, watch: _Watch) -> None:
@@ -316,10 +317,10 @@ class Confirmations:
     async def _try_to_send(self, watch: _Watch) -> Command | End | None:
         command, sender = watch.command, watch.sender
         if (blocked := await self._reason_not_to_send(watch)) is Unwanted.TOUCH:
-            return End.REPLACED
+            return rules.after_touch(command)
         if blocked is not None:
             why = Failure(f"{command.name} was not sent. {blocked}", Cause.MISTAKE)
-            return None if self._hass.is_stopping else rules.lost(command, why)
+            return None if self._hass.is_stopping else lost(command, why)
         once = command.kind is Kind.ONCE
         staged = replace(command, stage=Stage.SENDING) if once else command
         if self._is_watched(watch) and watch.command is command:
@@ -341,7 +342,7 @@ class Confirmations:
         finally:
             del self._sending[context.id]
         missed = any(not target.reached for target in result.targets)
-        failure = result.failure or (rules.unavailable(command) if missed else None)
+        failure = result.failure or (unavailable(command) if missed else None)
         # An entity that was missing could not say what sort of device it is.
         command = replace(command, kind=strictest(command.kind, result.kind))
         return rules.after_send(command, failure, before, self._now())

@@ -12,12 +12,12 @@ from ...const import LOGGER
 from ...core.live.attempt import attempt_fields
 from ...core.live.block_ends import end_run
 from ...core.live.step_commands import take_news
+from ...core.model.commands import Command, End, Stage
 from ...core.model.entries import Status
 from ...core.model.events import Misjudged
 from ...core.model.messages import Answer, CommandChange, Ending, Fence, Request
 from ...core.model.records import Policy
 from ...core.rules.clock_step import ClockStep
-from ...core.rules.commands import Command, End, Stage
 from ...core.rules.store_waits import YOUNG, needs_store
 from ...runs.config.steps import CLAIM
 from ...runs.config.triggers import trigger_of

@@ -8,6 +8,7 @@ from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
+from ...core.catalog.states import ON_THE_WAY
 from ...core.live import progress as rules
 from ...runs.evidence.checks import judge_test
 from ...runs.gate.run import Step
@@ -18,9 +19,6 @@ _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 2
 # A `repeat` is cut off after 10,000 rounds, and each check adds to the trace.
 _MOST_CHECKS = 100
-
-_MOVING = ("closing", "opening", "locking", "unlocking", "arming")
-_TRAVEL_TIME = 120
 
 
 class Next(StrEnum):
@@ -121,9 +119,11 @@ async def _reaches(
             async with asyncio.timeout(within):
                 await reached.wait()
         # A door that is on its way has obeyed, and gets more time to arrive.
-        if (state := hass.states.get(entity_id)) and state.state in _MOVING:
+        if (state := hass.states.get(entity_id)) and (
+            way := ON_THE_WAY.get(state.state)
+        ):
             with suppress(TimeoutError):
-                async with asyncio.timeout(max(within, _TRAVEL_TIME)):
+                async with asyncio.timeout(max(within, way.seconds)):
                     await reached.wait()
     finally:
         stop_listening()

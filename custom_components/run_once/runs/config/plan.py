@@ -149,6 +149,11 @@ class Plan:
         used = name is not None and (self._use.may_read(name) or name in self._returned)
         return name if used else None
 
+    def reads_field(self, path: Path, field: str) -> bool:
+        """Whether any step asks a step's response for a field by its name."""
+        name: str | None = self._steps[path].get("response_variable")
+        return name is not None and self._use.names_field(name, field)
+
     @cached_property
     def _returned(self) -> set[str | None]:
         """The variables that a `stop` gives to the script's caller."""

@@ -8,6 +8,7 @@ from homeassistant.util import dt as dt_util
 from ...core.catalog.calls import CallResult
 from ...core.catalog.goals import has_arrived, look_of
 from ...core.catalog.kinds import Kind
+from ...core.catalog.ways import rests_at
 from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
 from ...core.model.failures import Cause, Failure
 from ..config.entities import is_off
@@ -96,6 +97,7 @@ def end_of(step: Step, span: Block) -> StepEnd:
         call = result_of(step)
         if call.action or error or step.result or not cut_off:
             end.call = _with_states(step, call)
+            end.reads_exit_code = run.plan.reads_field(step.path, "returncode")
         if any(
             target.entity_id == span.run.entity.entity_id for target in call.targets
         ):
@@ -120,9 +122,12 @@ def _with_states(step: Step, call: CallResult) -> CallResult:
             or is_response_only(hass, target.action)
         )
         state = hass.states.get(target.entity_id)
+        if not (target.goal and state):
+            continue
+        shown = target.goal, state.state, state.attributes
+        target.is_there = rests_at(*shown)
         # The entity may have obeyed and been reset, like a helper used as a button.
-        if target.goal and state and state.last_changed_timestamp == target.changed_at:
-            shown = target.goal, state.state, state.attributes
+        if state.last_changed_timestamp == target.changed_at:
             target.is_behind = look_of(*shown) == target.before and not has_arrived(
                 *shown
             )

@@ -1,0 +1,63 @@
+"""What is still owed of a call whose failure `continue_on_error` has accepted.
+
+The run goes on at once, as in plain Home Assistant. A setting or a message is retried
+afterwards, and only an urgent step leaves a letter.
+"""
+
+from ..catalog.kinds import Kind, is_message
+from ..model.commands import Stage
+from ..model.entries import Entry
+from ..model.failures import Cause, Failure
+from ..model.records import Verification
+from ..rules.commands import without_step
+from ..rules.judge import restarts_at_claim
+from .attempt import Attempt
+
+
+def accept_failure(
+    attempt: Attempt, entry: Entry, place: str, failure: Failure, now: float
+) -> bool:
+    """Note that a run goes past a failed call. Return whether the step stays failed."""
+    journal, policy = attempt.journal, attempt.policy
+    if not entry.is_accepted:
+        journal.called = True
+        journal.effects += entry.kind is not Kind.READ
+    entry.is_accepted = True
+    entry.is_urgent |= policy.emergency
+    # A run that has read the response has dealt with the failure in its own way.
+    may_retry = failure.cause is Cause.OUTAGE and entry.answers is None
+    commands = [
+        without_step(command, now + max(policy.retry_delay, failure.retry_after), now)
+        for command in journal.commands.values()
+        if (command.place, command.stage) == (place, Stage.WITH_STEP)
+        and (command.to_the_end if command.kind is Kind.ONCE else may_retry)
+    ]
+    journal.drop_commands_of(place)
+    journal.commands |= {command.id: command for command in commands}
+    if commands or entry.kind is Kind.READ or not _can_retry_alone(attempt):
+        return False
+    if entry.is_urgent:
+        return True
+    is_safe = is_message(entry.action) and not failure.doubt
+    # A failure that the automation can do without must hold up no other event.
+    holds_up = policy.breaker is not None or policy.in_order
+    return may_retry and (is_safe or entry.kind is Kind.SETTING) and not holds_up
+
+
+def accept_end_of_blocks(attempt: Attempt, outer: Entry, at: str, now: float) -> None:
+    """Note that a run goes past a step whose nested steps an error has ended."""
+    for name, branch in outer.branches.items():
+        for place, entry in branch.walk(f"{at}/{name}/"):
+            if entry.failure and not entry.passed:
+                entry.passed = accept_failure(attempt, entry, place, entry.failure, now)
+        branch.abandon(keep_doubt=False)
+
+
+def _can_retry_alone(attempt: Attempt) -> bool:
+    """Return whether a step can be retried without the other steps of its run."""
+    policy = attempt.policy
+    return not (
+        policy.verification is not Verification.NONE
+        or policy.always_finish
+        or restarts_at_claim(attempt.journal, policy)
+    )

@@ -1,0 +1,222 @@
+"""A lock, a door, a valve or an alarm is done only once it rests at its goal."""
+
+import pytest
+
+from .appliances import do, house, labelled, let_pass, start
+from .test_label import outcomes
+
+__all__ = ["house"]
+
+LOCK = do("lock.lock", "lock.front")
+CLOSE = do("cover.close_cover", "cover.garage")
+ARM = do("alarm_control_panel.alarm_arm_away", "alarm_control_panel.house")
+
+
+def only_starts(entity, **way):
+    """Have a device take each command, and show only that it is on its way."""
+
+    def take(name, **_):
+        entity.commands.append(name)
+        entity.show(**way)
+
+    entity.take = take
+    return entity
+
+
+async def rest(home, entity, **values):
+    entity.show(is_locking=False, is_closing=False, **values)
+    await let_pass(home, 1, step=1)
+
+
+async def summary(home):
+    return [(it["urgent"], it["error"]) for it in await home.letters()]
+
+
+@pytest.fixture
+def lock(house):
+    house["lock.front"].show(is_locked=False)
+    return only_starts(house["lock.front"], is_locking=True, is_jammed=False)
+
+
+@pytest.fixture
+def garage(house):
+    house["cover.garage"].show(is_closed=False)
+    return only_starts(house["cover.garage"], is_closing=True)
+
+
+@pytest.mark.parametrize("end", ["jammed", "unlocked"])
+async def test_a_lock_that_falls_back_is_told_again_and_has_an_urgent_letter(
+    home, lock, end
+):
+    await labelled(home, LOCK)
+    await start(home)
+    await rest(home, lock, is_jammed=end == "jammed")
+    assert await summary(home) == [(True, f"lock.front is {end} after lock.lock")]
+    await let_pass(home, 20)
+    await rest(home, lock, is_locked=True)
+    await let_pass(home, 300, step=60)
+    assert (lock.commands, await home.letters()) == (["lock", "lock"], [])
+    assert await outcomes(home) == ["done"]
+
+
+async def test_a_lock_that_always_jams_is_told_five_times_and_keeps_its_letter(
+    home, lock
+):
+    await labelled(home, LOCK)
+    await start(home)
+    for _ in range(7):
+        await rest(home, lock, is_jammed=True)
+        await let_pass(home, 40)
+        # Many locks clear the jam by themselves.
+        await rest(home, lock, is_jammed=False)
+    assert lock.commands == ["lock"] * 5
+    assert [it["urgent"] for it in await home.letters()] == [True]
+
+
+async def test_a_lock_that_shows_locking_before_its_call_fails_is_retried(home, lock):
+    def take(name, **values):
+        lock.show(is_locking=True)
+        del lock.take
+        lock.hang()
+        try:
+            lock.take(name, **values)
+        finally:
+            lock.hang(hangs=False)
+
+    lock.take = take
+    await labelled(home, LOCK)
+    await start(home)
+    await let_pass(home, 5, step=1)
+    await rest(home, lock)
+    await let_pass(home, 300, step=60)
+    assert (lock.commands, await outcomes(home)) == (["lock", "lock"], ["done"])
+
+
+async def test_a_slow_lock_makes_no_noise(home, lock):
+    await labelled(home, LOCK)
+    await start(home)
+    await let_pass(home, 100)
+    assert await home.letters() == []
+    await rest(home, lock, is_locked=True)
+    await let_pass(home, 300, step=60)
+    assert (lock.commands, await outcomes(home)) == (["lock"], ["done"])
+
+
+@pytest.mark.parametrize(
+    "back", [{"is_opening": True}, {}, {"current_cover_position": 40}]
+)
+async def test_a_garage_that_turns_back_gets_one_command_and_an_urgent_letter(
+    home, garage, back
+):
+    await labelled(home, CLOSE)
+    await start(home)
+    await let_pass(home, 5, step=1)
+    await rest(home, garage, **back)
+    assert [it["urgent"] for it in await home.letters()] == [True]
+    await let_pass(home, 600, step=60)
+    assert (garage.commands, await outcomes(home)) == (["close"], ["failed"])
+    await rest(home, garage, is_opening=False, is_closed=True)
+    assert (await home.letters(), await outcomes(home)) == ([], ["done"])
+
+
+async def test_a_letter_for_a_garage_stays_if_it_turns_back_for_a_person_too(
+    home, garage
+):
+    await labelled(home, CLOSE)
+    await start(home)
+    await rest(home, garage)
+    await home.call("cover.close_cover", entity_id="cover.garage")
+    await rest(home, garage)
+    assert await summary(home) == [
+        (True, "cover.garage is open after cover.close_cover")
+    ]
+
+
+async def test_a_garage_that_a_person_stops_leaves_no_letter(home, garage):
+    await labelled(home, CLOSE)
+    await start(home)
+    await home.call("cover.open_cover", entity_id="cover.garage")
+    await rest(home, garage)
+    await let_pass(home, 600, step=60)
+    assert (await home.letters(), await outcomes(home)) == ([], ["replaced"])
+
+
+@pytest.mark.parametrize(
+    ("step", "entity_id"),
+    [(CLOSE, "cover.garage"), (ARM, "alarm_control_panel.house")],
+)
+@pytest.mark.parametrize("goes_away", [False, True])
+async def test_a_door_or_an_alarm_that_does_nothing_gets_no_second_command(
+    home, house, step, entity_id, goes_away
+):
+    device = house[entity_id]
+    device.show(is_closed=False)
+    device.obeys = False
+    await labelled(home, step)
+    await start(home)
+    device.show(available=not goes_away)
+    await let_pass(home, 60)
+    device.show(available=True)
+    await let_pass(home, 600, step=30)
+    assert len(device.commands) == 1
+    assert [it["urgent"] for it in await home.letters()] == [True]
+
+
+async def test_a_slow_gate_is_watched_through_a_reload(home, garage):
+    await labelled(home, CLOSE)
+    await start(home)
+    await let_pass(home, 10)
+    await home.hass.config_entries.async_reload(home.entry.entry_id)
+    await let_pass(home, 200)
+    assert await home.letters() == []
+    await rest(home, garage)
+    assert (garage.commands, len(await home.letters())) == (["close"], 1)
+
+
+@pytest.mark.parametrize("device_class", ["blind", None])
+async def test_a_blind_that_stops_halfway_makes_no_noise(home, garage, device_class):
+    garage.show(device_class=device_class, current_cover_position=100)
+    await labelled(home, CLOSE)
+    await start(home)
+    await rest(home, garage, current_cover_position=50)
+    await let_pass(home, 600, step=30)
+    assert (garage.commands, await outcomes(home)) == (["close"], ["done"])
+
+
+@pytest.mark.parametrize(
+    ("end", "outcome"), [("armed_away", "done"), ("disarmed", "replaced")]
+)
+async def test_arming_may_take_minutes_and_a_person_may_cancel_it(
+    home, house, end, outcome
+):
+    panel = only_starts(house["alarm_control_panel.house"], alarm_state="arming")
+    await labelled(home, ARM)
+    await start(home)
+    await let_pass(home, 240, step=30)
+    await rest(home, panel, alarm_state=end)
+    await let_pass(home, 600, step=60)
+    assert (panel.commands, await outcomes(home)) == (["arm"], [outcome])
+
+
+async def test_a_valve_that_opens_again_is_told_again(home, house):
+    valve = only_starts(house["valve.main"], is_closing=True)
+    await labelled(home, do("valve.close_valve", "valve.main"))
+    await start(home)
+    await rest(home, valve)
+    await let_pass(home, 20)
+    await rest(home, valve, is_closed=True)
+    await let_pass(home, 300, step=60)
+    assert (valve.commands, await outcomes(home)) == (["close", "close"], ["done"])
+
+
+async def test_a_thermostat_that_reports_late_leaves_no_letter(home, house):
+    thermostat = house["climate.hall"]
+    thermostat.show(hvac_mode="heat")
+    thermostat.obeys = False
+    await labelled(home, do("climate.set_temperature", "climate.hall", temperature=21))
+    await start(home)
+    await let_pass(home, 100)
+    assert await home.letters() == []
+    await rest(home, thermostat, target_temperature=21)
+    await let_pass(home, 300, step=60)
+    assert await outcomes(home) == ["done"]
