@@ -4,6 +4,7 @@ import ast
 from dataclasses import fields
 from functools import cache
 from importlib.util import resolve_name
+import json
 
 from custom_components.run_once.core.model.entries import Branch, Entry
 from custom_components.run_once.core.model.journal import Journal
@@ -25,6 +26,8 @@ TOP = ""
 RUN_INTERNALS = ("homeassistant.helpers.trace", "homeassistant.components.trace")
 NAMED_TUPLE = {"_asdict", "_make", "_replace"}
 WRITES = {"save_operation", "delete_operation"}
+# Of the integrations that hassfest lets any other import, those that we use.
+ALWAYS_ALLOWED = {"webhook", "websocket_api", "persistent_notification"}
 
 
 @cache
@@ -168,3 +171,17 @@ def test_only_the_core_changes_a_journal():
             not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in changing
         )
     ]
+
+
+def test_each_integration_that_is_imported_is_one_that_hassfest_allows():
+    manifest = json.loads((INTEGRATION / "manifest.json").read_text())
+    named = {*manifest["dependencies"], *manifest["after_dependencies"]}
+    our_platforms = {path.stem for path in modules(TOP)}
+    imported = {
+        name.split(".")[2]
+        for layer in (*LAYERS, TOP)
+        for name in imports(layer)
+        if name.startswith("homeassistant.components.")
+    }
+    assert "webhook" in imported
+    assert imported - named - our_platforms - ALWAYS_ALLOWED == set()

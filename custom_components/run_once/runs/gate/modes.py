@@ -11,10 +11,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+import logging
 import sys
 from typing import Any, override
 
-from homeassistant.components.logger import LOGSEVERITY
 from homeassistant.core import CALLBACK_TYPE
 from homeassistant.helpers.script import (
     SCRIPT_MODE_PARALLEL,
@@ -246,7 +246,7 @@ def _drop(step: Step) -> None:
     single = script.script_mode == SCRIPT_MODE_SINGLE
     why = "Already running" if single else "Maximum number of runs exceeded"
     if script._max_exceeded != "SILENT":
-        script._log(why, level=LOGSEVERITY[script._max_exceeded])
+        script._log(why, level=logging.getLevelNamesMapping()[script._max_exceeded])
     stop(step, why)
     if (reason := script_execution_cv.get()) and step.block.task:
         execution = "failed_single" if single else "failed_max_runs"
