@@ -49,7 +49,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     await time_zones.start()
     async_setup_actions(hass)
     await engine.following.protection.start()
-    async_setup_webhooks(hass)
+    await async_setup_webhooks(hass)
     async_setup_websocket(hass)
     await async_setup_frontend(hass)
     return True

@@ -182,9 +182,8 @@ request:
   fields:
     url:
       required: true
-      selector:
-        text:
-          type: url
+      example: https://example.com/orders
+      selector: *template
     # The form would write a default into each step, also into a look-up.
     method:
       selector:
@@ -197,9 +196,7 @@ request:
       collapsed: true
       fields:
         body:
-          selector:
-            text:
-              multiline: true
+          selector: *template
         forward: *flag
         query:
           selector: *object
@@ -215,11 +212,11 @@ lookup: &one_key
   fields:
     key:
       example: invoice-17
-      selector: *text
+      selector: *template
     scope: *scope
     file:
       example: /media/inbox/invoice.pdf
-      selector: *text
+      selector: *template
 
 forget: *one_key
 

@@ -53,6 +53,11 @@ export class Api {
     return this.send(`run_once/${command}`, data);
   }
 
+  /** The same as switching the webhook on in Home Assistant Cloud's own page. */
+  createCloudAddress(webhook_id: string): Promise<void> {
+    return this.send("cloud/cloudhook/create", { webhook_id });
+  }
+
   resetBreaker(breaker: string): Promise<void> {
     return this.callAction("reset_breaker", { breaker });
   }

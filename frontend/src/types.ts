@@ -211,11 +211,19 @@ export interface Diagnosis {
 }
 
 export interface Webhook {
+  entity_id: string;
+  item_id: string | null;
   name: string;
   enabled: boolean;
+  valid: boolean;
   path: string;
   /** Unset if Home Assistant knows no address that its senders can reach. */
   url: string | null;
+  /** Set if Home Assistant Cloud can give it an address. */
+  cloud_id: string | null;
+  cloud_url: string | null;
+  forwards_to: string | null;
+  last: { taken_at: string | null; refused_at: string | null; refusal: string | null };
   local_only: boolean;
   has_secret: boolean;
 }

@@ -57,6 +57,10 @@ exceptions:
     message: This run has no open claim. Call run_once.claim first and go on only if it answers claimed, or give the field token.
   no_selection:
     message: Give the field id, a filter such as scope, or all.
+  no_actions:
+    message: The step "{detail}" has no actions, so nothing was started. Edit the automation, and add them.
+  nothing_to_forward:
+    message: Nothing was sent, because a run that is started by hand has no event to forward. To test the automation, send it a real event.
   not_claimed:
     message: "The key was not claimed. {error}."
   not_set_up:

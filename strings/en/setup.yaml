@@ -3,7 +3,7 @@ config:
   step:
     user:
       title: Run Once
-      description: Adds the Run Once actions, sensors and blueprints. Its records are kept in a file on this machine, unless you give a PostgreSQL database for several instances to share.
+      description: Adds the label **Run Once**, which protects each automation or script that has it, and the page **Run Once** in the sidebar, which shows what each did. Most houses only press **Submit**. The records are kept in a file on this machine, unless you give a PostgreSQL database for several instances to share.
       data: &data
         database_url: PostgreSQL URL
       data_description:

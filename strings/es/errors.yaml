@@ -57,6 +57,10 @@ exceptions:
     message: Esta ejecución no tiene ninguna reserva abierta. Llama antes a run_once.claim y continúa solo si responde claimed, o indica el campo token.
   no_selection:
     message: Indica el campo id, un filtro como scope, o all.
+  no_actions:
+    message: El paso «{detail}» no tiene acciones, así que no se inició nada. Edita la automatización y añádelas.
+  nothing_to_forward:
+    message: No se envió nada, porque una ejecución iniciada a mano no tiene ningún evento que reenviar. Para probar la automatización, envíale un evento real.
   not_claimed:
     message: "La clave no se reservó. {error}."
   not_set_up:

@@ -3,7 +3,7 @@ config:
   step:
     user:
       title: Run Once
-      description: Añade las acciones, los sensores y los planos de Run Once. Sus registros se guardan en un archivo de este equipo, salvo que indiques una base de datos PostgreSQL para compartirla entre varias instancias.
+      description: Añade la etiqueta **Run Once**, que protege cada automatización o script que la tenga, y la página **Run Once** en la barra lateral, que muestra lo que hizo cada uno. En la mayoría de las casas basta con pulsar **Enviar**. Los registros se guardan en un archivo de este equipo, salvo que indiques una base de datos PostgreSQL para compartirla entre varias instancias.
       data: &data
         database_url: URL de PostgreSQL
       data_description:

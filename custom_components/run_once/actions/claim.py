@@ -135,7 +135,12 @@ def _fields(call: ActionCall) -> dict[str, Any]:
         ):
             raise fields.refusal("claim_template")
         del data[name]
-    return fields.validate(SCHEMA, data)
+    valid = fields.validate(SCHEMA, data)
+    # A valve would stay open, or a file would count as imported for good.
+    must_end = valid.get("always_finish") or valid.get("outlast")
+    if must_end and call.step and (empty := call.step.run.plan.empty_ending):
+        raise fields.refusal("no_actions", detail=empty)
+    return valid
 
 
 def _unless_by_hand(

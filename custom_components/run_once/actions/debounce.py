@@ -25,11 +25,18 @@ def _window(value: Any) -> float:
     return window
 
 
+def _field_names(value: Any) -> list[str]:
+    """Validate the fields to ignore. A row may be blank, or hold several."""
+    rows = (it for it in cv.ensure_list(value) if it is not None)
+    names = (name for row in rows for name in cv.string(row).split(","))
+    return [fields.name(name) for name in names if name.strip()]
+
+
 SCHEMA = probatio.Schema(
     {
         probatio.Optional("window"): _window,
         probatio.Optional("extend"): cv.boolean,
-        probatio.Optional("ignore"): probatio.All(cv.ensure_list_csv, [fields.name]),
+        probatio.Optional("ignore"): _field_names,
     }
 )
 

@@ -65,6 +65,8 @@ SCHEMA = probatio.Schema(
 
 
 def _find_list(step: Step, value: Any) -> Sequence[Any]:
+    if name := step.run.plan.empty_ending:
+        raise NoListError("no_actions", name)
     check_earlier_steps(step)
     if value is None:
         raise NoListError("items_not_a_list", "empty")

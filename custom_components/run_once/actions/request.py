@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-import re
 from typing import Any
 
 import aiohttp
@@ -28,7 +27,7 @@ from ..runs.config.triggers import event_data, to_text, trigger_of
 from ..runs.evidence.checks import NOT_THERE
 from ..runs.evidence.errors import FailureError, failure_of
 from ..runs.evidence.http_evidence import HttpAnswer
-from ..sources.webhooks import event_headers, http_url
+from ..sources.webhooks import event_headers, http_url, named_texts, request_headers
 from . import fields
 from .registry import Action, ActionCall, Response
 
@@ -39,32 +38,6 @@ type _Headers = Sequence[tuple[str, str]]
 _JSON = ((hdrs.CONTENT_TYPE, "application/json"),)
 _TEXT = ((hdrs.CONTENT_TYPE, "text/plain; charset=utf-8"),)
 _BODIES = ("json", "body", "forward")
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-
-
-def _texts(value: Any) -> dict[str, str]:
-    """Validate names with values: a mapping, or the rows that a form makes."""
-    if isinstance(value, list):
-        texts: dict[str, str] = {}
-        for row in map(_texts, value):
-            # The form keeps a mapping that it was given as one of its rows.
-            if "name" in row:
-                name = row.pop("name").strip()
-                texts[name] = row.pop("value", "")
-            texts = row | texts
-        return texts
-    if not isinstance(value, dict):
-        raise probatio.Invalid("expected names with their values")
-    return {cv.string(name): cv.string(text) for name, text in value.items()}
-
-
-def _headers(value: Any) -> dict[str, str]:
-    headers = _texts(value)
-    for name, text in headers.items():
-        if not _HEADER_NAME.fullmatch(name) or not text.isprintable():
-            raise probatio.Invalid("expected plain names, with values of one line")
-    return headers
-
 
 SCHEMA = probatio.Schema(
     {
@@ -73,8 +46,8 @@ SCHEMA = probatio.Schema(
             probatio.Upper,
             probatio.In([*READ_METHODS, "POST", "PUT", "PATCH", "DELETE"]),
         ),
-        probatio.Optional("query"): _texts,
-        probatio.Optional("headers"): _headers,
+        probatio.Optional("query"): named_texts,
+        probatio.Optional("headers"): request_headers,
         probatio.Optional("json"): fields.document,
         probatio.Optional("body"): cv.string,
         probatio.Optional("forward"): cv.boolean,
@@ -118,7 +91,9 @@ def _body(call: ActionCall, data: dict[str, Any]) -> tuple[bytes | None, _Header
         if content_type := trigger.get("content_type"):
             headers.append((hdrs.CONTENT_TYPE, content_type))
         return body, headers
-    return to_text(event_data(variables)).encode(), _JSON
+    if not (event := event_data(variables)) and not trigger.get("platform"):
+        raise fields.refusal("nothing_to_forward")
+    return to_text(event).encode(), _JSON
 
 
 async def _answer(response: aiohttp.ClientResponse) -> Response:

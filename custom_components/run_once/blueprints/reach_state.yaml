@@ -29,7 +29,7 @@ blueprint:
         entity:
     states:
       name: Accepted states
-      description: As the developer tools show them, such as `closed`, `locked` or `off`.
+      description: As Settings > Tools > States shows them, such as `closed`, `locked` or `off`.
       selector:
         text:
           multiple: true
@@ -74,7 +74,7 @@ actions:
     data:
       key:
         - !input entity
-        - "{{ [accepted_states] | flatten | reject('in', ['', none]) | join(', ') }}"
+        - "{{ [accepted_states] | flatten | reject('none') | select('search', '[^ ]') | join(', ') }}"
       # The same command is refused only while this one is under way.
       ttl: 0
       subject: !input entity

@@ -176,6 +176,7 @@ triggers:
       secret_header: !input secret_header
       key_from_body: !input key_from_body
       forward_to: !input url
+      forward_headers: !input headers
 conditions: !input conditions
 actions:
   - alias: Claim

@@ -95,6 +95,15 @@ class Plan:
                 return path, str(getattr(name, "template", name)).strip()
         return None
 
+    @cached_property
+    def empty_ending(self) -> str | None:
+        """The name of the last step, if it is a blueprint's input with no actions."""
+        last = self.sequence[-1] if self.sequence else {}
+        inner = [block for _, block in blocks(last)]
+        if not inner or last.get("if") or any(any(walk(block)) for block in inner):
+            return None
+        return str(last.get("alias", len(self.sequence)))
+
     def way_to(self, path: Path | None) -> list[Turn]:
         """Return the steps that lead to a step, and then that step itself."""
         way = []

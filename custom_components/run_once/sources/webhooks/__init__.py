@@ -1,6 +1,8 @@
 """The trigger `webhook`: receives events over HTTP, and answers their sender."""
 
-from .addresses import WebhookAddress, async_addresses, generate_id
+from .addresses import generate_id
+from .headers import named_texts, request_headers
+from .listing import WebhookAddress, async_addresses
 from .options import http_url
 from .senders import event_headers
 from .trigger import TRIGGERS
@@ -14,4 +16,6 @@ __all__ = [
     "event_headers",
     "generate_id",
     "http_url",
+    "named_texts",
+    "request_headers",
 ]

@@ -1,13 +1,11 @@
 """The address of each webhook, with a generated id where the user gave none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 import hmac
 import secrets
 
-from homeassistant.const import STATE_ON
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity import Entity
-from homeassistant.helpers.network import NoURLAvailableError, get_url
 from homeassistant.helpers.singleton import singleton
 from homeassistant.helpers.storage import Store
 from homeassistant.util.hass_dict import HassKey
@@ -20,21 +18,6 @@ PATH = f"/api/{DOMAIN}/webhook"
 
 _DATA_SEED: HassKey[str] = HassKey(f"{DOMAIN}_webhook_seed")
 _ID_BYTES = 16
-
-
-@dataclass(frozen=True, slots=True)
-class WebhookAddress:
-    """Where an automation takes events. Only administrators may see it."""
-
-    entity_id: str
-    name: str
-    item_id: str | None
-    enabled: bool
-    path: str
-    # None if Home Assistant knows no address of its own that the sender can reach.
-    url: str | None
-    local_only: bool
-    has_secret: bool
 
 
 def generate_id() -> str:
@@ -70,29 +53,4 @@ async def async_configured(hass: HomeAssistant) -> list[tuple[Entity, Options]]:
         (automation, await async_with_id(hass, options, automation))
         for automation in all_entities(hass, AUTOMATION)
         for options in written_in(getattr(automation, "raw_config", None))
-    ]
-
-
-def _url(hass: HomeAssistant, path: str, *, local: bool) -> str | None:
-    try:
-        base = get_url(hass, allow_internal=local, allow_cloud=not local)
-    except NoURLAvailableError:
-        return None
-    return base + path
-
-
-async def async_addresses(hass: HomeAssistant) -> list[WebhookAddress]:
-    """Return the address of each automation's webhook."""
-    return [
-        WebhookAddress(
-            entity_id=automation.entity_id,
-            name=str(automation.name),
-            item_id=automation.unique_id,
-            enabled=automation.state == STATE_ON and automation.available,
-            path=f"{PATH}/{options.webhook_id}",
-            url=_url(hass, f"{PATH}/{options.webhook_id}", local=options.local_only),
-            local_only=options.local_only,
-            has_secret=bool(options.secret),
-        )
-        for automation, options in await async_configured(hass)
     ]

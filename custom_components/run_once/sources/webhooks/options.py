@@ -13,6 +13,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import is_template_string
 
 from ...const import DOMAIN
+from .headers import written_headers
 
 _PLATFORM = f"{DOMAIN}.webhook"
 _ADDRESS = (CONF_WEBHOOK_ID, "local_only")
@@ -27,6 +28,8 @@ class Options:
     key_from_body: bool
     secret: str = field(repr=False)
     secret_header: str
+    # A relay's destination, unless a template gives it. Only the panel reads it.
+    forward_to: URL | None = field(default=None, repr=False, compare=False)
 
     def admits(self, webhook_id: str, *, local: bool) -> bool:
         """Whether a request is for this trigger."""
@@ -47,6 +50,12 @@ def _name(value: Any) -> str:
     if any(it.isspace() or it in "/?#%{}" for it in text):
         raise probatio.Invalid("expected text without spaces or / ? # % { }")
     return text
+
+
+def _secret_header(value: Any) -> str:
+    if (name := _name(value)).endswith(":"):
+        raise probatio.Invalid("expected the name alone, with no colon")
+    return name
 
 
 def _secret(value: Any) -> str:
@@ -73,10 +82,11 @@ OPTIONS_SCHEMA = probatio.All(
             probatio.Optional("local_only", default=True): cv.boolean,
             probatio.Optional("key_from_body", default=True): cv.boolean,
             probatio.Optional("secret", default=""): _secret,
-            probatio.Optional("secret_header", default=""): _name,
+            probatio.Optional("secret_header", default=""): _secret_header,
             # Home Assistant checks neither a blueprint's inputs nor a step's data
-            # when an automation is saved, so the relay has its address checked here.
+            # when an automation is saved, so the relay has its request checked here.
             probatio.Optional("forward_to"): _destination,
+            probatio.Optional("forward_headers"): written_headers,
         }
     ),
     _header_has_secret,
@@ -85,7 +95,13 @@ OPTIONS_SCHEMA = probatio.All(
 
 def options_of(valid: dict[str, Any]) -> Options:
     """Return the options from what the schema returned."""
-    return Options(**{name: it for name, it in valid.items() if name != "forward_to"})
+    return Options(**{k: v for k, v in valid.items() if not k.startswith("forward_")})
+
+
+def _fixed_url(value: Any) -> URL | None:
+    with suppress(probatio.Invalid):
+        return None if is_template_string(cv.string(value)) else http_url(value)
+    return None
 
 
 def written_in(config: Any) -> Iterator[Options]:
@@ -101,5 +117,8 @@ def written_in(config: Any) -> Iterator[Options]:
             # A mistake in another option does not take the address away.
             with suppress(probatio.Invalid, TypeError):
                 address = {it: written[it] for it in _ADDRESS if it in written}
-                options = options_of(OPTIONS_SCHEMA(address))
-                yield replace(options, secret=str(written.get("secret") or ""))
+                yield replace(
+                    options_of(OPTIONS_SCHEMA(address)),
+                    secret=str(written.get("secret") or "").strip(),
+                    forward_to=_fixed_url(written.get("forward_to")),
+                )

@@ -1,6 +1,9 @@
 """Which triggers listen at a webhook id, and which are only away for a while."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from enum import Enum, auto
 
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
@@ -10,6 +13,8 @@ from homeassistant.helpers.trigger import TriggerActionRunner
 from ...const import DOMAIN
 from .addresses import async_configured
 from .options import Options
+
+EVENT_RELOADED = "automation_reloaded"
 
 # How long a reload may take at most, for triggers whose reload fires no event.
 _RELOAD_TIME = 60
@@ -38,6 +43,15 @@ class WebhookListener:
     reads: frozenset[str]
 
 
+@dataclass(slots=True)
+class LastRequests:
+    """When a webhook last took an event, and when and why it last refused one."""
+
+    taken_at: datetime | None = None
+    refused_at: datetime | None = None
+    refusal: str | None = None
+
+
 class Registry:
     """Keeps the attached triggers, and remembers those that have just gone.
 
@@ -48,12 +62,16 @@ class Registry:
         """Begin with no triggers."""
         self._hass = hass
         self.listeners: list[WebhookListener] = []
+        # Only ids that have a trigger are in it, so strangers cannot make it grow.
+        self.last: defaultdict[str, LastRequests] = defaultdict(LastRequests)
+        self.on_attach: Callable[[WebhookListener], None] = lambda _: None
         self._detached_at: dict[Options, float] = {}
-        hass.bus.async_listen("automation_reloaded", self._on_reloaded)
+        hass.bus.async_listen(EVENT_RELOADED, self._on_reloaded)
 
     def attach(self, listener: WebhookListener) -> CALLBACK_TYPE:
         """Add a trigger, and return the way to remove it."""
         self.listeners.append(listener)
+        self.on_attach(listener)
         if listener.role is ListenerRole.AUTOMATION:
             self._detached_at.pop(listener.options, None)
 

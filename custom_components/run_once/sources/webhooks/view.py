@@ -9,10 +9,12 @@ from typing import Any
 
 from aiohttp import web
 
-from homeassistant.core import Context, CoreState, HomeAssistant, callback
+from homeassistant.core import Context, CoreState, HomeAssistant
 from homeassistant.exceptions import TemplateError
 from homeassistant.helpers.http import HomeAssistantView
 from homeassistant.helpers.network import is_cloud_connection
+from homeassistant.util import dt as dt_util
+from homeassistant.util.aiohttp import MockRequest
 from homeassistant.util.network import is_local
 
 from ...const import DOMAIN, LOGGER
@@ -20,6 +22,8 @@ from ...engine import DATA_ENGINE
 from ...runs.gate.redelivery import why_no_claim
 from . import replies
 from .addresses import PATH
+from .cloud import receive_from_cloud
+from .cloud_handlers import CloudHandlers
 from .delivery import WebhookDelivery, open_delivery
 from .handshakes import unsigned_handshake
 from .receiving import Received, Receiver
@@ -33,7 +37,7 @@ _CLAIM_TIME = 25
 _LOG_INTERVAL = 3600
 
 
-def _is_local(hass: HomeAssistant, request: web.Request) -> bool:
+def _is_local(hass: HomeAssistant, request: web.Request | MockRequest) -> bool:
     try:
         address = ip_address(request.remote or "")
     except ValueError:
@@ -76,6 +80,8 @@ class WebhookView(HomeAssistantView):
 
     def _log(self, request: web.Request, webhook_id: str, reply: Reply) -> None:
         """Report a refusal, which leaves neither a trace nor a letter."""
+        last = self._registry.last[webhook_id]
+        last.refused_at, last.refusal = dt_util.utcnow(), reply.outcome
         now, kind = self._hass.loop.time(), (webhook_id, reply.outcome)
         if now >= self._quiet_until.get(kind, now):
             self._quiet_until[kind] = now + _LOG_INTERVAL
@@ -83,11 +89,13 @@ class WebhookView(HomeAssistantView):
             LOGGER.warning(
                 "The webhook of %s refused %s: %s. Repeats are not logged for an hour",
                 ", ".join(it.owner for it in listeners) or "an automation",
-                request.remote,
+                request.remote or "a sender through the cloud",
                 reply.message,
             )
 
-    async def _reply(self, request: web.Request, webhook_id: str) -> Reply:
+    async def _reply(
+        self, request: web.Request | MockRequest, webhook_id: str
+    ) -> Reply:
         if self._hass.state is not CoreState.running:
             return replies.STARTING
         registry, local = self._registry, _is_local(self._hass, request)
@@ -98,7 +106,10 @@ class WebhookView(HomeAssistantView):
                 raise RefusalError(replies.UNKNOWN)
             return replies.UNKNOWN
 
-        received = await self._receiver.receive(request)
+        if isinstance(request, MockRequest):
+            received = await receive_from_cloud(self._hass, request, webhook_id)
+        else:
+            received = await self._receiver.receive(request)
         return unsigned_handshake(received) or await self._take(
             received, webhook_id, local=local
         )
@@ -113,6 +124,7 @@ class WebhookView(HomeAssistantView):
         )
         if isinstance(delivery, Reply):
             return delivery
+        self._registry.last[webhook_id].taken_at = dt_util.utcnow()
         # The event has been read, and must act even if its sender hangs up now.
         handing_out = self._hass.async_create_background_task(
             self._hand_out(delivery, deciding, webhook_id, local=local),
@@ -185,7 +197,7 @@ class WebhookView(HomeAssistantView):
         return replies.STORE_DOWN if reply is replies.FAILED and store_down else reply
 
 
-@callback
-def async_setup_webhooks(hass: HomeAssistant) -> None:
-    """Register the view."""
-    hass.http.register_view(WebhookView(hass))
+async def async_setup_webhooks(hass: HomeAssistant) -> None:
+    """Serve the webhooks at our own address, and to Home Assistant Cloud."""
+    hass.http.register_view(view := WebhookView(hass))
+    await CloudHandlers(hass, view.post).async_start()
