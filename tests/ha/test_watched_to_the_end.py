@@ -1,6 +1,7 @@
 """A lock, a door, a valve or an alarm is done only once it rests at its goal."""
 
 import pytest
+from pytest_homeassistant_custom_component.common import async_capture_events
 
 from .appliances import do, house, labelled, let_pass, start
 from .test_label import outcomes
@@ -117,6 +118,34 @@ async def test_a_garage_that_turns_back_gets_one_command_and_an_urgent_letter(
     assert (garage.commands, await outcomes(home)) == (["close"], ["failed"])
     await rest(home, garage, is_opening=False, is_closed=True)
     assert (await home.letters(), await outcomes(home)) == ([], ["done"])
+
+
+async def test_a_duplicate_of_the_event_does_not_move_a_garage_that_turned_back(
+    home, garage
+):
+    await labelled(home, CLOSE, settings={"key": "night"})
+    await start(home)
+    await rest(home, garage)
+    await start(home)
+    await let_pass(home, 120, step=60)
+    assert (garage.commands, await home.reasons()) == (["close"], ["failed"])
+    await home.ask("replay", all=True)
+    await let_pass(home, 5, step=1)
+    assert garage.commands == ["close", "close"]
+
+
+async def test_a_letter_names_each_device_that_failed_and_is_announced_for_each(
+    home, lock, garage
+):
+    events = async_capture_events(home.hass, "run_once_dead_letter")
+    await labelled(home, LOCK, CLOSE)
+    await start(home)
+    await rest(home, lock, is_jammed=True)
+    await rest(home, garage)
+    jammed = "lock.front is jammed after lock.lock"
+    both = f"{jammed}. cover.garage is open after cover.close_cover"
+    assert await summary(home) == [(True, both)]
+    assert [event.data["error"] for event in events] == [jammed, both]
 
 
 async def test_a_letter_for_a_garage_stays_if_it_turns_back_for_a_person_too(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..catalog.kinds import Goal, Kind
 from ..catalog.lateness import Row
-from .failures import Failure
+from .failures import Cause, Failure
 from .saved import Saved
 
 # An entity's state and attributes; none if it is missing or unavailable.
@@ -89,6 +89,18 @@ class Command:
     def needs_no_letter(self) -> bool:
         """Whether only the history tells of the command's failure."""
         return self.optional and not self.is_urgent
+
+    @property
+    def error(self) -> str:
+        """The text of its failure, which always names the entity."""
+        text = self.failure.error if self.failure else ""
+        return text if self.entity_id in text else f"{self.name}: {text}"
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether a once call has reached its entity, which then did not obey."""
+        was_taken = self.kind is Kind.ONCE and self.sends > self.failed_sends
+        return was_taken and bool(self.failure and self.failure.cause is Cause.OUTAGE)
 
     @property
     def is_undelivered(self) -> bool:

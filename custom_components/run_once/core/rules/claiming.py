@@ -64,6 +64,9 @@ def _refusal(ledger: Ledger, operation: Operation, request: Request) -> Outcome 
     checks = policy.verification is Verification.GUIDED
     if journal.doubt and not (checks or doubt_permits_repeat(journal, policy)):
         return Outcome.IN_DOUBT
+    # A door that has turned back may have met something. Only a person sends it again.
+    if any(command.is_spent for command in journal.commands.values()):
+        return Outcome.DUPLICATE
     # Only a run can skip the steps that are finished.
     return Outcome.IN_DOUBT if journal.must_resume and policy.lease else None
 

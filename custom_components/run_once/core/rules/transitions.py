@@ -10,7 +10,7 @@ from ..model.journal import Journal
 from ..model.keys import digest
 from ..model.ledger import Ledger, LetterChange
 from ..model.phases import Confirming, Done, GivenUp, Leased, Phase, Running
-from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resolution
+from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resolution, Work
 from .breaker import MAX_BREAKERS, Breaker
 from .cooldowns import end_cooldown
 from .folding import fold_for_room
@@ -18,6 +18,7 @@ from .queues import keeps_order
 from .urgency import is_urgent
 
 TOO_LATE = "Its deadline passed"
+_MOST_NAMED = 5
 
 
 def expiry(policy: Policy, now: float) -> float:
@@ -208,7 +209,13 @@ def write_letter(
     urgent = is_urgent(journal, work.policy)
     news = letter is None or work.replay or urgent > letter.is_urgent
     work.replay = False
-    error = ". ".join(text.rstrip(".") for text in (why, work.error) if text)
+    error = _letter_error(work, journal, why)
+    # A person who has heard of the lock must hear of the garage too.
+    news = news or any(
+        letter and it.entity_id in error and it.entity_id not in letter.error
+        for it in journal.lost_commands()
+        if it.is_urgent
+    )
     if letter is None:
         letter = Letter(
             id=_letter_id(ledger, operation),
@@ -242,6 +249,17 @@ def write_letter(
     operation.letter_id = letter.id
     ledger.save_letter(letter, LetterChange.MADE if news else None)
     return letter
+
+
+def _letter_error(work: Work, journal: Journal, why: str | None) -> str:
+    """Return a letter's text, which names the failed devices, the urgent ones first."""
+    lost = sorted(journal.lost_commands(), key=lambda command: not command.is_urgent)
+    is_named = any(it.failure and it.failure.error == work.error for it in lost)
+    texts = [why, None if is_named else work.error]
+    texts += [command.error for command in lost[:_MOST_NAMED]]
+    if len(lost) > _MOST_NAMED:
+        texts.append(f"{len(lost) - _MOST_NAMED} more commands have failed")
+    return ". ".join(dict.fromkeys(text.rstrip(".") for text in texts if text))
 
 
 def _letter_id(ledger: Ledger, operation: Operation) -> str:
