@@ -3,6 +3,7 @@
 from contextlib import suppress
 import os
 from pathlib import Path
+import re
 import shutil
 import socket
 import tempfile
@@ -52,12 +53,13 @@ class Broker:
         """Refuse connections, and cut those that are open."""
         self.process.kill()
 
+    def topics(self) -> list[str]:
+        """Return the topic of each message that has ever been published, in order."""
+        return re.findall(r"Received PUBLISH .*? '(.*)'", self._log.read_text())
+
     def received(self, topic: str) -> int:
         """Return how many messages have ever been published to a topic."""
-        return sum(
-            "Received PUBLISH" in line and f"'{topic}'" in line
-            for line in self._log.read_text().splitlines()
-        )
+        return self.topics().count(topic)
 
     def _listens(self) -> bool:
         with suppress(ConnectionRefusedError):
