@@ -130,3 +130,9 @@ def test_each_problem_of_the_store_has_a_text_on_the_sensor_and_the_card(languag
     assert set(sensor["state_attributes"]["problem"]["state"]) == set(StoreProblem)
     card = (ROOT / f"frontend/src/strings/{language}/frame.ts").read_text()
     assert [it for it in StoreProblem if f'"problem.{it}"' not in card] == []
+
+
+def test_the_set_up_dialog_names_the_label_and_the_panel():
+    text = ENGLISH["config"]["step"]["user"]["description"]
+    assert "label **Run Once**" in text
+    assert "**Run Once** in the sidebar" in text

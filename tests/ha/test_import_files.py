@@ -378,3 +378,15 @@ async def test_files_wait_until_the_mode_has_room(
     assert len(destination.effects("out")) == 12
     assert "Already running" not in caplog.text
     assert "Maximum number of runs" not in caplog.text
+
+
+async def test_no_file_counts_as_imported_by_no_actions(home, inbox, imported):
+    (inbox / "a.csv").write_text("1")
+    await home.configure(importer(inbox, actions=[]))
+    await until(home, home.letters)
+    (letter,) = await home.letters()
+    assert "has no actions" in letter["error"]
+
+    await home.configure(importer(inbox))
+    await home.ask("replay", id=letter["id"])
+    await imported("a.csv")
