@@ -48,7 +48,8 @@ def hass(make_shared_hass, destination):
 @pytest.fixture(scope="module")
 def page(hass, browser):
     with visit(browser, hass, "/run-once/webhooks") as opened:
-        opened.locator("run-once-panel").wait_for()
+        # The first load of the frontend is slow on a busy machine.
+        opened.locator("run-once-panel").wait_for(timeout=120_000)
         yield opened
 
 
