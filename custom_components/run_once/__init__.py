@@ -23,6 +23,7 @@ from .frontend import (
     async_setup_frontend,
 )
 from .letter_issues import async_follow_letters
+from .sources.alerts import Fallbacks, Notifications
 from .sources.triggers.follower import DATA_FOLLOWER, Follower
 from .sources.webhooks import async_setup_webhooks
 from .store import StoreProblem
@@ -65,6 +66,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> b
     await engine.start(entry)
     await hass.data[DATA_FOLLOWER].start()
     async_follow_letters(hass, entry)
+    entry.async_on_unload(Notifications(engine).start())
+    entry.async_on_unload(Fallbacks(engine).start())
     async_follow_breaker_devices(hass, entry)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     return True

@@ -1,4 +1,4 @@
-"""One repair issue for each scope that has open dead letters, and one if it is full."""
+"""One repair issue for each scope that has letters to tell, and one if it is full."""
 
 from homeassistant.const import EVENT_STATE_CHANGED
 from homeassistant.core import EventStateChangedData, HomeAssistant, callback
@@ -27,7 +27,7 @@ def _has_new_name(change: EventStateChangedData) -> bool:
 def async_follow_letters(hass: HomeAssistant, entry: RunOnceConfigEntry) -> None:
     """Keep the issues in step with the letters, and with their automations' names."""
     monitor, registry = entry.runtime_data.monitor, ir.async_get(hass)
-    room = entry.runtime_data.room
+    room, open_letters = entry.runtime_data.room, entry.runtime_data.open_letters
 
     @callback
     def delete_all_but(prefix: str, scopes: dict[str, int]) -> None:
@@ -40,7 +40,12 @@ def async_follow_letters(hass: HomeAssistant, entry: RunOnceConfigEntry) -> None
     def update() -> None:
         if not monitor.available:
             return
-        counts = monitor.overview.letters_by_scope
+        counts = {
+            scope: count
+            for scope, count in monitor.overview.letters_by_scope.items()
+            if scope in open_letters.due_scopes
+        }
+        urgent = {brief.scope for brief in open_letters.urgent}
         delete_all_but(_PREFIX, counts)
         delete_all_but(_FULL, room.full)
         for scope, not_kept in room.full.items():
@@ -65,7 +70,9 @@ def async_follow_letters(hass: HomeAssistant, entry: RunOnceConfigEntry) -> None
                 f"{_PREFIX}{scope}",
                 data={"scope": scope},
                 is_fixable=True,
-                severity=ir.IssueSeverity.WARNING,
+                severity=ir.IssueSeverity.ERROR
+                if scope in urgent
+                else ir.IssueSeverity.WARNING,
                 translation_key="dead_letters",
                 translation_placeholders={
                     "scope": scope_name(hass, scope),

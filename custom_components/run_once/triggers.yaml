@@ -28,8 +28,10 @@ dead_letters:
   fields:
     scopes:
       selector:
-        text:
+        entity:
           multiple: true
+          filter:
+            domain: [automation, script]
     gather:
       default: { seconds: 30 }
       selector:

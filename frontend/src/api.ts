@@ -15,6 +15,7 @@ interface Ids {
 
 /** For each of our websocket commands, what it takes and what it answers. */
 interface Commands {
+  alerts: [object, types.Alerts];
   automations: [{ entity_id?: string }, types.Automations];
   diagnose: [{ entity_id?: string; language: string }, types.Diagnosis];
   history: [
@@ -74,6 +75,26 @@ export class Api {
     });
     const labels = entry.labels.filter((label) => label !== LABEL);
     await this.send("config/entity_registry/update", { entity_id, labels });
+  }
+
+  get userId(): string | undefined {
+    return this.hass.user?.id;
+  }
+
+  automation(service: "reload" | "trigger" | "turn_on", service_data: object): Promise<void> {
+    return this.send("call_service", { domain: "automation", service, service_data });
+  }
+
+  /** Save or delete an automation as the editor does. False if its file cannot be written. */
+  async editAutomation(method: "POST" | "DELETE", id: string, config?: object): Promise<boolean> {
+    try {
+      await this.hass.callApi(method, `config/automation/config/${id}`, config);
+      return true;
+    } catch (caught) {
+      const { status_code, body } = caught as { status_code?: number; body?: CommandError };
+      if (status_code === 404 || status_code === 500) return false;
+      throw new Error(body?.message, { cause: caught });
+    }
   }
 
   /** The integration's own texts of a category, in the user's language. */

@@ -6,9 +6,10 @@ export type Localize = (key: string, values?: Record<string, string>) => string;
 
 export interface HomeAssistant {
   connection: Connection;
-  user?: { is_admin: boolean };
+  user?: { id: string; is_admin: boolean };
   config: { time_zone: string };
   locale: { language: string; time_format: string; time_zone: string };
+  callApi(method: string, path: string, body?: object): Promise<unknown>;
   loadBackendTranslation(category: string, integration?: string): Promise<Localize>;
 }
 

@@ -210,6 +210,28 @@ export interface Diagnosis {
   inconclusive: { entity_id: string; why: string }[];
 }
 
+/** An automation that tells somebody of dead letters. */
+export interface Alert {
+  entity_id: string;
+  item_id: string | null;
+  name: string;
+  on: boolean;
+}
+
+export interface Phone {
+  id: string;
+  name: string;
+  model: string | null;
+  user_id: string;
+}
+
+export interface Alerts {
+  alerts: Alert[];
+  phones: Phone[];
+  /** The id under which to save a new alert. */
+  free_id: string;
+}
+
 export interface Webhook {
   entity_id: string;
   item_id: string | null;

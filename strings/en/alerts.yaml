@@ -1,7 +1,29 @@
 common:
-  alert_one: "Run Once: a dead letter"
-  alert_many: "Run Once: {count} dead letters"
-  alert_more: "Other scopes: {count}"
+  alert_one: "Run Once: something went wrong"
+  alert_many: "Run Once: {count} things went wrong"
+  alert_urgent: "Urgent: {name}"
+  alert_more: "Other automations with trouble: {count}"
+  alert_not_done: Could not {deed}.
+  alert_in_doubt: May have failed to {deed}.
+  alert_unfinished: It could not finish.
+  alert_missed: Did not run at {time}.
+  alert_still_trying: Still trying.
+  alert_and_more: "{names} and {count} more"
+  alert_deed_arm: arm {devices}
+  alert_deed_close: close {devices}
+  alert_deed_disarm: disarm {devices}
+  alert_deed_lock: lock {devices}
+  alert_deed_open: open {devices}
+  alert_deed_operate: control {devices}
+  alert_deed_send_to: send a message to {devices}
+  alert_deed_start: start {devices}
+  alert_deed_turn_off: turn off {devices}
+  alert_deed_turn_on: turn on {devices}
+  alert_deed_unlock: unlock {devices}
+  alert_see: See it in Run Once
+  alert_test_title: "Run Once: a test"
+  alert_test_message: Your alert works. You will hear here when an automation cannot finish.
+  alert_tells_nobody: This alert would tell nobody. Choose a phone, or add an action under Other actions
   alert_replay: Replay
   alert_discard: Discard
   alert_reply: Run Once
@@ -26,7 +48,7 @@ exceptions:
 services:
   send_alert:
     name: Send alert (for blueprints)
-    description: Only blueprints need this. It sends the alert that started this run to phones, with Replay and Discard buttons.
+    description: Only blueprints need this. It sends the alert that started this run to phones, with Replay and Discard buttons. In a run by hand it sends a test.
     fields:
       phones:
         name: Phones
@@ -34,14 +56,25 @@ services:
 triggers:
   dead_letters:
     name: New dead letters
-    description: Fires for the first dead letters of an outage, and once more with a summary if others follow.
+    description: Fires at once for an urgent letter. Otherwise it fires for the first dead letters of an outage, and once more with a summary if others follow.
     fields:
       scopes:
-        name: Scopes
-        description: Only letters in these scopes. If empty, all.
+        name: Only for
+        description: Leave it empty to hear of all automations and scripts. In YAML it also takes names and scopes.
       gather:
         name: Gather for
-        description: How long the first letter waits for others.
+        description: How long the first letter waits for others. An urgent letter does not wait.
       quiet:
         name: An outage ends after
         description: The time without a new letter after which the summary is sent. At least 5 minutes.
+issues:
+  fallback_missing:
+    title: "{name} failed, and its fallback script is missing"
+    fix_flow:
+      step:
+        confirm:
+          title: "{name} failed, and its fallback script is missing"
+          description: |-
+            Run Once was to start `{script}`, but that script does not exist or is not valid. It will not be started later for this failure.
+
+            Mend the script, or choose another under **If it fails, start** in the settings of {name}. Submit to close this message.

@@ -2,11 +2,10 @@
 
 import pytest
 
-from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import device_registry as dr
 from homeassistant.setup import async_setup_component
 from rig.behaviours import DROP, OK, status
-from tests.configs import claim, from_blueprint, guard, post
+from tests.configs import by_hand, claim, from_blueprint, guard, post
 
 PRESSED = "mobile_app_notification_action"
 
@@ -92,7 +91,7 @@ async def test_a_letter_gives_a_notice_without_its_payload(home, phone, start):
     await start()
     assert not phone.notices
     notice = await notice_for(home, phone, "a")
-    assert notice["title"] == "Run Once: a dead letter"
+    assert notice["title"] == "Run Once: something went wrong"
     assert notice["message"].startswith("job: HTTP 400")
     assert "payload" not in str(notice)
     await pass_minutes(home, 70)
@@ -103,7 +102,7 @@ async def test_100_letters_give_one_notice(home, phone, start):
     await start()
     await notice_for(home, phone, *range(100))
     await pass_minutes(home, 20)
-    assert [it["title"] for it in phone.notices] == ["Run Once: 100 dead letters"]
+    assert [it["title"] for it in phone.notices] == ["Run Once: 100 things went wrong"]
 
 
 async def test_a_trickle_gives_one_summary_in_place_of_the_alert(home, phone, start):
@@ -113,11 +112,11 @@ async def test_a_trickle_gives_one_summary_in_place_of_the_alert(home, phone, st
         await pass_minutes(home, 2)
     await pass_minutes(home, 40)
     first, summary = phone.notices
-    assert summary["title"] == "Run Once: 20 dead letters"
+    assert summary["title"] == "Run Once: 20 things went wrong"
     assert summary["data"]["tag"] == first["data"]["tag"]
 
     later = await notice_for(home, phone, "later")
-    assert later["title"] == "Run Once: a dead letter"
+    assert later["title"] == "Run Once: something went wrong"
     assert later["data"]["tag"] != first["data"]["tag"]
 
 
@@ -161,13 +160,15 @@ async def test_only_the_named_scopes_are_told(home, phone, start, destination):
     destination.behave("other", status(400))
     await start(guard("other"), scopes=["job"])
     await home.deliver("other", "x")
-    assert (await notice_for(home, phone, "a"))["title"] == "Run Once: a dead letter"
+    assert (await notice_for(home, phone, "a"))[
+        "title"
+    ] == "Run Once: something went wrong"
 
 
 async def test_the_notice_is_in_the_language_of_the_home(home, phone, start):
     home.hass.config.language = "es"
     await start()
-    assert (await notice_for(home, phone, "a"))["title"] == "Run Once: una carta muerta"
+    assert (await notice_for(home, phone, "a"))["title"] == "Run Once: algo ha fallado"
 
 
 @pytest.mark.parametrize("phones", [[], ["removed"]])
@@ -225,7 +226,7 @@ async def test_a_summary_takes_the_place_of_an_alert_that_is_still_unsent(
     destination.behave("admin", OK)
     await pass_minutes(home, 5)
     titles = [effect.json["title"] for effect in destination.effects("admin")]
-    assert titles == ["Run Once: 2 dead letters"]
+    assert titles == ["Run Once: 2 things went wrong"]
 
 
 async def test_a_late_alert_says_that_its_letters_have_closed(
@@ -255,9 +256,12 @@ async def test_other_actions_outlast_an_outage_and_the_phone_hears_once(
     assert [letter["scope"] for letter in await home.letters()] == ["job"]
 
 
-async def test_send_alert_needs_its_trigger(home):
-    with pytest.raises(ServiceValidationError, match=r"run_once\.dead_letters"):
-        await home.call("run_once.send_alert", phones=[])
+async def test_send_alert_refuses_another_trigger(home, phone, caplog):
+    step = {"action": "run_once.send_alert", "data": {"phones": [phone.id]}}
+    await home.configure(by_hand("job", step))
+    await home.deliver("job", "a")
+    assert "with the trigger run_once.dead_letters" in caplog.text
+    assert not phone.notices
 
 
 @pytest.mark.parametrize(

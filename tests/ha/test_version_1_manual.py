@@ -359,7 +359,7 @@ async def test_a_phone_hears_of_letters_once_and_replays_them(
     await phone.press(phone.notices[0], "Replay")
     await rest(home)
     await home.advance(minutes=20)
-    assert [it["title"] for it in phone.notices] == ["Run Once: 2 dead letters"]
+    assert [it["title"] for it in phone.notices] == ["Run Once: 2 things went wrong"]
     assert sorted(destination.ids("job")) == ["a", "b"]
 
 

@@ -2,9 +2,18 @@
 
 from rig.behaviours import OK, status
 from rig.waiting import until
-from tests.configs import from_blueprint, guard, rest_commands
+from tests.configs import (
+    command,
+    from_blueprint,
+    guard,
+    on_event,
+    plain,
+    post,
+    rest_commands,
+)
 
-from .asking import deliver
+from .asking import deliver, letters, wait_until_stored
+from .house import build, protect
 
 
 def register(hass, destination, name):
@@ -48,3 +57,57 @@ def test_an_alert_reaches_the_phone_that_missed_it_after_a_crash(
     until(lambda: not hass.storage.read("run_once.outbox"), 40)
     assert [len(destination.effects(name)) for name in names] == [1, 1, 0]
     assert destination.effects("missed")[0].json["message"].startswith("job: HTTP 400")
+
+
+def test_open_valves_are_urgent_after_an_update_that_fails_the_probe(
+    make_hass, destination
+):
+    opens, closes = (
+        command(f"valve.{it}_valve", "valve.bed") for it in ("open", "close")
+    )
+    automations = [
+        plain("water", opens, {"delay": 600}, closes),
+        from_blueprint(
+            "timed_run",
+            "timed",
+            triggers=on_event("water"),
+            start=[opens],
+            duration=600,
+            stop=[closes],
+        ),
+    ]
+    script = {"plan_b": {"sequence": [post("plan_b")]}}
+    hass = build(make_hass, destination, ["valve.bed"], automations, script=script)
+    protect(hass, "water", fallback="script.plan_b")
+    [phone] = hass.ws({"type": "run_once/alerts"})["phones"]
+    inputs = {"phones": [phone["id"]], "actions": [post("report")], "gather": 600}
+    hass.set_automations(
+        [*automations, from_blueprint("dead_letter_alert", "alert", **inputs)]
+    )
+    hass.fire("water", {"id": "a"})
+    wait_until_stored(hass, "water", "timed")
+    until(lambda: len(destination.calls("valve.bed")) == 2)
+    hass.stop()
+
+    # To the probe, this is a Home Assistant that has lost a name.
+    internals = hass.config_dir / "custom_components/run_once/runs/internals.py"
+    text = internals.read_text()
+    internals.write_text(text.replace("_async_get_choose_data", "_gone"))
+    hass.start()
+
+    def message():
+        calls = destination.calls("push")
+        return sorted(calls[-1].json["message"].splitlines()) if calls else []
+
+    until(lambda: len(message()) == 2, seen=lambda: (message(), letters(hass, "water")))
+    assert [line.partition(".")[0] for line in message()] == [
+        "timed: Could not close bed",
+        "water: Could not close bed",
+    ]
+    until(lambda: destination.calls("report") and destination.calls("plan_b"))
+
+    hass.restart(kill=True)
+    until(lambda: len(hass.ws({"type": "persistent_notification/get"})) == 2)
+    hass.stop()
+    assert len(destination.calls("plan_b")) == 1
+    assert len(destination.calls("valve.bed")) == 2

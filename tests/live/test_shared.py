@@ -15,7 +15,7 @@ import pytest
 from rig.behaviours import OK, Gate, hold_after_commit, hold_before_commit, status
 from rig.proxy import Proxy
 from rig.waiting import until
-from tests.configs import by_hand, guard, rest_commands, send, verification
+from tests.configs import by_hand, guard, post, rest_commands, send, verification
 
 from .asking import ask, deliver, letters, reasons, state_of, wait_for_state
 
@@ -40,7 +40,9 @@ def silenced_guard(name, *, verify=False, **inputs):
 def config(destination):
     return {
         "rest_command": rest_commands(destination, timeout=150),
+        "script": {"plan_b": {"mode": "parallel", "sequence": [post("plan_b")]}},
         "automation": [
+            by_hand("fell", fallback="script.plan_b"),
             *map(by_hand, ["many", "long", "outage", "lost_claim", "lost_record"]),
             by_hand("ordered", min_interval=1),
             by_hand("chaos", give_up_after=600),
@@ -106,6 +108,10 @@ def fire_at_all(instances, name, ids):
         list(pool.map(lambda hass: hass.fire_many(name, events), instances))
 
 
+def shown_letters(hass):
+    return hass.state("sensor.run_once_dead_letters")
+
+
 def runs(hass, name):
     return hass.attributes(f"automation.{name}")["current"]
 
@@ -122,6 +128,18 @@ def long_runs(trio, destination):
 
 
 @pytest.mark.usefixtures("long_runs")
+def test_a_fallback_starts_on_only_one_instance(pair, destination):
+    destination.behave("fell", status(400))
+    for count, hass in enumerate(pair, 1):
+        deliver(hass, "fell", count)
+        # An instance that shows the letter has had its chance to start the script.
+        until(lambda count=count: {shown_letters(it) for it in pair} == {str(count)})
+        until(lambda count=count: len(destination.calls("plan_b")) >= count)
+    ask(pair[0], "discard", scope="fell")
+    until(lambda: {shown_letters(it) for it in pair} == {"0"})
+    assert len(destination.calls("plan_b")) == 2
+
+
 def test_1000_events_sent_to_both_act_once_each(pair, destination):
     ids = [f"e{n}" for n in range(1000)]
     fire_at_all(pair, "many", ids)

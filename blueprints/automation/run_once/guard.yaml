@@ -125,6 +125,14 @@ blueprint:
           default: false
           selector:
             boolean:
+        fallback:
+          name: If it fails, start
+          description: A script that starts once when Run Once gives up, or as soon as something urgent has failed.
+          default:
+          selector:
+            entity:
+              filter:
+                domain: script
         give_up_after:
           name: Give up after
           description: >-
@@ -202,6 +210,7 @@ actions:
       safe_to_repeat: !input safe_to_repeat
       verify_timeout: !input verify_timeout
       give_up_after: !input give_up_after
+      fallback: !input fallback
       breaker: !input breaker
       hold: !input hold
       subject: !input subject

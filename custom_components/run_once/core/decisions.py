@@ -13,6 +13,7 @@ from .rules import (
     claiming,
     command_changes,
     ending,
+    fallbacks,
     letters,
     moving,
     recovery,
@@ -41,6 +42,7 @@ _RULES: dict[type[Event[Any]], Callable[[Ledger, Any], Any]] = {
     events.Rewritten: lambda ledger, event: ledger.save_operation(event.operation),
     events.Replay: letters.replay,
     events.CloseLetter: letters.close,
+    events.TakeFallback: fallbacks.take_fallback,
     events.Forget: letters.forget,
     events.Purge: letters.purge,
 }

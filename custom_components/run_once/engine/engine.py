@@ -23,6 +23,7 @@ from .admin.breakers import Breakers
 from .admin.keys import Keys
 from .admin.letters import Letters
 from .admin.monitor import Monitor
+from .admin.open_letters import OpenLetters
 from .admin.outdone_letters import OutdoneLetters
 from .admin.unused_breakers import UnusedBreakers
 from .due.peers import Peers
@@ -71,6 +72,7 @@ class Engine:
         self.access = Access(hass, instance, self._on_commit, self._on_open)
         self._unreadable = UnreadableRows(hass, self.access)
         self.monitor = Monitor(hass, self.access)
+        self.open_letters = OpenLetters(hass, self.access, self.monitor)
         self.refusals = Refusals(hass, self.access, self.monitor)
         self.room = Room(hass, self.access, self.monitor)
         self.backlog = Backlog(hass, self.access, self.refusals)
@@ -120,6 +122,7 @@ class Engine:
         await self.access.open(database_for(self.hass, self._url))
         self._running = [
             await self.monitor.start(),
+            self.open_letters.start(),
             self.room.start(),
             self.attempts.touch_log.start(),
             self.keys.start(),
@@ -168,6 +171,7 @@ class Engine:
         if changes.values_freed:
             self.keys.drop_unused_values_soon()
         self._stored_commands.watch(changes.commands)
+        self.open_letters.note(changes)
         self.letters.announce(changes.letters)
         self._outdone.note(changes)
         self.monitor.note(changes)

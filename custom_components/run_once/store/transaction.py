@@ -14,6 +14,7 @@ from ..core.model.ledger import Instance, LetterChange
 from ..core.model.phases import Leased
 from ..core.model.records import Latest, Letter, Operation, Queue, Reason, State
 from ..core.rules.breaker import Breaker
+from ..core.rules.telling import Brief, brief_of
 from . import codec
 from .databases import Database
 from .history_rows import entry_row
@@ -54,6 +55,8 @@ class Changes:
     """What a commit did that the rest of the integration cares about."""
 
     letters: list[tuple[LetterChange, Letter]] = field(default_factory=list)
+    # Each letter that was saved, announced or not. A closed letter has no brief.
+    briefs: dict[str, Brief | None] = field(default_factory=dict)
     breakers: list[Breaker] = field(default_factory=list)
     # Operations whose commands this instance has to follow.
     commands: list[Operation] = field(default_factory=list)
@@ -213,6 +216,7 @@ class Transaction:
     def save_letter(self, letter: Letter, change: LetterChange | None = None) -> None:
         """Write a dead letter, and announce the change after the commit."""
         self._letters[letter.id] = self._changed_letters[letter.id] = letter
+        self.changes.briefs[letter.id] = brief_of(letter)
         if change is not None:
             self.changes.letters.append((change, copy(letter)))
 

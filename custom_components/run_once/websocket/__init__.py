@@ -3,10 +3,11 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import automations, breakers, history, letters, status
+from . import alerts, automations, breakers, history, letters, status
 from .commands import admin_handler
 
 ADMIN_COMMANDS = (
+    *alerts.COMMANDS,
     *automations.COMMANDS,
     *breakers.COMMANDS,
     *history.COMMANDS,

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 
 import { define } from "../home-assistant";
+import "../parts/alert-offer";
 import { alert, badge, empty, lines } from "../parts/basics";
 import { chart, summary } from "../parts/chart";
 import { pager, searchBox } from "../parts/lists";
@@ -31,7 +32,8 @@ class AutomationsPage extends Page {
   private onTop?: Set<string>;
 
   protected content() {
-    return this.loaded(this.automations, ({ items, days }) => this.list(items, days));
+    return html`<run-once-alert-offer .app=${this.app}></run-once-alert-offer>
+      ${this.loaded(this.automations, ({ items, days }) => this.list(items, days))}`;
   }
 
   private list(all: Automation[], days: string[]) {

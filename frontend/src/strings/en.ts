@@ -1,3 +1,4 @@
+import { alertOffer } from "./en/alert-offer";
 import { automations } from "./en/automations";
 import { breakers } from "./en/breakers";
 import { findings } from "./en/findings";
@@ -9,6 +10,7 @@ import { webhooks } from "./en/webhooks";
 
 /** The texts in English. A pair is the singular and the plural. */
 export const en = {
+  ...alertOffer,
   ...automations,
   ...breakers,
   ...findings,

@@ -1,3 +1,4 @@
+import { alertOffer } from "./es/alert-offer";
 import { automations } from "./es/automations";
 import { breakers } from "./es/breakers";
 import { findings } from "./es/findings";
@@ -10,6 +11,7 @@ import { translation } from "./types";
 
 /** The texts in Spanish. */
 export const es = translation({
+  ...alertOffer,
   ...automations,
   ...breakers,
   ...findings,

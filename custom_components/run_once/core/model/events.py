@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from .messages import Answer, Event, Fence, Fenced, How, Request
-from .records import Operation, Resolution
+from .records import Letter, Operation, Resolution
 
 
 class Hindrance(StrEnum):
@@ -165,6 +165,14 @@ class CloseLetter(Event[Hindrance | None]):
     how: Resolution
     # Only the step in doubt has happened, and the rest is to go on.
     resume: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TakeFallback(Event[Letter | None]):
+    """An instance is ready to start a letter's fallback. No letter means do not."""
+
+    letter_id: str
+    script: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -198,6 +198,8 @@ class Work:
     result: Any = None
     replay: bool = False
     forced: bool = False
+    # Its fallback has been started.
+    fell_back: bool = False
 
 
 @dataclass(slots=True, kw_only=True)
@@ -286,6 +288,8 @@ class Letter:
     retrying: bool = False
     # A person must hear of the letter at once.
     is_urgent: bool = False
+    # The idempotency key of the operation whose fallback has been started.
+    fell_back_for: str | None = None
     # Its key was done later, by a record that has since expired.
     done_since: bool = False
     # How many deliveries it counts, if it stands for those that have no letter.

@@ -246,6 +246,8 @@ def write_letter(
     letter.policy, letter.journal = work.policy, journal
     if work.delivery.saved or not letter.delivery.saved:
         letter.delivery = work.delivery
+    if work.fell_back:
+        letter.fell_back_for = journal.idempotency_key
     operation.letter_id = letter.id
     ledger.save_letter(letter, LetterChange.MADE if news else None)
     return letter

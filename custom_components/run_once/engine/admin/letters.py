@@ -124,7 +124,7 @@ class Letters:
         owed: dict[str, Owed] = {}
         events = {id_: Replay(id_, force) for id_ in ids}
         for chunk in batched(ids, CHUNK, strict=False):
-            for letter in await self._read(chunk):
+            for letter in await self.read(chunk):
                 origin = letter.delivery.origin
                 resumable = fits(self._hass, origin, letter.journal)
                 checks = verifies(self._hass, origin)
@@ -147,7 +147,7 @@ class Letters:
 
     async def objections(self, ids: Sequence[str]) -> dict[str, list[str]]:
         """Return what a forced replay would repeat, and what it would override."""
-        letters = await self._read(ids[:CHUNK])
+        letters = await self.read(ids[:CHUNK])
         owed = {letter.id: owed_by(self._hass, letter) for letter in letters}
         touches = (await self._touched(owed)).values()
         calls = (repeated_calls(letter.journal) for letter in letters)
@@ -156,7 +156,8 @@ class Letters:
             "touches": sorted(set(chain(*touches))),
         }
 
-    async def _read(self, ids: Sequence[str]) -> list[Letter]:
+    async def read(self, ids: Sequence[str]) -> list[Letter]:
+        """Return a few letters, open or closed."""
         return await self._access.scan(
             lambda tx: list(filter(None, map(tx.letter, ids)))
         )

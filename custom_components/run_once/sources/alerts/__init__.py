@@ -1,5 +1,7 @@
-"""Alerts about dead letters: when to send one, what it says, and its way to a phone."""
+"""Tells a person of dead letters: by an alert, a notification or a fallback script."""
 
+from .fallbacks import Fallbacks
+from .notifications import Notifications
 from .trigger import TRIGGERS
 
-__all__ = ["TRIGGERS"]
+__all__ = ["TRIGGERS", "Fallbacks", "Notifications"]

@@ -1,15 +1,18 @@
 """Remembers which letters each alert was about."""
 
-from collections.abc import Callable, Set
-from typing import TypedDict
+from collections.abc import Callable, Mapping, Set
+from typing import Any, TypedDict
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.singleton import singleton
 from homeassistant.helpers.storage import Store as File
 from homeassistant.util.hass_dict import HassKey
+from homeassistant.util.limited_size_dict import LimitedSizeDict
 from homeassistant.util.ulid import ulid_now
 
 from ...const import DOMAIN
+
+_MAX_FIRED = 20
 
 
 class _Memory(TypedDict):
@@ -17,6 +20,11 @@ class _Memory(TypedDict):
     told: dict[str, dict[str, float]]
     # For each outage, its letters in the order told. A notice is the first so many.
     outages: dict[str, list[str]]
+
+
+def notice_of(outage: str, ids: list[str]) -> str:
+    """Return the name of the notice that covers an outage's letters so far."""
+    return f"{outage}_{len(ids)}"
 
 
 class Alerts:
@@ -28,6 +36,10 @@ class Alerts:
         self.memory = _Memory(told={}, outages={})
         # Called with each outage whose notice a person has answered.
         self.on_answer: list[Callable[[str], None]] = []
+        # The trigger of each recent alert, by the id of the context that it was given.
+        self.fired: LimitedSizeDict[str, Mapping[str, Any]] = LimitedSizeDict(
+            size_limit=_MAX_FIRED
+        )
 
     async def load(self) -> None:
         """Read what an earlier process left."""
@@ -38,7 +50,7 @@ class Alerts:
         outage = outage or ulid_now()
         letters = self.memory["outages"].setdefault(outage, [])
         letters += ids
-        notice = f"{outage}_{len(letters)}"
+        notice = notice_of(outage, letters)
         await self._file.async_save(self.memory)
         return notice
 

@@ -6,7 +6,7 @@ The outage that causes dead letters often stops the alert about them too.
 import asyncio
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers.singleton import singleton
@@ -27,6 +27,11 @@ _LONGEST_DELAY = 120
 _MAX_TRIES = 7 * 24 * 3600 // _LONGEST_DELAY
 # A phone that comes back gets the newest few.
 _MAX_PER_PHONE = 5
+# Without these, a sleeping Android phone or an iPhone's Focus holds a message back.
+_AT_ONCE = {
+    "priority": "high",
+    "push": {"interruption-level": "time-sensitive"},
+}
 
 
 class Alert(TypedDict):
@@ -36,7 +41,9 @@ class Alert(TypedDict):
     message: str
     tag: str
     buttons: list[dict[str, Any]]
+    # Empty for a test.
     letter_ids: list[str]
+    urgent: NotRequired[bool]
 
 
 class AlertOutbox:
@@ -68,7 +75,9 @@ class AlertOutbox:
         for device_id in device_ids:
             unsent = self._unsent.get(device_id, [])
             others = [it for it in unsent if it["tag"] != alert["tag"]]
-            self._unsent[device_id] = [*others, alert][-_MAX_PER_PHONE:]
+            # An urgent alert is the last to be dropped, and ends on top of the others.
+            kept = sorted([*others, alert], key=lambda it: it.get("urgent", False))
+            self._unsent[device_id] = kept[-_MAX_PER_PHONE:]
         await self._file.async_save(self._unsent)
         self._tries = 0
         await self._try()
@@ -116,10 +125,14 @@ class AlertOutbox:
             return not any(it and it.closed_at is None for it in letters)
 
         with suppress(StoreError):
-            if await self._hass.data[DATA_ENGINE].access.scan(all_closed):
+            access = self._hass.data[DATA_ENGINE].access
+            is_overtaken = await access.scan(all_closed)
+            if is_overtaken and alert["letter_ids"]:
                 texts = await async_get_texts(self._hass)
                 message, buttons = f"{texts['nothing_left']}\n{message}", []
-        data = {"tag": alert["tag"], "actions": buttons}
+        data: dict[str, Any] = {"tag": alert["tag"], "actions": buttons}
+        if buttons and alert.get("urgent"):
+            data |= _AT_ONCE
         return {"title": alert["title"], "message": message, "data": data}
 
 

@@ -1,24 +1,27 @@
 """Decides when dead letters are worth an alert."""
 
-from dataclasses import dataclass
+import asyncio
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from homeassistant.core import CALLBACK_TYPE, Context, Event, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant, callback
 from homeassistant.exceptions import TemplateError
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.trigger import TriggerActionRunner
 from homeassistant.util.ulid import ulid_now
 
-from ...const import DOMAIN, EVENT_DEAD_LETTER, LOGGER
-from ...core.model.ledger import LetterChange
-from ...engine import DATA_ENGINE
+from ...const import DOMAIN, LOGGER
+from ...core.rules.telling import Brief
+from ...engine import DATA_ENGINE, Engine
+from ...engine.admin.open_letters import SIGNAL_DUE
 from ...engine.admin.views import public_letter
 from ...engine.background import call_later
-from ...store import StoreError, Transaction
+from ...scopes import scopes_meant
+from ...store import StoreError
 from ...store.clock import local_time
-from ...store.reports import LetterFilter, letter_page
-from .memory import Alerts
-from .wording import async_get_texts, buttons, summary
+from .memory import Alerts, notice_of
+from .wording import summary
 
 # An outage that goes on is summed up again after this long.
 _REMINDER = 3600
@@ -30,41 +33,15 @@ _MARK = "A1ERT5"
 # Letters that only ever come this soon after a notice stop causing notices.
 _ECHO_TIME = 180
 _MAX_ECHOES = 2
-_PAGE = 50
+# So many urgent alerts of one scope and outage go at once. A sensor may flap.
+_MAX_AT_ONCE = 3
 _MAX_LISTED = 50
-
-
-@dataclass(frozen=True, slots=True)
-class _Letter:
-    """An open letter without its payload."""
-
-    public: dict[str, Any]
-    received_at: float
-    updated_at: float
-    left_by_alert: bool
-
-
-def _open_letters(tx: Transaction) -> tuple[dict[str, _Letter], float]:
-    """Return the open letters, oldest first, and the time by their clock."""
-    letters: dict[str, _Letter] = {}
-    offset = 0
-    # Page by page, since each letter may hold a large body.
-    while page := letter_page(tx, LetterFilter(), offset, _PAGE)[0]:
-        offset += len(page)
-        for letter in page:
-            letters[letter.id] = _Letter(
-                public_letter(letter),
-                letter.delivery.received_at,
-                letter.updated_at,
-                (letter.delivery.summary.context_id or "").endswith(_MARK),
-            )
-    return dict(reversed(letters.items())), tx.now
 
 
 class AlertWatch:
     """Decides when to tell, for one automation's triggers with the same options.
 
-    Events only set its timer. What it tells of is read from the store, since
+    A new letter only sets its timer. It tells of all that it has not told yet, since
     letters are also made while no automation listens, as after a crash.
     """
 
@@ -85,7 +62,11 @@ class AlertWatch:
         self._echoes_from = 0.0
         self._echoes = 0
         self._cancel_timer: CALLBACK_TYPE | None = None
-        hass.bus.async_listen(EVENT_DEAD_LETTER, self._on_letter)
+        # The next look is for an urgent letter, and nothing may put it off.
+        self._is_hurried = False
+        self._hurried = Counter[str]()
+        self._looking = asyncio.Lock()
+        async_dispatcher_connect(hass, SIGNAL_DUE, self._on_letter)
         alerts.on_answer.append(self._end_outage)
 
     def attach(self, runner: TriggerActionRunner) -> CALLBACK_TYPE:
@@ -93,6 +74,9 @@ class AlertWatch:
         self._runners.append(runner)
         if self._cancel_timer is None:
             self._note_letter()
+        if engine := self._hass.data.get(DATA_ENGINE):
+            for brief in engine.open_letters.urgent:
+                self._on_letter(brief)
 
         @callback
         def detach() -> None:
@@ -106,30 +90,47 @@ class AlertWatch:
         """Stop holding letters back: whoever replays must hear soon if that fails."""
         if outage == self._outage:
             self._outage, self._echoes = None, 0
+            self._hurried.clear()
             if self._cancel_timer is not None:
                 self._note_letter()
 
-    def _watches(self, scope: Any) -> bool:
-        return not self._scopes or scope in self._scopes
+    def _news_among(self, briefs: list[Brief]) -> list[Brief]:
+        """Return the letters of the watched scopes that have not been told."""
+        untold = [
+            brief
+            for brief in briefs
+            if brief.news_at > self._told.get(brief.id, 0)
+            and not brief.cause.endswith(_MARK)
+        ]
+        if not (untold and self._scopes):
+            return untold
+        # Names are looked up now, since automations load in any order.
+        meant = (scopes_meant(self._hass, written) for written in self._scopes)
+        watched = set(self._scopes).union(*meant)
+        return [it for it in untold if it.scope in watched or it.entity_id in watched]
+
+    def _goes_at_once(self, brief: Brief) -> bool:
+        return brief.is_urgent and self._hurried[brief.scope] < _MAX_AT_ONCE
 
     @callback
-    def _on_letter(self, event: Event[dict[str, Any]]) -> None:
-        made = event.data.get("change") == LetterChange.MADE
-        if made and self._runners and self._watches(event.data.get("scope")):
-            self._note_letter()
+    def _on_letter(self, brief: Brief) -> None:
+        if self._runners and self._news_among([brief]):
+            self._note_letter(brief)
 
-    def _note_letter(self) -> None:
+    def _note_letter(self, brief: Brief | None = None) -> None:
         now = local_time()
         if self._cancel_timer is None:
             self._first_at = now
             if now > max(self._latest_at, self._noticed_at) + self._quiet:
                 self._outage = None
+                self._hurried.clear()
         self._latest_at = now
+        self._is_hurried |= brief is not None and self._goes_at_once(brief)
         due_at = self._first_at + self._gather
         if self._outage is not None:
             reminder_at = self._noticed_at + max(_REMINDER, self._quiet)
             due_at = max(due_at, min(now + self._quiet, reminder_at))
-        self._set_timer(due_at - now)
+        self._set_timer(0 if self._is_hurried else due_at - now)
 
     def _set_timer(self, delay: float) -> None:
         self._clear_timer()
@@ -142,62 +143,66 @@ class AlertWatch:
             self._cancel_timer = None
 
     async def _look(self, _: datetime) -> None:
-        self._cancel_timer = None
-        engine = self._hass.data.get(DATA_ENGINE)
-        try:
-            found = await engine.access.scan(_open_letters) if engine else None
-        except StoreError:
-            found = None
-        if found is None:
+        self._cancel_timer, self._is_hurried = None, False
+        if (engine := self._hass.data.get(DATA_ENGINE)) is None:
             self._set_timer(_STORE_RETRY)
             return
-        letters, now = found
-        news = {
-            id_: letter
-            for id_, letter in letters.items()
-            if self._watches(letter.public["scope"])
-            and not letter.left_by_alert
-            and letter.updated_at > self._told.get(id_, 0)
-        }
+        try:
+            async with self._looking:
+                await self._tell_any_news(engine)
+        except StoreError:
+            self._set_timer(_STORE_RETRY)
+
+    async def _tell_any_news(self, engine: Engine) -> None:
+        briefs = await engine.open_letters.due()
+        news = self._news_among(briefs)
         if not news or not self._runners or self._hass.is_stopping:
             return
-        self._echoes = self._echoes + 1 if all(map(self._is_echo, news.values())) else 0
-        if self._echoes > _MAX_ECHOES:
+        hurried = {brief.scope for brief in news if self._goes_at_once(brief)}
+        echoes = (
+            self._echoes + 1 if not hurried and all(map(self._is_echo, news)) else 0
+        )
+        if echoes > _MAX_ECHOES:
             LOGGER.warning("Each alert is followed by a dead letter, so none is sent")
             return
-        self._echoes_from = now
-        await self._tell(news, letters)
+        now = engine.access.now()
+        await self._tell(engine, news, briefs)
+        self._echoes, self._echoes_from = echoes, now
+        self._hurried.update(hurried)
 
-    def _is_echo(self, letter: _Letter) -> bool:
-        times = letter.received_at, letter.updated_at
+    def _is_echo(self, brief: Brief) -> bool:
+        times = brief.received_at, brief.news_at
         return any(0 <= at - self._echoes_from < _ECHO_TIME for at in times)
 
-    async def _tell(
-        self, news: dict[str, _Letter], letters: dict[str, _Letter]
-    ) -> None:
+    async def _tell(self, engine: Engine, news: list[Brief], due: list[Brief]) -> None:
         outages = self._alerts.memory["outages"]
-        self._alerts.keep_only(letters.keys())
+        self._alerts.keep_only(engine.open_letters.ids)
         outage = self._outage if self._outage in outages else None
-        self._outage = outage = outage or ulid_now()
-        self._noticed_at = local_time()
-        if self._cancel_timer is not None:
-            # A letter came during the look, and now belongs to this outage.
-            self._note_letter()
-        self._told.update({id_: letter.updated_at for id_, letter in news.items()})
-        covered = {*outages.get(outage, ()), *news}
-        about = [letter.public for id_, letter in letters.items() if id_ in covered]
-        notice = await self._alerts.remember(list(news), outage)
-        texts = await async_get_texts(self._hass)
-        variables = summary(self._hass, texts, about) | {
+        outage, new_ids = outage or ulid_now(), [brief.id for brief in news]
+        covered = [*outages.get(outage, ()), *new_ids]
+        wanted = set(covered)
+        about = [brief for brief in due if brief.id in wanted]
+        kept = sorted(about, key=lambda brief: brief.is_urgent)[-_MAX_LISTED:]
+        listed = sorted(kept, key=lambda brief: not brief.is_urgent)
+        # Nothing counts as told until the store has answered.
+        notice = notice_of(outage, covered)
+        letters = await engine.letters.read([brief.id for brief in listed])
+        variables = await summary(engine, about, notice) | {
             "count": len(about),
-            "letters": about[-_MAX_LISTED:],
+            "letters": list(map(public_letter, letters)),
             "key": [notice],
             # A phone replaces a notification with a later one of the same tag.
             "tag": f"{DOMAIN}_{outage}",
-            "buttons": buttons(texts, notice),
         }
+        self._outage, self._noticed_at = outage, local_time()
+        if self._cancel_timer is not None:
+            # A letter came during the look, and now belongs to this outage.
+            self._note_letter()
+        self._told.update({brief.id: brief.news_at for brief in news})
+        await self._alerts.remember(new_ids, outage)
         for run_action in list(self._runners):
             context = Context(id=ulid_now()[: -len(_MARK)] + _MARK)
+            self._alerts.fired[context.id] = variables
             try:
                 run_action(variables, "dead letters", context)
             except TemplateError as err:
