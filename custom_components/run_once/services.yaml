@@ -258,12 +258,19 @@ history:
   fields:
     scope: *scope
     outcome:
-      example: failed
       selector:
-        text:
+        select:
+          translation_key: outcome
+          mode: dropdown
+          options:
+            [done, running, waiting, failed, in_doubt, expired, rejected, bad_key, conflict, undeliverable,
+             cancelled, discarded, replaced, switched_off, timed_out, released, moved]
     search:
       selector:
         text:
+    duplicates:
+      selector:
+        boolean:
     since: *time
     until: *time
     limit: *limit

@@ -1,5 +1,6 @@
 import type { HomeAssistant, Localize } from "./home-assistant";
 import type { Locale } from "./locale";
+import { domainOf } from "./route";
 import type * as types from "./types";
 
 const LABEL = "run_once";
@@ -18,10 +19,7 @@ interface Commands {
   alerts: [object, types.Alerts];
   automations: [{ entity_id?: string }, types.Automations];
   diagnose: [{ entity_id?: string; language: string }, types.Diagnosis];
-  history: [
-    Paging & { scope?: string; outcome?: string; search?: string },
-    types.Listing<types.OperationRow>,
-  ];
+  history: [Paging & types.HistoryFilter, types.History];
   "history/scopes": [object, { items: types.Scoped[] }];
   operation: [{ operation: string }, types.Story];
   letters: [Paging & types.LetterFilter, types.Listing<types.LetterRow>];
@@ -101,6 +99,26 @@ export class Api {
   async texts(category: string): Promise<Localize> {
     const localize = await this.hass.loadBackendTranslation(category, "run_once");
     return (key, values) => localize(`component.run_once.${category}.${key}`, values);
+  }
+
+  /** Home Assistant's names for the actions of all integrations, in the user's language. */
+  async actionNames(): Promise<(action: string) => string> {
+    const localize = await this.hass.loadBackendTranslation("services");
+    return (action) => localize(`component.${action.replace(".", ".services.")}.name`);
+  }
+
+  /** An entity's state as Home Assistant shows it, such as "Open" for a door that is on. */
+  stateText(entityId: string, state: string): string {
+    const entity = this.hass.states[entityId];
+    return entity ? this.hass.formatEntityState(entity, state) : state;
+  }
+
+  /** Home Assistant keeps only the latest few traces of an automation or script. */
+  async hasTrace({ entity_id, item_id, run_id }: types.Origin): Promise<boolean> {
+    if (!item_id) return false;
+    const item = { domain: domainOf(entity_id), item_id };
+    const traces = await this.send<{ run_id: string }[]>("trace/list", item);
+    return traces.some((trace) => trace.run_id === run_id);
   }
 
   /** Put the error of a command into the user's language. */

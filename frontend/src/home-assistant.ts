@@ -10,6 +10,8 @@ export interface HomeAssistant {
   config: { time_zone: string };
   locale: { language: string; time_format: string; time_zone: string };
   callApi(method: string, path: string, body?: object): Promise<unknown>;
+  states: Record<string, object | undefined>;
+  formatEntityState(entity: object, state: string): string;
   loadBackendTranslation(category: string, integration?: string): Promise<Localize>;
 }
 

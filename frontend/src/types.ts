@@ -60,6 +60,8 @@ export interface LetterRow extends Scoped, Failure {
 export interface Letter extends LetterRow {
   attempts: number;
   first_error: string | null;
+  /** The start of what a server said when it refused the work. */
+  reply: string | null;
   step: { place: string; action: string } | null;
   has_rest: boolean;
   /** The finished calls that a forced replay makes again. */
@@ -105,6 +107,10 @@ export interface ReplayProgress {
 }
 
 export interface Step {
+  /** Its alias, or else plain words in English. */
+  name: string;
+  alias: string | null;
+  targets: string[];
   attempt: number;
   place: string;
   action: string;
@@ -113,14 +119,44 @@ export interface Step {
   error: string | null;
 }
 
+/** The names of the entities and phones that an answer mentions. */
+export type Names = Record<string, string | undefined>;
+
+/** An event that was stopped as a duplicate. */
+export interface Stopped {
+  at: string;
+  trigger: string | null;
+  why: string;
+  until: string | null;
+}
+
 export interface OperationRow extends Scoped {
   id: string;
   key: Key;
+  key_given: boolean;
+  /** "source: detail", such as "binary_sensor.door: off → on". */
+  trigger: string | null;
   at: string;
   outcome: string;
+  waiting: Waiting | null;
   attempts: number;
   duplicates: number;
+  last_duplicate: Stopped | null;
   error: string | null;
+}
+
+export interface HistoryFilter {
+  scope?: string;
+  outcome?: string;
+  search?: string;
+  duplicates?: boolean;
+  /** Dates, which are both included. */
+  since?: string;
+  until?: string;
+}
+
+export interface History extends Listing<OperationRow> {
+  names: Names;
 }
 
 export interface Operation extends OperationRow {
@@ -131,6 +167,7 @@ export interface Operation extends OperationRow {
 
 export interface Waiting {
   waits_for: string | null;
+  targets: string[];
   due_at: string | null;
   deadline: string | null;
 }
@@ -144,7 +181,8 @@ export interface Delivery {
   instance: string | null;
 }
 
-export interface Duplicate {
+/** One that version 0.2.0 stopped does not say why. */
+export interface Duplicate extends Partial<Stopped> {
   outcome: string;
   same_data: boolean;
   winner: Delivery;
@@ -155,8 +193,8 @@ export interface Duplicate {
 export interface Story {
   operation: Operation | null;
   letter: Letter | null;
-  waiting: Waiting | null;
   duplicates: Duplicate[];
+  names?: Names;
 }
 
 export type Settings = Record<string, string | string[] | number | boolean | undefined>;

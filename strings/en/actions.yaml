@@ -2,7 +2,7 @@ selector:
   period:
     options: { hour: Hour, day: Day, week: Week, month: Month }
   reason:
-    options:
+    options: &reasons
       failed: Failed
       in_doubt: In doubt
       expired: Expired
@@ -10,6 +10,19 @@ selector:
       bad_key: Bad key
       conflict: Conflict
       undeliverable: Undeliverable
+  outcome:
+    options:
+      <<: *reasons
+      done: Done
+      running: Running
+      waiting: Waiting
+      cancelled: Cancelled
+      discarded: Discarded
+      replaced: Replaced
+      switched_off: Switched off
+      timed_out: Timed out
+      released: Nothing to do
+      moved: Moved
   format:
     options: { json: Structured, log: Log lines }
 
@@ -260,10 +273,13 @@ services:
       scope: *scope
       outcome:
         name: Outcome
-        description: Only operations with this outcome, such as done, failed or in_doubt.
+        description: Only operations with this outcome.
       search:
         name: Search
-        description: Only operations whose key or error contains this text.
+        description: Only operations with this text in a name, a trigger, a step, an error or the key.
+      duplicates:
+        name: Duplicates
+        description: On for the operations that have stopped a duplicate, off for the others.
       since:
         name: Since
         description: Only operations that began at or after this time.

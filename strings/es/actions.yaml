@@ -2,7 +2,7 @@ selector:
   period:
     options: { hour: Hora, day: Día, week: Semana, month: Mes }
   reason:
-    options:
+    options: &reasons
       failed: Fallida
       in_doubt: En duda
       expired: Caducada
@@ -10,6 +10,19 @@ selector:
       bad_key: Clave no válida
       conflict: Conflicto
       undeliverable: No entregable
+  outcome:
+    options:
+      <<: *reasons
+      done: Hecha
+      running: En curso
+      waiting: En espera
+      cancelled: Cancelada
+      discarded: Descartada
+      replaced: Sustituida
+      switched_off: Desactivada
+      timed_out: Espera agotada
+      released: Nada que hacer
+      moved: Trasladada
   format:
     options: { json: Estructurado, log: Líneas de registro }
 
@@ -260,10 +273,13 @@ services:
       scope: *scope
       outcome:
         name: Resultado
-        description: Solo las operaciones con este resultado, como done, failed o in_doubt.
+        description: Solo las operaciones con este resultado.
       search:
         name: Buscar
-        description: Solo las operaciones cuya clave o error contiene este texto.
+        description: Solo las operaciones con este texto en un nombre, un desencadenante, un paso, un error o la clave.
+      duplicates:
+        name: Duplicados
+        description: Activado, las operaciones que han detenido un duplicado; desactivado, las demás.
       since:
         name: Desde
         description: Solo las operaciones que empezaron en este momento o después.

@@ -70,6 +70,8 @@ class Step:
     way: str | int | None = None
     # A resume has said that an error must not stop the run.
     let_off: bool = False
+    alias = None
+    targets = ()
 
     def __post_init__(self):
         self.node = node = self.block.nodes[self.index]

@@ -8,7 +8,7 @@ import json
 
 from custom_components.run_once.core.model.entries import Branch, Entry
 from custom_components.run_once.core.model.journal import Journal
-from custom_components.run_once.runs.internals import INTERNALS
+from custom_components.run_once.runs.internals import INTERNALS, OPTIONAL
 from rig.generated import INTEGRATION
 
 LAYERS = [
@@ -123,7 +123,9 @@ def private_names(*layers):
 
 def test_only_runs_uses_private_names_and_the_probe_knows_each():
     assert private_names(*outside("runs")) == set()
-    assert private_names("runs") <= set(" ".join(INTERNALS.values()).split())
+    assert private_names("runs") <= set(
+        " ".join([*INTERNALS.values(), OPTIONAL]).split()
+    )
 
 
 def test_an_operation_changes_only_through_decide():

@@ -3,6 +3,8 @@
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
+from custom_components.run_once.actions.history import OUTCOMES
+from custom_components.run_once.core.model.history import Why
 from custom_components.run_once.core.model.records import Reason, Resolution
 from custom_components.run_once.core.rules.letters import Hindrance
 from custom_components.run_once.runs.gate.redelivery import Blocked
@@ -92,7 +94,8 @@ async def test_resources_in_yaml_are_left_alone(hass, add_entry, ask):
 def test_the_panel_has_a_text_for_each_code_of_the_server():
     codes = {
         "problem": StoreProblem,
-        "outcome": [*Reason, *Resolution],
+        "outcome": [*OUTCOMES, *Resolution],
+        "stopped": Why,
         "meaning": Reason,
         "why": Hindrance,
         "obstacle": [it.name.lower() for it in Blocked],

@@ -14,8 +14,10 @@ from custom_components.run_once.store.reports import (
     MAX_REFUSALS,
     LetterFilter,
     add_refusals,
+    duplicates_stopped,
     letter_groups,
 )
+from custom_components.run_once.store.search import Search
 from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from homeassistant.util import dt as dt_util
@@ -124,7 +126,9 @@ async def test_letters_are_searched_and_counted_by_cause(either, destination):
 
     async def causes(search):
         found = await write(
-            either, letter_groups, selection=LetterFilter(search=search)
+            either,
+            letter_groups,
+            selection=LetterFilter(search=search and Search(search)),
         )
         return {(it.scope, it.reason, it.letters) for it in found}
 
@@ -137,7 +141,7 @@ async def test_duplicates_count_on_the_newest_entry_and_survive_a_change(either)
     newer = entry("x", 30, "b")
     await record(either, entry("other"), newer, entry("x", DAY, "b"))
     refused = {("b", ""): 2, ("c", ""): 1, ("a", operation_id("a", "gone")): 1}
-    await write(either, add_refusals, counts=refused, rows=[])
+    await write(either, add_refusals, counts=refused, latest={}, rows=[])
     await record(either, replace(newer, outcome="failed"))
     assert await listed(either, "duplicates") == [0, 2, 0]
 
@@ -208,7 +212,7 @@ async def test_the_oldest_entries_go_when_there_are_too_many_but_not_open_work(e
     still_open = entry("open", 5000, "b", "running")
     with patch.object(history, "MAX_ENTRIES", 10):
         await record(either, still_open, *(entry(str(n), n + 9) for n in range(300)))
-    assert await listed(either) == [*"0123456789", "open"]
+    assert await listed(either) == ["open", *"0123456789", "open"]
     assert (await counts(either, 1))["2026-06-10"]["a"] == {"done": 300}
 
 
@@ -221,12 +225,35 @@ async def test_the_history_moves_with_the_database_and_back(home, postgres, url)
     )
     kept = entry("kept")
     await record(home, kept, entry("old", 40 * DAY))
-    await write(home, add_refusals, counts={("a", kept.operation_id): 2}, rows=[])
+    await write(
+        home, add_refusals, counts={("a", kept.operation_id): 2}, latest={}, rows=[]
+    )
     await write(home, history.remove_old)
     before = await home.ask("history"), await counts(home, 60)
     for place in (url, "", url):
         await move(home, place)
         assert (await home.ask("history"), await counts(home, 60)) == before
+
+
+async def test_a_move_keeps_the_count_of_duplicates(home, url):
+    for _ in range(3):
+        await home.ask("claim", key="k")
+    for place in (url, "", url):
+        await listed(home)
+        await move(home, place)
+        assert await write(home, duplicates_stopped) == 2
+    await home.until(
+        lambda: home.hass.states.is_state("sensor.run_once_duplicates", "2"), 1
+    )
+
+
+async def test_a_run_that_stays_behind_in_a_move_is_not_listed_as_running(home, url):
+    await home.ask("claim", scope="a", key="ours")
+    await record(home, entry("theirs", 60, outcome="running"))
+    assert await listed(home, "outcome") == ["running", "running"]
+    await move(home, url)
+    assert await listed(home, outcome="running") == ["ours"]
+    assert await listed(home, outcome="moved") == ["theirs"]
 
 
 async def test_only_administrators_read_the_history(home, hass_read_only_user):
@@ -235,7 +262,15 @@ async def test_only_administrators_read_the_history(home, hass_read_only_user):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"since": "soon"}, {"limit": 0}, {"scope": "\0"}, {"search": "x" * 2000}]
+    "bad",
+    [
+        {"since": "soon"},
+        {"until": "2026-13-40"},
+        {"outcome": "finished"},
+        {"limit": 0},
+        {"scope": "\0"},
+        {"search": "x" * 2000},
+    ],
 )
 async def test_a_bad_filter_is_refused_by_name(home, bad):
     with pytest.raises(ServiceValidationError) as caught:

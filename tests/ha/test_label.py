@@ -32,6 +32,10 @@ async def outcomes(home, scope="job"):
     return [entry["outcome"] for entry in reversed(entries)]
 
 
+async def has_ended(home):
+    return set(await outcomes(home)) - {"running"}
+
+
 async def is_retried(home, destination, name="job"):
     """Send one event that meets a 503, and return whether it arrives all the same."""
     before = len(destination.effects(name))
@@ -204,7 +208,7 @@ async def test_the_mode_single_still_drops_an_event_during_a_wait(home, destinat
     await home.configure(plain("job", send("job"), {"delay": 5}))
     label(home, "run_once")
     home.fire("job", "a", "b")
-    await home.until(lambda: outcomes(home), step=1)
+    await home.until(lambda: has_ended(home), step=1)
     assert (destination.ids("job"), await outcomes(home)) == (["a"], ["done"])
 
 

@@ -108,7 +108,10 @@ async def test_in_mode_restart_a_wait_gives_way_to_a_run_that_has_ended(
     home.fire("job", "b")
 
     async def ended():
-        return len(found := await outcomes(home)) == 2 and "waiting" not in found
+        return len(found := await outcomes(home)) == 2 and {
+            "running",
+            "waiting",
+        }.isdisjoint(found)
 
     await home.until(ended, step=1)
     assert (destination.ids("off"), await outcomes(home)) == ([], ["replaced", "done"])

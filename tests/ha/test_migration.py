@@ -1,7 +1,9 @@
 """What the fixture of version 1 does not show: its tables, and rare backlog entries."""
 
+from contextlib import closing
 import json
 import shutil
+import sqlite3
 
 import pytest
 from sqlalchemy import inspect
@@ -11,7 +13,10 @@ from custom_components.run_once.core.model.messages import How
 from custom_components.run_once.core.model.records import Delivery, Policy, Work
 from custom_components.run_once.store import json_records
 from custom_components.run_once.store.databases import SQLite
+from custom_components.run_once.store.history import HistoryFilter, history_page
 from custom_components.run_once.store.migrations import message_from_version_1
+from custom_components.run_once.store.reports import LetterFilter, letter_page
+from custom_components.run_once.store.search import Search
 from rig.fixture import FOLDER
 
 from .test_store import store_on
@@ -42,6 +47,30 @@ async def test_a_released_store_ends_with_the_tables_of_a_new_one(tmp_path, vers
         store_on(SQLite(tmp_path / "new")) as new,
     ):
         assert await old.write(tables) == await new.write(tables)
+
+
+async def test_what_version_2_stored_is_found_without_accents_and_by_its_steps(
+    tmp_path,
+):
+    shutil.copyfile(FOLDER / "version_2.db", tmp_path / "old")
+    failed = [1, "0", "light.turn_on", "failed", 0.0, "Socket gone"]
+    obeyed = [1, "0", "light.turn_on for light.a", "done", 1.0, None]
+    with closing(sqlite3.connect(tmp_path / "old")) as old, old:
+        for key, steps in (("buzón", []), ("lamp", [failed, obeyed])):
+            body = json.dumps([key, 1, None, None, None, steps], separators=",:")
+            row = key, None, "a", "done", 1, 1, 0, key, body
+            old.execute("INSERT INTO run_once_history VALUES (?,?,?,?,?,?,?,?,?)", row)
+
+    async with store_on(SQLite(tmp_path / "old")) as store:
+
+        async def found(page, selection, text):
+            chosen = selection(search=Search(text))
+            return (await store.write(lambda tx: page(tx, chosen, 0, 10)))[0]
+
+        assert len(await found(history_page, HistoryFilter, "buzon")) == 1
+        (lamp,) = await found(history_page, HistoryFilter, "socket gone")
+        assert [step.targets for step in lamp.entry.steps] == [[], ["light.a"]]
+        assert await found(letter_page, LetterFilter, "cafe {{")
 
 
 @pytest.mark.parametrize(

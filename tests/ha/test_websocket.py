@@ -1,7 +1,10 @@
 """What the panel and the card are told, and what they may do."""
 
+from probatio import Required
 import pytest
+from sqlalchemy import select
 
+from custom_components.run_once.store import schema
 from custom_components.run_once.websocket import ADMIN_COMMANDS
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
@@ -144,7 +147,11 @@ async def test_other_users_get_counts_and_breaker_states_only(
     assert "secret" not in str(guest.statuses)
     assert "HTTP" not in str(guest.statuses)
     for command in ADMIN_COMMANDS:
-        data = {name: it for name, it in REQUIRED.items() if name in command.schema}
+        data = {
+            str(it): REQUIRED[str(it)]
+            for it in command.schema
+            if isinstance(it, Required)
+        }
         answer = await guest.send(command.name, **data)
         assert answer["error"]["code"] == "unauthorized", command.name
 
@@ -287,6 +294,28 @@ async def test_a_letter_and_its_history_entry_lead_to_the_same_story(home, card)
     assert not any((await story(card, "unknown")).values())
 
 
+async def test_a_letter_is_found_by_its_payload_and_its_automation_until_it_is_closed(
+    home, card
+):
+    await home.deliver("post", "a", parcel={"for": ["Señora Ibáñez"], "weight": 1234})
+    await home.deliver("post", "b")
+
+    async def found(text):
+        return sorted(
+            it["key"] for it in (await card.ask("letters", search=text))["items"]
+        )
+
+    assert await found("ibanez") == await found("1234") == ["a"]
+    assert await found("post it") == ["a", "b"]
+    assert (await card.ask("history", search="ibanez"))["items"] == []
+    await home.ask("discard", all=True)
+    words = select(schema.letters.c.words)
+    scan = home.entry.runtime_data.access.scan
+    assert "ibanez" not in str(
+        await scan(lambda tx: tx.connection.scalars(words).all())
+    )
+
+
 async def test_a_letter_says_when_an_edit_would_make_its_replay_start_again(
     home, card, destination
 ):
@@ -319,7 +348,9 @@ async def test_paused_work_says_what_it_waits_for(home, card, destination):
     await card.ask("pause", breaker="held", paused=True)
     await home.deliver("held", "second")
     (entry,) = (await card.ask("history", outcome="waiting"))["items"]
-    assert (await story(card, entry["id"]))["waiting"]["waits_for"] == "breaker"
+    assert (await story(card, entry["id"]))["operation"]["waiting"][
+        "waits_for"
+    ] == "breaker"
 
     await card.ask("pause", breaker="held", paused=False)
     await home.until(lambda: destination.ids("held") == ["first", "second"], step=0.2)

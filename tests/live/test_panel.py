@@ -130,10 +130,10 @@ def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
     expect(panel.get_by_role("status")).to_contain_text("It ran, and is done.")
     expect(moments(panel)).to_contain_text(
         [
-            "The event arrived",
-            in_order("send (step 1)", "Attempt 1 · In doubt"),
-            in_order("send (step 1)", "Attempt 2 · Done"),
-            in_order("send (step 2)", "Attempt 2 · Done"),
+            "Event: cat",
+            in_order("Attempt 1 · In doubt", "send (step 1)"),
+            in_order("Attempt 2 · Done", "send (step 1)"),
+            in_order("Attempt 2 · Done", "send (step 2)"),
             re.compile(r"^\s*Done"),
         ]
     )
@@ -466,6 +466,7 @@ def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
         "automations": "No tiene id",
         "automations/automation.porch": "Dos desencadenantes de esta automatización",
         "automations/automation.form": "Reintentos",
+        "automations/automation.phone": "Evento: phone",
         "history": "En duda",
         "letters": "Marcar todas hechas",
         f"letters/{doubtful}": "los datos están recortados",

@@ -37,6 +37,7 @@ from .claim_keys import (
     key_from,
     key_of_trigger,
     lacks_trigger,
+    why_taken,
 )
 from .policy import POLICY_FIELDS, policy_of, scope_of
 from .registry import Action, ActionCall, Allowed, Response
@@ -91,6 +92,7 @@ async def _submit(
         # In another time zone, the period of that name ends later.
         policy.period_end += ZONE_SPREAD
     due = moment.timestamp()
+    why, until = why_taken(engine, found, data, moment)
     ask = Ask(
         scope=scope,
         policy=policy,
@@ -103,6 +105,8 @@ async def _submit(
         key_is_content=not fields.is_blank(data.get("file"))
         or (error is not None and error.translation_key == KeyProblem.FILE),
         stale=found.stale,
+        why=why,
+        until=until,
         missed_at=due if engine.access.clock.is_before_start(due) else None,
     )
     if step is not None and found.repeat:

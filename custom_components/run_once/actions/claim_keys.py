@@ -10,6 +10,7 @@ from homeassistant.helpers.template import Template
 from homeassistant.util.ulid import ulid_now
 
 from ..const import DOMAIN
+from ..core.model.history import Why
 from ..core.model.keys import BadKeyError, Key, KeyProblem, make_key
 from ..core.model.periods import Period
 from ..engine import Engine
@@ -20,9 +21,9 @@ from ..runs.config.templates import as_written, exact_key
 from ..runs.config.triggers import trigger_of
 from ..runs.gate.run import Step, defined_variables
 from ..sources.files.hashing import file_key
-from ..sources.triggers.bursts import burst_key, is_burst
+from ..sources.triggers.bursts import burst_end, burst_key, is_burst
 from ..sources.triggers.identities import identify
-from ..sources.triggers.watched import is_repeat
+from ..sources.triggers.watched import why_repeat
 from . import fields
 
 # Such as trigger.json.id or states('sensor.x'). As text, all events would share it.
@@ -37,8 +38,8 @@ class Found:
 
     # None if the trigger reports no new event.
     key: Key | None
-    # The trigger is known to have only repeated itself.
-    repeat: bool = False
+    # Set if the trigger is known to have only repeated itself.
+    repeat: Why | None = None
     stale: bool = False
     # The key is the name of its period, and so is safe to keep for longer.
     names_period: bool = False
@@ -118,11 +119,25 @@ async def find_key(
         return key_of_trigger(
             engine, step, scope, received_at, ttl, is_new=resume is None
         )
-    if not resume and is_repeat(run, trigger, keyed=key is not None, ttl=ttl):
-        return Found(None, repeat=True)
+    if not resume and (why := why_repeat(run, trigger, keyed=key is not None, ttl=ttl)):
+        return Found(None, repeat=why)
     if key is None and window:
         key = await burst_key(engine, scope, trigger, window, automation=run.entity)
     return Found(key, policy={"found_key": is_burst(key) and not _is_sent(trigger)})
+
+
+def why_taken(
+    engine: Engine, found: Found, data: Mapping[str, Any], received_at: datetime
+) -> tuple[Why, float | None]:
+    """Return what it means if a key is taken, and the end of its window or period."""
+    if found.repeat or found.stale:
+        return found.repeat or Why.RETURNED, None
+    if is_burst(found.key):
+        return Why.WINDOW, burst_end(engine.hass, str(found.key))
+    if "period" in data:
+        return Why.PERIOD, Period(data["period"]).end(received_at)
+    is_identity = "ttl" in found.policy
+    return Why.SAME_EVENT if is_identity else Why.SAME_KEY, None
 
 
 def _is_sent(trigger: Mapping[str, Any]) -> bool:

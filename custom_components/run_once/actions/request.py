@@ -22,6 +22,7 @@ from homeassistant.util.json import json_loads
 
 from ..const import MAX_BODY_SIZE
 from ..core.catalog.kinds import READ_METHODS
+from ..core.redaction import reply_in
 from ..runs.config.templates import as_written, exact_text
 from ..runs.config.triggers import event_data, to_text, trigger_of
 from ..runs.evidence.checks import NOT_THERE
@@ -37,6 +38,7 @@ type _Headers = Sequence[tuple[str, str]]
 
 _JSON = ((hdrs.CONTENT_TYPE, "application/json"),)
 _TEXT = ((hdrs.CONTENT_TYPE, "text/plain; charset=utf-8"),)
+_REPLY_WAIT = 1
 _BODIES = ("json", "body", "forward")
 
 SCHEMA = probatio.Schema(
@@ -114,6 +116,14 @@ async def _answer(response: aiohttp.ClientResponse) -> Response:
     }
 
 
+async def _reply(response: aiohttp.ClientResponse) -> str:
+    """Return the start of a refusal's body. The status counts in any case."""
+    with suppress(aiohttp.ClientError, TimeoutError):
+        async with asyncio.timeout(_REPLY_WAIT):
+            return reply_in(await response.content.readany())
+    return ""
+
+
 class _NoResend:
     """Keeps aiohttp from sending a request again after its connection has dropped."""
 
@@ -165,6 +175,7 @@ async def _request(call: ActionCall) -> Response:
             failure = said.failure(source) if said else None
             if failure is None or (looking and response.status in NOT_THERE):
                 return await _answer(response)
+            failure = replace(failure, reply=await _reply(response))
     except (aiohttp.ClientError, TimeoutError) as err:
         # The error's own text, and so its traceback, can hold the whole URL.
         error = f"The request to {source} failed with {type(err).__name__}"

@@ -21,6 +21,11 @@ def redact(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "")
 
 
+def reply_in(body: bytes | bytearray) -> str:
+    """Return the start of a server's answer as text."""
+    return redact(body[:MAX_ERROR_LENGTH].decode(errors="replace")).strip()
+
+
 def quoted(text: str) -> str:
     """Mark text that another integration wrote, which may repeat a payload."""
     return f"“{redact(text)[: MAX_ERROR_LENGTH // 2]}”"

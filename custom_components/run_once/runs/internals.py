@@ -43,6 +43,9 @@ INTERNALS = {
         "discovery_id topic qos trigger_instances"
     ),
 }
+# Those of HTTP libraries, for the body of a refusal. The probe does not check them,
+# since without them a letter only says less.
+OPTIONAL = "_body _buffer _content"
 
 
 def missing_internals() -> Iterator[str]:

@@ -22,7 +22,8 @@ from ..core.model.records import (
 from ..core.rules.breaker import Breaker
 from ..core.rules.resuming import next_review
 from .json_records import MAX_INLINE, dumps, read, read_key
-from .search import words
+from .payload_words import payload_words
+from .search import search_columns
 from .values import LargeValues
 
 __all__ = ["dumps"]
@@ -132,7 +133,14 @@ def letter_row(letter: Letter, values: LargeValues) -> Values:
         "closed_at": letter.closed_at,
         "done_since": int(letter.done_since),
         "commands": len(letter.journal.commands) or None,
-        "words": words(letter.key, letter.error),
+        **search_columns(
+            letter.key,
+            letter.delivery.trigger,
+            letter.journal.records,
+            letter.error,
+            letter.reply,
+            payload_words(letter.delivery),
+        ),
         **values.columns(letter.id, letter),
     }
 

@@ -5,7 +5,7 @@ writes no count, and a change of its outcome has none to correct.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import batched
 from typing import Any
@@ -14,12 +14,12 @@ from sqlalchemy import ColumnElement, Update, bindparam, func, select
 
 from homeassistant.util import dt as dt_util
 
-from ..core.model.history import CountedEntry, DayCounts
-from ..core.model.records import State
-from ..core.rules.transitions import record
-from .history_rows import day_row, entry_row
+from ..core.model.history import CountedEntry, DayCounts, Duplicate, HistoryEntry
+from ..core.model.records import Operation, State
+from ..core.rules.transitions import entry_of
+from .history_rows import day_row, duplicate_text, entry_row
 from .schema import history, history_days, operations, upsert
-from .search import mentions
+from .search import Search
 from .transaction import Transaction
 from .unreadable import decode, decode_all
 
@@ -36,8 +36,12 @@ _COUNTS_OF_DAY = (
     .where(_c.at >= bindparam("start"), _c.at < bindparam("end"))
     .group_by(_c.scope, _c.outcome)
 )
+OPEN_OUTCOMES = (State.RUNNING.value, State.WAITING.value)
+_RUNNING = select(operations.c.id).where(
+    operations.c.owner.is_not(None), operations.c.state == State.RUNNING.value
+)
 _STILL_OPEN = (
-    _c.outcome.in_(("running", "waiting"))
+    _c.outcome.in_(OPEN_OUTCOMES)
     & select(operations.c.id)
     .where(operations.c.id == _c.operation_id, operations.c.owner.is_not(None))
     .exists()
@@ -52,8 +56,9 @@ class HistoryFilter:
     outcome: str | None = None
     since: float | None = None
     until: float | None = None
-    # A part of the key or of the error, in any case.
-    search: str | None = None
+    search: Search | None = None
+    # Whether an entry has to have duplicates, or to have none.
+    duplicates: bool | None = None
 
     def where(self) -> list[ColumnElement[bool]]:
         """Return the conditions."""
@@ -67,7 +72,11 @@ class HistoryFilter:
         if self.until is not None:
             conditions.append(_c.at <= self.until)
         if self.search:
-            conditions.append(mentions(history, self.search))
+            conditions.append(self.search.condition(history))
+        if self.duplicates is not None:
+            conditions.append(
+                (_c.duplicates > 0) if self.duplicates else (_c.duplicates == 0)
+            )
         return conditions
 
 
@@ -92,6 +101,49 @@ def history_entry(tx: Transaction, entry_id: str) -> CountedEntry | None:
     row = tx.connection.execute(select(history).where(_c.id == entry_id)).first()
     entry: CountedEntry | None = decode(tx, history, row)
     return entry
+
+
+def open_operation_of(tx: Transaction, entry: HistoryEntry) -> Operation | None:
+    """Return an entry's operation, if that is still running or waiting here."""
+    if entry.outcome not in OPEN_OUTCOMES or entry.operation_id is None:
+        return None
+    operation = tx.operation(entry.operation_id)
+    is_open = operation and operation.work and operation.entry_id == entry.id
+    return operation if is_open else None
+
+
+def unlisted_runs(tx: Transaction) -> list[HistoryEntry]:
+    """Return the entries of the runs under way that the history has yet to get.
+
+    A run writes no entry while it lasts, which spares the disk. Whoever wants to read
+    the history brings these up to date first.
+    """
+    ids = tx.connection.scalars(_RUNNING).all()
+    entries: list[HistoryEntry] = []
+    for chunk in batched(ids, CHUNK, strict=False):
+        tx.preload(chunk)
+        running = [
+            entry_of(tx, operation, State.RUNNING)
+            for operation in map(tx.operation, chunk)
+            if operation and operation.state is State.RUNNING
+        ]
+        query = select(_c.id, _c.body).where(
+            _c.id.in_([entry.id for entry in running]),
+            _c.outcome == State.RUNNING.value,
+        )
+        listed = {row.id: row.body for row in tx.connection.execute(query)}
+        entries += (
+            entry
+            for entry in running
+            if listed.get(entry.id) != entry_row(entry)["body"]
+        )
+    return entries
+
+
+def list_runs(tx: Transaction) -> None:
+    """Bring the entries of the runs under way up to date."""
+    for entry in unlisted_runs(tx):
+        tx.record(entry)
 
 
 def daily_counts(tx: Transaction, days: int) -> list[DayCounts]:
@@ -123,7 +175,8 @@ def removed_on(tx: Transaction, day: str) -> DayCounts:
 
 def _count_on(entry_id: ColumnElement[Any]) -> Update:
     more = _c.duplicates + bindparam("count")
-    return history.update().where(_c.id == entry_id).values(duplicates=more)
+    update = history.update().where(_c.id == entry_id)
+    return update.values(duplicates=more, last_duplicate=bindparam("last"))
 
 
 _NEWEST_OF_SCOPE = (
@@ -133,19 +186,26 @@ _COUNT_FOR_ENTRY = _count_on(bindparam("name"))
 _COUNT_FOR_SCOPE = _count_on(_NEWEST_OF_SCOPE.correlate(None).scalar_subquery())
 
 
-def count_duplicates(tx: Transaction, counts: Mapping[tuple[str, str], int]) -> None:
+def count_duplicates(
+    tx: Transaction,
+    counts: Mapping[tuple[str, str], int],
+    latest: Mapping[tuple[str, str], Duplicate],
+) -> None:
     """Count on each operation's entry or, without an id, on the scope's newest."""
-    for chunk in batched((id_ for _, id_ in counts if id_), CHUNK, strict=False):
+    ids = [id_ for _, id_ in counts if id_]
+    if len(ids) < len(counts):
+        list_runs(tx)
+    for chunk in batched(ids, CHUNK, strict=False):
         tx.preload(chunk)
     for_entries, for_scopes = [], []
     for (scope, id_), count in counts.items():
+        values = {"count": count, "last": duplicate_text(latest.get((scope, id_)))}
         if not id_:
-            for_scopes.append({"name": scope, "count": count})
+            for_scopes.append(values | {"name": scope})
         elif (operation := tx.operation(id_)) is not None:
-            # A first attempt gets its entry when it ends, to spare the claim a write.
             if operation.state is State.RUNNING:
-                record(tx, operation, operation.state)
-            for_entries.append({"name": operation.entry_id, "count": count})
+                tx.record(entry_of(tx, operation, operation.state))
+            for_entries.append(values | {"name": operation.entry_id})
     tx.flush()
     tx.execute_many(_COUNT_FOR_ENTRY, for_entries)
     tx.execute_many(_COUNT_FOR_SCOPE, for_scopes)
@@ -194,8 +254,14 @@ def receive_entries(tx: Transaction, entries: Sequence[CountedEntry]) -> None:
         latest = max(
             (counted.entry for counted in copies), key=lambda entry: entry.updated_at
         )
-        duplicates = max(counted.duplicates for counted in copies)
-        rows.append(entry_row(latest) | {"duplicates": duplicates})
+        if latest.outcome in OPEN_OUTCOMES and not open_operation_of(tx, latest):
+            # Its work has stayed behind, and this database will not hear how that ends.
+            latest = replace(latest, outcome="moved")
+        most = max(copies, key=lambda counted: counted.duplicates)
+        last = duplicate_text(most.last_duplicate)
+        rows.append(
+            entry_row(latest) | {"duplicates": most.duplicates, "last_duplicate": last}
+        )
     tx.execute_many(upsert(history), rows)
 
 

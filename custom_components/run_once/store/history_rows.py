@@ -5,9 +5,16 @@ from typing import Any
 import orjson
 from sqlalchemy import Row
 
-from ..core.model.history import CountedEntry, DayCounts, HistoryEntry, StepRecord
+from ..core.model.history import (
+    CountedEntry,
+    DayCounts,
+    Duplicate,
+    HistoryEntry,
+    StepRecord,
+)
 from ..core.model.origin import Origin
-from .search import words
+from .json_records import dumps, read, read_key
+from .search import search_columns
 
 # An entry is written again at each change, so a long loop keeps its latest steps only.
 MAX_STEPS = 100
@@ -19,22 +26,32 @@ def _short(error: str | None) -> str | None:
     return error and error[:MAX_ERROR_LENGTH].encode(errors="replace").decode()
 
 
+def _step_row(step: StepRecord, began_at: float) -> list[Any]:
+    row = [step.attempt, step.place, step.action, step.result]
+    row += round(step.at - began_at, 3), _short(step.error), step.alias, step.targets
+    return row if step.alias or step.targets else row[:-2]
+
+
+def _to_step(row: list[Any], began_at: float) -> StepRecord:
+    step = StepRecord(*row)
+    step.at += began_at
+    # Version 0.2.0 wrote the entity of a command after its action.
+    step.action, _, entity_id = step.action.partition(" for ")
+    step.targets = [entity_id] if entity_id else step.targets
+    return step
+
+
 def entry_row(entry: HistoryEntry) -> dict[str, Any]:
-    """Return an entry's row, without its count of duplicates."""
-    error, origin = _short(entry.error), entry.origin
-    steps = [
-        (
-            step.attempt,
-            step.place,
-            step.action,
-            step.result,
-            round(step.at - entry.at, 3),
-            _short(step.error),
-        )
-        for step in entry.steps[-MAX_STEPS:]
-    ]
+    """Return an entry's row, without the columns for its duplicates."""
+    error, origin, steps = _short(entry.error), entry.origin, entry.steps[-MAX_STEPS:]
     run = origin and (origin.domain, origin.item_id, origin.entity_id, origin.run_id)
-    body = (entry.key, entry.attempts, error, entry.letter_id, run, steps)
+    body = (
+        *(entry.key, entry.attempts, error, entry.letter_id, run),
+        [_step_row(step, entry.at) for step in steps],
+        *(entry.trigger, int(entry.has_given_key)),
+    )
+    # A key that Run Once has made is random. An event's own id has several parts.
+    is_random = not entry.has_given_key and isinstance(entry.key, str)
     return {
         "id": entry.id,
         "operation_id": entry.operation_id,
@@ -42,19 +59,27 @@ def entry_row(entry: HistoryEntry) -> dict[str, Any]:
         "outcome": entry.outcome,
         "at": entry.at,
         "updated_at": entry.updated_at,
-        "words": words(entry.key, error),
+        **search_columns(None if is_random else entry.key, entry.trigger, steps, error),
         "body": orjson.dumps(body).decode(),
     }
 
 
+def duplicate_text(duplicate: Duplicate | None) -> str | None:
+    """Return what the column `last_duplicate` holds."""
+    return dumps(duplicate) if duplicate else None
+
+
 def to_entry(row: Row[Any]) -> CountedEntry:
     """Return the entry in a row."""
-    key, attempts, error, letter_id, run, steps = orjson.loads(row.body)
+    key, attempts, error, letter_id, run, steps, *newer = orjson.loads(row.body)
+    trigger, has_given_key = newer or ("", True)
     entry = HistoryEntry(
         id=row.id,
         operation_id=row.operation_id,
         scope=row.scope,
-        key=tuple(key) if isinstance(key, list) else key,
+        key=read_key(key),
+        has_given_key=bool(has_given_key),
+        trigger=trigger,
         at=row.at,
         updated_at=row.updated_at,
         outcome=row.outcome,
@@ -63,12 +88,10 @@ def to_entry(row: Row[Any]) -> CountedEntry:
         letter_id=letter_id,
         origin=run
         and Origin(domain=run[0], item_id=run[1], entity_id=run[2], run_id=run[3]),
-        steps=[
-            StepRecord(attempt, place, action, result, row.at + after, step_error)
-            for attempt, place, action, result, after, step_error in steps
-        ],
+        steps=[_to_step(step, row.at) for step in steps],
     )
-    return CountedEntry(entry, row.duplicates)
+    last = row.last_duplicate and read(Duplicate, orjson.loads(row.last_duplicate))
+    return CountedEntry(entry, row.duplicates, last)
 
 
 def day_row(day: DayCounts) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, select
 
-from . import schema
+from . import schema, version_1, version_2
 from .errors import StoreError, StoreProblem
-from .version_1 import message_from_version_1, upgrade
+from .version_1 import message_from_version_1
 
 if TYPE_CHECKING:
     from .transaction import Transaction
@@ -17,9 +17,11 @@ __all__ = ["message_from_version_1"]
 _VERSION = schema.counters.c.name == "schema_version"
 
 
-# The step from each version to the next. Version 3 adds only fields with defaults,
-# which an older release could not read.
-MIGRATIONS: dict[int, Callable[[Transaction], None]] = {1: upgrade, 2: lambda _: None}
+# The step from each version to the next.
+MIGRATIONS: dict[int, Callable[[Transaction], None]] = {
+    1: version_1.upgrade,
+    2: version_2.upgrade,
+}
 
 
 def check_version(connection: Connection) -> int | None:

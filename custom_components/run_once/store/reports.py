@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
+from ..core.model.history import Duplicate
 from ..core.model.records import Letter, Reason, State
 from ..core.rules.breaker import Breaker
 from ..core.rules.queues import breaker_queue
 from .history import count_duplicates
 from .schema import breakers, counters, history, letters, operations, refusals, upsert
-from .search import mentions
+from .search import Search
 from .transaction import Transaction
 from .unreadable import decode_all
 
@@ -49,8 +50,7 @@ class LetterFilter:
     reason: Reason | None = None
     since: float | None = None
     until: float | None = None
-    # A part of the key or of the error, in any case.
-    search: str | None = None
+    search: Search | None = None
 
     def where(self) -> list[ColumnElement[bool]]:
         """Return the conditions."""
@@ -64,7 +64,7 @@ class LetterFilter:
         if self.until is not None:
             conditions.append(letters.c.created_at <= self.until)
         if self.search:
-            conditions.append(mentions(letters, self.search))
+            conditions.append(self.search.condition(letters))
         return conditions
 
 
@@ -94,7 +94,7 @@ def overview(tx: Transaction) -> Overview:
     return Overview(
         letters_by_scope={row[0]: row[1] for row in rows},
         waiting=_count(tx, select(func.count()).where(_WAITING)),
-        duplicates=_count(tx, select(counters.c.value).where(_DUPLICATES)),
+        duplicates=duplicates_stopped(tx),
         breakers=all_breakers(tx),
     )
 
@@ -166,14 +166,28 @@ def has_queue(tx: Transaction, breaker: str) -> bool:
     return tx.first_in(breaker_queue(breaker)) is not None
 
 
+def duplicates_stopped(tx: Transaction) -> int:
+    """Return how many duplicates have been stopped in all."""
+    return _count(tx, select(counters.c.value).where(_DUPLICATES))
+
+
+def receive_duplicates(tx: Transaction, count: int) -> None:
+    """Take another database's count, if higher. A sum would grow at each move."""
+    lower = _DUPLICATES & (counters.c.value < count)
+    tx.connection.execute(counters.update().where(lower).values(value=count))
+
+
 def add_refusals(
-    tx: Transaction, counts: Mapping[tuple[str, str], int], rows: list[dict[str, Any]]
+    tx: Transaction,
+    counts: Mapping[tuple[str, str], int],
+    latest: Mapping[tuple[str, str], Duplicate],
+    rows: list[dict[str, Any]],
 ) -> None:
     """Count duplicates by (scope, operation id), and keep the most recent rows."""
     execute = tx.connection.execute
     total = counters.c.value + sum(counts.values())
     execute(counters.update().where(_DUPLICATES).values(value=total))
-    count_duplicates(tx, counts)
+    count_duplicates(tx, counts, latest)
     tx.execute_many(upsert(refusals), rows)
     newest = select(refusals.c.id).order_by(refusals.c.at.desc()).limit(MAX_REFUSALS)
     execute(refusals.delete().where(refusals.c.id.not_in(newest)))

@@ -1,6 +1,7 @@
 """The tables.
 
-Times are seconds since the epoch. `body` holds JSON, and `words` what a search reads.
+Times are seconds since the epoch. `body` holds JSON. A search reads `words`, and the
+entity ids in `targets`.
 """
 
 from functools import cache
@@ -89,6 +90,7 @@ letters = Table(
     # How many entities the letter still watches, if any.
     Column("commands", Integer),
     Column("words", Text, nullable=False),
+    Column("targets", Text, nullable=False, server_default=""),
     Column("digests", Text),
     Column("body", Text, nullable=False),
     Index("run_once_letters_by_age", "closed_at", "created_at", "id"),
@@ -168,7 +170,9 @@ history = Table(
     Column("at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
     Column("duplicates", BigInteger, nullable=False, server_default="0"),
+    Column("last_duplicate", Text),
     Column("words", Text, nullable=False),
+    Column("targets", Text, nullable=False, server_default=""),
     Column("body", Text, nullable=False),
     # This index grows at one end, and alone answers the lists and the daily counts.
     Index("run_once_history_by_age", "at", "scope", "outcome"),
@@ -184,14 +188,14 @@ history_days = Table(
 
 
 @cache
-def upsert(table: Table, without: str | None = None) -> TextClause:
-    """Return a statement that inserts or replaces a row, except column `without`.
+def upsert(table: Table, without: tuple[str, ...] = ()) -> TextClause:
+    """Return a statement that inserts or replaces a row, except some columns.
 
     Both databases spell it alike. SQLAlchemy 2.0 would compile its own construct for
     this at every execution.
     """
     (key,) = table.primary_key
-    names = [column.name for column in table.c if column.name != without]
+    names = [column.name for column in table.c if column.name not in without]
     values = ", ".join(f":{name}" for name in names)
     changes = ", ".join(
         f"{name} = excluded.{name}" for name in names if name != key.name

@@ -43,6 +43,7 @@ _SEATS = (
     .order_by(operations.c.turn, operations.c.id)
     .limit(bindparam("limit"))
 )
+_SAVE_ENTRY = upsert(history, without=("duplicates", "last_duplicate"))
 _DONE_SINCE = (
     letters.update()
     .where(letters.c.operation_id == bindparam("done"))
@@ -299,7 +300,7 @@ class Transaction:
         self._write(upsert(letters), self._changed_letters, self._letter_row)
         self._write(upsert(latest), self._changed_latest, asdict)
         self._write(upsert(queues), self._changed_queues, asdict)
-        self._write(upsert(history, without="duplicates"), self._entries, entry_row)
+        self._write(_SAVE_ENTRY, self._entries, entry_row)
         self.changes.values_freed = self.values.freed
 
     def _operation_row(self, operation: Operation) -> codec.Values:

@@ -50,6 +50,7 @@ _ALTERATIONS = (
     "ALTER TABLE run_once_operations ADD COLUMN digests TEXT",
     "ALTER TABLE run_once_letters ADD COLUMN commands INTEGER",
     "ALTER TABLE run_once_letters ADD COLUMN words TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE run_once_letters ADD COLUMN targets TEXT NOT NULL DEFAULT ''",
     "ALTER TABLE run_once_letters ADD COLUMN digests TEXT",
 )
 # The defaults of version 1, which it did not write.

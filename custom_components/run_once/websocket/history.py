@@ -1,19 +1,21 @@
 """The commands that list the history and tell all about one operation."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
 import probatio
 
 from ..actions import fields
-from ..actions.history import entry_view
-from ..core.model.history import CountedEntry, HistoryEntry
-from ..core.model.records import Letter, State
+from ..actions.history import FILTERS, read_history, update_history
+from ..core.model.history import CountedEntry
+from ..core.model.records import Letter
 from ..engine import Engine
-from ..engine.admin.views import operation_view
+from ..engine.admin.history_views import entry_view
+from ..engine.admin.names import target_name
 from ..runs.config.edits import fits
 from ..store import Transaction
-from ..store.history import HistoryFilter, daily_counts, history_entry, history_page
+from ..store.history import daily_counts, history_entry
 from ..store.reports import MAX_REFUSALS, recent_refusals
 from . import letter_views
 from .commands import FILTER, PAGE, Message, WebsocketCommand, title, titled
@@ -26,26 +28,38 @@ _ROUNDING = 0.001
 _NOT_IN_LISTS = ("steps", "origin")
 
 
+def _names(engine: Engine, parts: Iterable[Message | None]) -> dict[str, str]:
+    """Return the names of the entities and phones that triggers and steps mention."""
+    mentioned = {
+        target
+        for part in filter(None, parts)
+        for target in (
+            *part.get("targets", ()),
+            (part.get("trigger") or "").partition(":")[0],
+        )
+    }
+    names = {target: target_name(engine.hass, target) for target in mentioned}
+    return {target: name for target, name in names.items() if name != target}
+
+
 async def _list(engine: Engine, msg: Message) -> Message:
-    selection = HistoryFilter(
-        scope=msg.get("scope"),
-        outcome=msg.get("outcome"),
-        search=msg.get("search"),
-        until=msg.get("as_of"),
+    ends = [msg[name] for name in ("until", "as_of") if name in msg]
+    views, total = await read_history(engine, msg | {"until": min(ends, default=None)})
+    items = [
+        {name: value for name, value in view.items() if name not in _NOT_IN_LISTS}
+        for view in views
+    ]
+    parts = (
+        part
+        for item in items
+        for part in (item, item["waiting"], item["last_duplicate"])
     )
-
-    def read(tx: Transaction) -> Message:
-        entries, total = history_page(tx, selection, msg["offset"], msg["limit"])
-        items = [
-            {name: it for name, it in view.items() if name not in _NOT_IN_LISTS}
-            for view in map(entry_view, entries)
-        ]
-        return {"items": items, "total": total, "as_of": msg.get("as_of", tx.now)}
-
-    # Duplicates are written in the background, and the latest should be counted.
-    await engine.refusals.flush()
-    page = await engine.access.scan(read)
-    return page | {"items": titled(engine, page["items"])}
+    return {
+        "items": titled(engine, items),
+        "names": _names(engine, parts),
+        "total": total,
+        "as_of": msg.get("as_of", engine.access.now()),
+    }
 
 
 async def _scopes(engine: Engine, msg: Message) -> Message:
@@ -62,15 +76,6 @@ def _find(tx: Transaction, id_: str) -> tuple[CountedEntry | None, Letter | None
     elif letter is None and counted is not None and counted.entry.letter_id:
         letter = tx.letter(counted.entry.letter_id)
     return counted, letter
-
-
-def _waiting(tx: Transaction, entry: HistoryEntry) -> Message | None:
-    """Return what an entry's operation waits for, if it is still open."""
-    operation = tx.operation(entry.operation_id) if entry.operation_id else None
-    if operation is None or operation.work is None or entry.outcome != State.WAITING:
-        return None
-    view = operation_view(operation)
-    return {name: view[name] for name in ("waits_for", "due_at", "deadline")}
 
 
 def _duplicates(tx: Transaction, counted: CountedEntry) -> list[Message]:
@@ -98,26 +103,26 @@ async def _operation(engine: Engine, msg: Message) -> Message:
     def read(tx: Transaction) -> tuple[Message, Letter | None]:
         counted, letter = _find(tx, msg["operation"])
         story = {
-            "operation": counted and entry_view(counted),
+            "operation": counted and entry_view(tx, counted),
             "letter": letter and letter_views.details(letter),
-            "waiting": counted and _waiting(tx, counted.entry),
             "duplicates": _duplicates(tx, counted) if counted else [],
         }
         return story, letter
 
-    await engine.refusals.flush()
+    await update_history(engine)
     story, letter = await engine.access.scan(read)
     if letter is not None:
         story["letter"]["resumes"] = _resumes(engine, letter)
     for record in filter(None, (story["operation"], story["letter"])):
         record["title"] = title(engine, record["scope"])
+    if view := story["operation"]:
+        parts = view, view["waiting"], view["last_duplicate"], *view["steps"]
+        story["names"] = _names(engine, (*parts, *story["duplicates"]))
     return story
 
 
 COMMANDS = (
-    WebsocketCommand(
-        "history", _list, {**FILTER, **PAGE, probatio.Optional("outcome"): fields.name}
-    ),
+    WebsocketCommand("history", _list, FILTER | FILTERS | PAGE),
     WebsocketCommand("history/scopes", _scopes, {}),
     WebsocketCommand(
         "operation", _operation, {probatio.Required("operation"): fields.name}

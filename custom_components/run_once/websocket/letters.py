@@ -12,7 +12,8 @@ from ..actions import fields
 from ..core.model.records import FOREVER, Reason, Resolution
 from ..engine import Engine
 from ..engine.admin.letters import Results
-from ..store import Transaction
+from ..engine.admin.names import search_for
+from ..store import Transaction, schema
 from ..store.reports import LetterFilter, letter_groups, letter_stream
 from .commands import FILTER, PAGE, Message, WebsocketCommand, titled
 from .letter_views import failure, row
@@ -24,11 +25,12 @@ _FILTER: VolDictType = {**FILTER, probatio.Optional("reason"): probatio.Coerce(R
 _IDS: VolDictType = {probatio.Required("ids"): [fields.name]}
 
 
-def _filter(msg: Message) -> LetterFilter:
+async def _filter(engine: Engine, msg: Message) -> LetterFilter:
+    text = msg.get("search")
     return LetterFilter(
         scope=msg.get("scope"),
         reason=msg.get("reason"),
-        search=msg.get("search"),
+        search=await search_for(engine.hass, engine.access, schema.letters, text),
         until=msg.get("as_of"),
     )
 
@@ -39,8 +41,10 @@ def _page(tx: Transaction, selection: LetterFilter, offset: int, limit: int) -> 
 
 
 async def _list(engine: Engine, msg: Message) -> Message:
+    selection = await _filter(engine, msg)
+
     def read(tx: Transaction) -> Message:
-        page = _page(tx, _filter(msg), msg["offset"], msg["limit"])
+        page = _page(tx, selection, msg["offset"], msg["limit"])
         return page | {"as_of": msg.get("as_of", tx.now)}
 
     page = await engine.access.scan(read)
@@ -49,7 +53,7 @@ async def _list(engine: Engine, msg: Message) -> Message:
 
 async def _groups(engine: Engine, msg: Message) -> Message:
     """Answer the groups of one scope and one reason, each with its newest letters."""
-    selection = _filter(msg)
+    selection = await _filter(engine, msg)
 
     def read(tx: Transaction) -> Message:
         groups = letter_groups(tx, selection)
@@ -66,7 +70,7 @@ async def _groups(engine: Engine, msg: Message) -> Message:
 
 async def _select(engine: Engine, msg: Message) -> Message:
     """Answer ids, so that a person confirms exactly the letters that are acted on."""
-    return {"ids": await engine.letters.select(_filter(msg))}
+    return {"ids": await engine.letters.select(await _filter(engine, msg))}
 
 
 def _ids(msg: Message) -> list[str]:

@@ -8,6 +8,7 @@ import { chart, summary } from "../parts/chart";
 import { editorLink } from "../parts/details";
 import { findingView } from "../parts/findings";
 import { protectionSwitch, whyNoSwitch } from "../parts/protection";
+import { recentRuns } from "../parts/runs";
 import { readSettings, settingsFields } from "../parts/settings";
 import { Query } from "../query";
 import { domainOf, listUrl } from "../route";
@@ -40,6 +41,7 @@ class AutomationPage extends Page {
       if (!automation) return empty("robot-off-outline", this.app.locale.t("automation.gone"));
       return [
         this.overview(automation, days),
+        recentRuns(this.app, automation.scope),
         this.loaded(this.diagnosis, (diagnosis) => this.findings(diagnosis)),
         whyNoSwitch(this.app.locale, automation) ? nothing : this.settings(automation),
       ];

@@ -2,18 +2,29 @@ import { html } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 
 import { define } from "../home-assistant";
-import { empty, readableKey, lines } from "../parts/basics";
-import { outcomeBadge, REASONS } from "../parts/details";
-import { filter, type Option, PAGE_SIZE, pager, scopeFilter, searchBox } from "../parts/lists";
+import { empty } from "../parts/basics";
+import { REASONS } from "../parts/details";
+import {
+  dateFilter,
+  filter,
+  type Option,
+  PAGE_SIZE,
+  pager,
+  scopeFilter,
+  searchBox,
+} from "../parts/lists";
+import { runRow } from "../parts/runs";
 import { Query } from "../query";
-import { itemUrl, offsetOf } from "../route";
-import type { Listing, OperationRow } from "../types";
+import { offsetOf } from "../route";
+import type { History } from "../types";
 import { Page } from "./page";
 
 const OUTCOMES = [
   "done",
+  "running",
   "waiting",
   ...REASONS,
+  "cancelled",
   "discarded",
   "replaced",
   "switched_off",
@@ -33,55 +44,51 @@ class HistoryPage extends Page {
 
   private load() {
     const { api, route } = this.app;
-    const { scope, outcome, q: search, as_of } = route.params;
+    const { scope, outcome, since, until, q: search, as_of } = route.params;
+    const duplicates = route.params.duplicates ? true : undefined;
+    const filters = { scope, outcome, since, until, search, duplicates };
     const paging = { offset: offsetOf(route, PAGE_SIZE), limit: PAGE_SIZE };
-    const asOf = Number(as_of) || undefined;
-    return api.ask("history", { scope, outcome, search, as_of: asOf, ...paging });
+    return api.ask("history", { ...filters, ...paging, as_of: Number(as_of) || undefined });
   }
 
   protected content() {
     const { app } = this;
-    const { t } = app.locale;
-    const outcomes = OUTCOMES.map((it): Option => [it, t(`outcome.${it}`)]);
+    const { t, word } = app.locale;
+    const outcomes = OUTCOMES.map((it): Option => [it, word("outcome", it)]);
+    const duplicates: Option[] = [
+      ["", t("duplicates.any")],
+      ["yes", t("duplicates.only")],
+    ];
     return html`
       <div class="filters">
         ${searchBox(app, t("search.key"))} ${scopeFilter(app, this.scopes.value?.items ?? [])}
         ${filter(app, "outcome", t("outcome"), [["", t("outcome.all")], ...outcomes])}
       </div>
+      <div class="filters">
+        ${dateFilter(app, "since", t("history.since"))}
+        ${dateFilter(app, "until", t("history.until"))}
+        ${filter(app, "duplicates", t("duplicates"), duplicates)}
+      </div>
       ${this.loaded(this.history, (page) => this.list(page))}
     `;
   }
 
-  private list({ items, total, as_of }: Listing<OperationRow>) {
-    const { t } = this.app.locale;
-    const filtered = Object.keys(this.app.route.params).length > 0;
+  private list({ items, names, total, as_of }: History) {
+    const { app } = this;
+    const { t } = app.locale;
+    const filtered = Object.keys(app.route.params).length > 0;
     if (!total && !filtered) return empty("history", t("history.none"), t("history.none.hint"));
     if (!total) return empty("filter-outline", t("no_match"), t("history.limits"));
     return html`
       <ul class="box">
         ${repeat(
           items,
-          (operation) => operation.id,
-          (operation) => this.row(operation),
+          (run) => run.id,
+          (run) => runRow(app, run, names),
         )}
       </ul>
-      ${pager(this.app, total, as_of)}
+      ${pager(app, total, as_of)}
     `;
-  }
-
-  private row({ id, title, key, at, outcome, attempts, duplicates }: OperationRow) {
-    const { locale } = this.app;
-    const { t, time } = locale;
-    const text = lines(
-      title,
-      time(at),
-      readableKey(key),
-      attempts > 1 && t("attempts.count", { count: attempts }),
-      duplicates > 0 && t("duplicates.count", { count: duplicates }),
-    );
-    return html`<li>
-      <a class="row" href=${itemUrl("history", id)}>${text} ${outcomeBadge(locale, outcome)}</a>
-    </li>`;
   }
 }
 

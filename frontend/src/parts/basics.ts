@@ -8,7 +8,7 @@ import type { Key, Problem } from "../types";
 
 export type Tone = "success" | "info" | "warning" | "error" | "neutral";
 
-const ULID = /^[0-7][0-9A-HJKMNP-TV-Z]{25}$/;
+const RANDOM_KEY = /^([0-7][0-9A-HJKMNP-TV-Z]{25}|burst-[0-9a-f]{16}\S*)$/;
 const ALERT_ICONS: Record<Tone, string> = {
   success: "check-circle-outline",
   info: "information-outline",
@@ -102,7 +102,7 @@ export function keyText(key: Key): string | undefined {
 /** For a list. An event with no key gets a random id for one, which tells a reader nothing. */
 export function readableKey(key: Key): string | undefined {
   const text = keyText(key);
-  return text && ULID.test(text) ? undefined : text;
+  return text && RANDOM_KEY.test(text) ? undefined : text;
 }
 
 /** Why there is nothing to show. */

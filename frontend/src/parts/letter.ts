@@ -22,6 +22,7 @@ ${letter.payload}</pre>`;
     ${facts([
       [t("step"), letter.step && stepText(locale, letter.step)],
       [t(letter.first_error ? "latest_error" : "error"), errorText(locale, letter)],
+      [t("reply"), letter.reply],
       [t("first_error"), letter.first_error],
       [t("repeats"), letter.repeats.join("; ") || null],
       [t("attempts"), number(letter.attempts)],

@@ -57,14 +57,37 @@ export function scopeFilter(app: App, scopes: { scope: string; title: string }[]
   return filter(app, "scope", t("automation"), [["", t("scope.all")], ...options]);
 }
 
+/** One end of a range of days. */
+export function dateFilter({ route }: App, param: string, label: string) {
+  function choose({ target }: { target: HTMLInputElement }) {
+    // A year is out of range while it is being typed.
+    if (target.validity.valid) filterBy(route, { [param]: target.value });
+  }
+  return html`<label class="inline date">
+    <small>${label}</small>
+    <input
+      type="date"
+      min="2000-01-01"
+      max="2999-12-31"
+      .value=${route.params[param] ?? ""}
+      @change=${choose}
+    />
+  </label>`;
+}
+
 /** Later pages carry `asOf`, so that new rows do not push theirs along. */
+function placeOf(page: number, asOf?: number) {
+  return page > 1 ? { page: String(page), as_of: asOf?.toString() } : {};
+}
+
 export function pager({ route, locale }: App, total: number, asOf?: number, size = PAGE_SIZE) {
   const offset = offsetOf(route, size);
   if (total <= size && !offset) return nothing;
   const [page, last] = [offset / size + 1, Math.max(Math.ceil(total / size), 1)];
+  // Its rows have been settled or removed since the page was opened.
+  if (page > last) queueMicrotask(() => filterBy(route, placeOf(last, asOf)));
   const turn = (iconName: string, name: string, to: number) => {
-    const place = to > 1 ? { page: String(to), as_of: asOf?.toString() } : {};
-    const url = listUrl(route.tab, { ...route.params, page: "", as_of: "", ...place });
+    const url = listUrl(route.tab, { ...route.params, page: "", as_of: "", ...placeOf(to, asOf) });
     const off = to === page || to < 1 || to > last;
     return html`<a
       class="round"
@@ -81,8 +104,7 @@ export function pager({ route, locale }: App, total: number, asOf?: number, size
   const [from, to] = [Math.min(offset + 1, total), Math.min(offset + size, total)];
   return html`<div class="pager">
     <small>${t("page.range", { from, to, total })}</small>
-    ${turn("page-first", t("page.first"), 1)}
-    ${turn("chevron-left", t("page.previous"), Math.min(page - 1, last))}
+    ${turn("page-first", t("page.first"), 1)} ${turn("chevron-left", t("page.previous"), page - 1)}
     ${turn("chevron-right", t("page.next"), page + 1)} ${turn("page-last", t("page.last"), last)}
   </div>`;
 }

@@ -3,9 +3,11 @@
 import { html, nothing } from "lit";
 
 import type { Locale } from "../locale";
-import type { Delivery, Duplicate, Letter, Operation, Step, Story, Waiting } from "../types";
+import type { App } from "../pages/page";
+import type { Delivery, Duplicate, Letter, Names, Operation, Step, Stopped, Story } from "../types";
 import { joined, type Tone } from "./basics";
 import { comparison, stepText, toneOf } from "./details";
+import { stepName, stoppedText, targetsText, triggerText, waitingText } from "./words";
 
 interface Moment {
   at?: string;
@@ -14,19 +16,41 @@ interface Moment {
   details?: unknown;
 }
 
-export function timeline(locale: Locale, operation: Operation, story: Story) {
-  const { t } = locale;
-  const { steps, outcome } = operation;
-  const between = [
-    ...steps.map((step) => stepMoment(locale, step, operation.attempts > 1)),
-    ...(outcome === "waiting" ? [] : [endMoment(locale, operation, story.letter)]),
-    ...story.duplicates.map((duplicate) => duplicateMoment(locale, duplicate)),
-  ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
-  const moments: Moment[] = [{ at: operation.at, tone: "neutral", text: t("arrived") }, ...between];
+const small = (text?: string | false | null) => (text ? html`<small>${text}</small>` : nothing);
 
-  const count = operation.duplicates - story.duplicates.length;
+export function timeline(
+  app: App,
+  operation: Operation,
+  { letter, duplicates, names = {} }: Story,
+  actionName?: (action: string) => string,
+) {
+  const { locale } = app;
+  const { t } = locale;
+  const { steps, trigger, waiting, last_duplicate: last } = operation;
+  const stopped: (Moment & { at: string })[] = duplicates.map((it) => duplicateMoment(app, it, names));
+  // Both sides are kept for a key's latest duplicates only.
+  if (last && !duplicates.some((it) => it.at === last.at))
+    stopped.push(stoppedMoment(app, last, names));
+  const between = [
+    ...steps.map((step) => {
+      const text = [stepName(app, step, actionName), targetsText(step.targets, names)];
+      return stepMoment(locale, step, text.filter(Boolean).join(": "), operation.attempts > 1);
+    }),
+    ...(waiting ? [] : [endMoment(locale, operation, letter)]),
+    ...stopped,
+  ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const start = trigger ? triggerText(app, trigger, names) : t("arrived");
+  const moments: Moment[] = [
+    { at: operation.at, tone: "neutral", text: start, details: small(trigger && t("started")) },
+    ...between,
+  ];
+
+  const count = operation.duplicates - stopped.length;
   if (count > 0) moments.push({ tone: "neutral", text: t("duplicates.more", { count }) });
-  if (story.waiting) moments.push(waitingMoment(locale, story.waiting));
+  if (waiting) {
+    const [text, times] = waitingText(app, waiting, names);
+    moments.push({ tone: "info", text, details: small(times) });
+  }
 
   return html`<ol class="timeline">
     ${moments.map(
@@ -39,14 +63,16 @@ export function timeline(locale: Locale, operation: Operation, story: Story) {
   </ol>`;
 }
 
-function stepMoment(locale: Locale, step: Step, numbered: boolean) {
+function stepMoment(locale: Locale, step: Step, text: string, numbered: boolean) {
   const { t, word } = locale;
   const attempt = numbered && t("attempt.number", { number: step.attempt });
   return {
     at: step.at,
     tone: toneOf(step.result),
-    text: stepText(locale, step),
-    details: html`<small>${joined(attempt, word("result", step.result), step.error)}</small>`,
+    text,
+    details: small(
+      joined(attempt, word("result", step.result), step.error, stepText(locale, step)),
+    ),
   };
 }
 
@@ -59,11 +85,26 @@ function endMoment({ word }: Locale, operation: Operation, letter: Letter | null
     at: updated_at,
     tone: toneOf(outcome),
     text: word("outcome", outcome),
-    details: told ? nothing : html`<small>${error}</small>`,
+    details: small(!told && error),
   };
 }
 
-function duplicateMoment(locale: Locale, { winner, refused, same_data }: Duplicate) {
+function stoppedMoment(app: App, stopped: Partial<Stopped> & { at: string }, names: Names) {
+  const { at, trigger, why, until = null } = stopped;
+  const { t } = app.locale;
+  const event = trigger && triggerText(app, trigger, names);
+  return {
+    at,
+    tone: "neutral" as const,
+    text: event ? t("duplicate.named", { event }) : t("duplicate.stopped"),
+    details: small(why && stoppedText(app, { why, until })),
+  };
+}
+
+function duplicateMoment(app: App, duplicate: Duplicate, names: Names) {
+  const { locale } = app;
+  const { winner, refused, same_data, why = "same_key" } = duplicate;
+  const moment = stoppedMoment(app, { ...duplicate, at: refused.at }, names);
   const { t, exactTime } = locale;
   const table = comparison<Delivery>(
     locale,
@@ -78,25 +119,14 @@ function duplicateMoment(locale: Locale, { winner, refused, same_data }: Duplica
       [t("instance"), (it) => it.instance],
     ],
   );
-  const differs = refused.data_digest && !same_data;
+  // A period, a cooldown or a window is meant to stop different events.
+  const differs = why === "same_key" && refused.data_digest && !same_data;
   return {
-    at: refused.at,
-    tone: "neutral" as const,
-    text: t("duplicate.stopped"),
-    details: html`${differs ? html`<small>${t("duplicate.different")}</small>` : nothing}
+    ...moment,
+    details: html`${moment.details} ${small(!!differs && t("duplicate.different"))}
       <details>
         <summary>${t("compare")}</summary>
         ${table}
       </details>`,
   };
-}
-
-function waitingMoment({ t, word, time }: Locale, waiting: Waiting): Moment {
-  const { waits_for, due_at, deadline } = waiting;
-  const times = joined(
-    due_at && t("waiting.due", { time: time(due_at) }),
-    deadline && t("waiting.deadline", { time: time(deadline) }),
-  );
-  const text = waits_for ? word("waits_for", waits_for) : t("running");
-  return { tone: "info", text, details: html`<small>${times}</small>` };
 }

@@ -93,6 +93,8 @@ export const pageStyles = css`
   .filters { display: flex; flex-wrap: wrap; gap: 8px; }
   .filters > select { flex: 1 1 140px; width: 0; text-overflow: ellipsis; }
   .search { display: flex; flex: 2 1 260px; gap: 8px; align-items: center; padding: 0 12px; }
+  .row .whole * { -webkit-line-clamp: none; }
+  .date { flex: 1 1 200px; }
   .search ha-icon { color: var(--secondary-text-color); }
   .search:focus-within { outline: 2px solid var(--primary-color); }
   .search input { flex: 1; min-height: 0; padding: 8px 0; border: 0; background: none; outline: none; }

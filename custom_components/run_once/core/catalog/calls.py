@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any
 
 from ..model.failures import Cause, Doubt, Failure
-from ..redaction import redact
+from ..redaction import redact, reply_in
 from .aims import Aim
 from .kinds import Goal, Kind, strictest
 
@@ -89,6 +89,8 @@ class Problem:
     failure: Failure
     covers: Covers = Covers.REQUEST
     status: int | None = None
+    # The start of the server's answer, which may go on arriving until the call ends.
+    body: bytes | bytearray = b""
 
 
 @dataclass(eq=False, slots=True)
@@ -209,6 +211,8 @@ def _acted(call: Call) -> bool:
 def _failure_of_problem(problem: Problem, call: Call) -> Failure:
     """Return a problem as a failure, in doubt unless the whole call had no effect."""
     failure = problem.failure
+    if problem.body:
+        failure = replace(failure, reply=reply_in(problem.body))
     if not _acted(call):
         return replace(failure, doubt=Doubt.NONE)
     if problem.covers is Covers.CALL:

@@ -185,7 +185,8 @@ class Attempt:
         """Tell the history what a step did."""
         place, operation_id = self.tree.place(step), self.fence.operation_id
         LOGGER.debug("%s: step %s (%s): %s", operation_id, place, action, result)
-        self.journal.note(StepRecord(self.number, place, action, result, now, error))
+        about = error, step.alias, step.targets
+        self.journal.note(StepRecord(self.number, place, action, result, now, *about))
 
     def finish_step(self, step: Step, shape: str) -> None:
         """Note how a finished step is written, in order to notice an edit."""

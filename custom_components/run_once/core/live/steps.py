@@ -61,6 +61,14 @@ class Step(Protocol):
     def action(self) -> str | None:
         """The action that the step calls, unless a template chooses the action."""
 
+    @property
+    def alias(self) -> str | None:
+        """The user's name for the step."""
+
+    @property
+    def targets(self) -> list[str]:
+        """The entities or recipients of the step's call, once they are known."""
+
 
 def outwards(step: Step | None) -> Iterator[Step]:
     """Yield a step and each step around that step, through the scripts' callers."""

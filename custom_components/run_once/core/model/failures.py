@@ -1,6 +1,6 @@
 """What a failed attempt says about its effect, and about trying again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from http import HTTPStatus
 
@@ -44,6 +44,8 @@ class Failure:
     cause: Cause
     doubt: Doubt = Doubt.NONE
     retry_after: float = 0
+    # The start of a server's answer. It may quote a payload, so only letters show it.
+    reply: str = field(default="", repr=False)
 
 
 _TEMPORARY = frozenset(

@@ -1,6 +1,7 @@
 """What the history says about an operation. The history holds no payloads."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from .keys import Key
 from .origin import Origin
@@ -16,6 +17,39 @@ class StepRecord:
     result: str
     at: float
     error: str | None = None
+    alias: str | None = None
+    # Entity ids, or the recipients of a message.
+    targets: list[str] = field(default_factory=list)
+
+
+class Why(StrEnum):
+    """Why an event was stopped as a duplicate."""
+
+    SAME_KEY = "same_key"
+    # The trigger has given the event's own id again.
+    SAME_EVENT = "same_event"
+    WINDOW = "window"
+    PERIOD = "period"
+    COOLDOWN = "cooldown"
+    # An entity came back from `unavailable` unchanged, or went away.
+    RETURNED = "returned"
+    DROPOUT = "dropout"
+    TWO_TRIGGERS = "two_triggers"
+    # Run Once has already delivered the event, after a restart or a reload.
+    CAUGHT_UP = "caught_up"
+    IN_DOUBT = "in_doubt"
+    CONFLICT = "conflict"
+
+
+@dataclass(frozen=True, slots=True)
+class Duplicate:
+    """An event that was stopped."""
+
+    at: float
+    trigger: str
+    why: Why
+    # Until then, another such event is stopped too. None if no time ends that.
+    until: float | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -27,6 +61,10 @@ class HistoryEntry:
     operation_id: str | None
     scope: str
     key: Key | None
+    # False for a key that Run Once has made or found, which tells a person nothing.
+    has_given_key: bool = True
+    # What started the run, in words.
+    trigger: str = ""
     at: float
     updated_at: float
     outcome: str
@@ -44,6 +82,7 @@ class CountedEntry:
 
     entry: HistoryEntry
     duplicates: int
+    last_duplicate: Duplicate | None = None
 
 
 @dataclass(slots=True)

@@ -286,7 +286,8 @@ class Journal:
             self.drop_commands_of(old.place)
             return
         error = f"{old.entity_id} has not obeyed" if news is End.IGNORED else None
-        self.note(StepRecord(attempt, old.place, old.name, news.value, now, error))
+        record = StepRecord(attempt, old.place, old.action, news.value, now, error)
+        self.note_sequel(replace(record, targets=[old.entity_id]))
         if news is End.OBEYED and old.stage is Stage.WITH_STEP:
             # After a crash in the middle of the call, nothing else has noted this.
             aim = Aim(old.action, entity_id=old.entity_id)
@@ -300,6 +301,13 @@ class Journal:
         """Add to what the history shows. A long run keeps its latest steps."""
         self.records.append(record)
         del self.records[:-_MAX_RECORDS]
+
+    def note_sequel(self, record: StepRecord) -> None:
+        """Add what has become of a step later, with the alias and targets it had."""
+        same_step = (step for step in self.records[::-1] if step.place == record.place)
+        earlier = next(same_step, record)
+        targets = record.targets or earlier.targets
+        self.note(replace(record, alias=earlier.alias, targets=targets))
 
     def copy(self) -> Journal:
         """Return a copy of the journal that can be changed independently."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from .commands import Command, End
 from .failures import Failure
+from .history import Duplicate, Why
 from .journal import Journal
 from .keys import Key, operation_id
 from .origin import Origin
@@ -100,6 +101,9 @@ class Request(Event["Answer"]):
     key_is_content: bool = False
     # The event looks like an old one, brought up again by an entity's return.
     stale: bool = False
+    # What it means if the key is taken, and until when if that is not the key's end.
+    why: Why = Why.SAME_KEY
+    until: float | None = None
     # No run is waiting for the answer, so store it as waiting work.
     queue: bool = False
     # Seconds since the delivery first arrived.
@@ -117,6 +121,16 @@ class Request(Event["Answer"]):
         """Hash the key once."""
         if self.key is not None:
             self.operation_id = operation_id(self.scope, self.key)
+
+    def as_duplicate(self, refusal: Answer, now: float) -> Duplicate:
+        """Return why the delivery was stopped, and until when."""
+        why, until = self.why, self.until or refusal.until
+        if refusal.outcome in (Outcome.COOLDOWN, Outcome.IN_DOUBT, Outcome.CONFLICT):
+            why, until = Why(refusal.outcome.value), refusal.until
+        # Work that is still open holds its key for longer than the key's own time.
+        return Duplicate(
+            now, self.delivery.trigger, why, until if until and until > now else None
+        )
 
 
 @dataclass(slots=True, kw_only=True)

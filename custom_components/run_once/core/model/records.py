@@ -145,6 +145,8 @@ class Delivery:
     saved: Saved | None = None
     payload: Any = None
     summary: Summary = field(default_factory=Summary)
+    # What started the run, in words.
+    trigger: str = ""
     # Its scope was full, so it can act at once, but neither wait nor leave a letter.
     no_room: bool = False
     # For a time that was missed while Home Assistant was off: that time.
@@ -296,6 +298,14 @@ class Letter:
     not_kept: int = 0
     closed_at: float | None = None
     resolution: Resolution | None = None
+
+    @property
+    def reply(self) -> str | None:
+        """The start of what a server said when it refused the work."""
+        lost = (command.failure for command in self.journal.lost_commands())
+        failures = (*self.journal.failures(), *lost)
+        replies = (failure.reply for failure in failures if failure and failure.reply)
+        return next(replies, None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,7 +52,7 @@ def _leave_out_message(ledger: Ledger, operation: Operation) -> None:
     if not entry.is_accepted or entry.is_urgent:
         fold_message(ledger, operation.scope, work.delivery, line, work.error or "")
     journal.settle(place)
-    journal.note(
+    journal.note_sequel(
         StepRecord(operation.attempt, place, entry.action, "replaced", ledger.now)
     )
     journal.tries, journal.had_last_try = 0, False

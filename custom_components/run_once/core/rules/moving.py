@@ -7,7 +7,7 @@ from ..model.commands import Command
 from ..model.entries import Entry
 from ..model.events import MovedAway, MovedHere, Reassign
 from ..model.failures import Cause, Doubt, Failure
-from ..model.history import CountedEntry, DayCounts, HistoryEntry, StepRecord
+from ..model.history import CountedEntry, DayCounts, Duplicate, HistoryEntry, StepRecord
 from ..model.journal import Journal
 from ..model.ledger import Ledger
 from ..model.phases import Done, GivenUp, Leased, Waiting
@@ -184,6 +184,7 @@ _TIMES: dict[type[Any], tuple[str, ...]] = {
     Entry: ("ends_at", "due_at"),
     Command: ("due_at", "deadline", "first_due_at"),
     StepRecord: ("at",),
+    Duplicate: ("at", "until"),
     Letter: ("created_at", "updated_at", "closed_at"),
     Breaker: ("opened_at", "probe_until", "last_success", "wanted_by"),
     Latest: ("at",),

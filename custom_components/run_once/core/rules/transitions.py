@@ -80,26 +80,34 @@ def record(
     ledger: Ledger, operation: Operation, outcome: str, why: str | None = None
 ) -> None:
     """Write an operation's entry in the history."""
-    if (journal := operation.journal) is None:
-        return
+    if operation.journal is not None:
+        ledger.record(entry_of(ledger, operation, outcome, why))
+
+
+def entry_of(
+    ledger: Ledger, operation: Operation, outcome: str, why: str | None = None
+) -> HistoryEntry:
+    """Return the history's entry for an operation that has a journal."""
+    journal = operation.journal
+    assert journal is not None
     letter = ledger.letter(operation.letter_id) if operation.letter_id else None
     source = operation.work or letter
     error = why or (operation.work.error if operation.work else None)
-    ledger.record(
-        HistoryEntry(
-            id=journal.idempotency_key,
-            operation_id=operation.id,
-            scope=operation.scope,
-            key=operation.key,
-            at=source.delivery.received_at if source else operation.began_at,
-            updated_at=ledger.now,
-            outcome=str(outcome),
-            attempts=operation.attempt,
-            error=None if outcome == "done" else error,
-            letter_id=operation.letter_id,
-            origin=source.delivery.origin if source else None,
-            steps=list(journal.records),
-        )
+    return HistoryEntry(
+        id=journal.idempotency_key,
+        operation_id=operation.id,
+        scope=operation.scope,
+        key=operation.key,
+        has_given_key=source is None or source.policy.has_given_key,
+        trigger=source.delivery.trigger if source else "",
+        at=source.delivery.received_at if source else operation.began_at,
+        updated_at=ledger.now,
+        outcome=str(outcome),
+        attempts=operation.attempt,
+        error=None if outcome == "done" else error,
+        letter_id=operation.letter_id,
+        origin=source.delivery.origin if source else None,
+        steps=list(journal.records),
     )
 
 
@@ -110,6 +118,8 @@ def letter_entry(letter: Letter, outcome: str) -> HistoryEntry:
         operation_id=letter.operation_id,
         scope=letter.scope,
         key=letter.key,
+        has_given_key=letter.policy.has_given_key,
+        trigger=letter.delivery.trigger,
         at=letter.delivery.received_at,
         updated_at=letter.updated_at,
         outcome=str(outcome),
@@ -302,6 +312,8 @@ def close_letter(ledger: Ledger, letter_id: str | None, how: Resolution) -> None
         letter.journal = replace(
             letter.journal, start=None, run=None, commands={}, rewind=None, switched={}
         )
+        if failure := letter.journal.failure:
+            letter.journal.failure = replace(failure, reply="")
         ledger.save_letter(letter, LetterChange.CLOSED)
 
 

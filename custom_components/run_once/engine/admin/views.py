@@ -100,6 +100,7 @@ def letter_view(letter: Letter) -> dict[str, Any]:
         "key": plain_key(letter.key),
         "error": letter.error,
         "first_error": letter.first_error,
+        "reply": letter.reply,
         "step": _failed_step(letter.journal),
         "retrying": letter.retrying,
         "not_kept": letter.not_kept,

@@ -19,6 +19,7 @@ from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.rules.queues import breaker_queue
 from ...core.rules.store_waits import RecentKeys, needs_store
 from ...runs.config.entities import entities_named_in, scope_of_entity, script_of
+from ...runs.config.trigger_words import trigger_words
 from ...runs.config.triggers import trigger_of
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run, Step
@@ -31,7 +32,7 @@ from .attempts import Attempts
 from .following import Following
 from .live_run import LiveAttempt, LiveResume
 from .refusals import Refusals
-from .requests import Ask, request_maker, request_of, summary_of
+from .requests import Ask, request_maker, request_of, started_by, summary_of
 from .room import Room
 
 
@@ -105,6 +106,7 @@ class Claims:
                 origin=run.origin() if run else None,
                 payload=ask.payload,
                 summary=summary_of(ask, self._site, context, run),
+                trigger=started_by(run),
             )
             request = self._room.fit(request_of(ask, delivery))
             answer = await self._access.decide(request)
@@ -129,7 +131,13 @@ class Claims:
         """Answer a delivery whose trigger is known to have only repeated itself."""
         run = step.run
         summary = summary_of(ask, self._site, run.context, run, run.save(run.first))
-        delivery = Delivery(id="", received_at=0, origin=run.origin(), summary=summary)
+        delivery = Delivery(
+            id="",
+            received_at=0,
+            origin=run.origin(),
+            summary=summary,
+            trigger=started_by(run),
+        )
         answer = Answer(outcome=Outcome.DUPLICATE, winner=summary)
         self._refusals.note(request_of(ask, delivery), answer, run.context)
         return self.answer(step, run.context, answer)
@@ -156,6 +164,7 @@ class Claims:
             summary=summary_of(ask, self._site, run.context, run, saved)._replace(
                 trigger=trigger_of(variables).get("platform"), trigger_id=None
             ),
+            trigger=trigger_words(run.hass, trigger_of(variables), {}),
         )
         request = replace(request_of(ask, delivery), queue=True)
         if ask.scope in self._room.full:
@@ -187,6 +196,7 @@ class Claims:
             origin=origin,
             saved=snapshot.save(variables),
             summary=Summary(instance=self._site, trigger_id=trigger.get("id")),
+            trigger=trigger_words(entity.hass, trigger, {}),
             missed_at=due.timestamp()
             if isinstance(due, datetime)
             else self._access.now(),

@@ -39,3 +39,9 @@ class Bursts:
         while recent and next(iter(recent.values())).at <= arrived_at:
             recent.popitem(last=False)
         return burst.idempotency_key
+
+    def end_of(self, key: str) -> float | None:
+        """Return when the window ends whose burst has given a delivery this key."""
+        bursts = reversed(self._recent.values())
+        ends = (burst.at for burst in bursts if key.startswith(burst.idempotency_key))
+        return next(ends, None)

@@ -9,6 +9,7 @@ from homeassistant.helpers.entity import Entity
 from ...core.catalog.aims import Aim
 from ...core.catalog.calls import CallResult
 from ...core.catalog.kinds import Kind, is_message, sets_state
+from ...core.catalog.step_names import addressees
 from ...core.live import late_steps, step_commands, step_starts
 from ...core.live.late_steps import LateCall
 from ...core.live.steps import StepStart
@@ -80,6 +81,7 @@ class LateCalls:
         hass, entry, now = step.run.hass, attempt.tree.entry(step), self._now()
         action, data = call_of_step(hass, steering.as_steered(step), step.variables)
         aims = aims_of_call(hass, action, data, members=True)
+        step.targets = addressees(action, data, (aim.entity_id for aim in aims))
         touches, place = self._log.touches, attempt.tree.place(step)
 
         def is_touched(aim: Aim) -> bool:

@@ -9,10 +9,12 @@ from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.util.ulid import ulid_now
 
 from ...const import EVENT_REFUSED, LOGGER
+from ...core.model.history import Duplicate
 from ...core.model.messages import Answer, Request
 from ...core.model.records import Summary
 from ...store import StoreError, codec
 from ...store.reports import MAX_REFUSALS, add_refusals, recent_refusals
+from ..admin.history_views import duplicate_view
 from ..admin.monitor import Monitor
 from ..admin.views import iso, public_key
 from ..background import call_later
@@ -38,6 +40,7 @@ class Refusals:
         self._access = access
         self._monitor = monitor
         self._counts: Counter[tuple[str, str]] = Counter()
+        self._latest: dict[tuple[str, str], Duplicate] = {}
         self._rows: deque[dict[str, Any]] = deque(maxlen=MAX_REFUSALS)
         self._cancel_flush: CALLBACK_TYPE | None = None
 
@@ -60,7 +63,9 @@ class Refusals:
             head["entity_id"] or "a caller",
             answer.outcome,
         )
+        duplicate = request.as_duplicate(answer, now)
         body = head | {
+            **duplicate_view(duplicate),
             "key": request.key,
             "refused": _summary_view(summary, now),
             "winner": _summary_view(answer.winner, answer.began_at)
@@ -69,6 +74,7 @@ class Refusals:
         }
         operation_id = answer.winner_id or request.operation_id
         self._counts[request.scope, operation_id] += 1
+        self._latest[request.scope, operation_id] = duplicate
         self._rows.append(
             {
                 "id": ulid_now(),
@@ -89,15 +95,18 @@ class Refusals:
         if self._cancel_flush is not None:
             self._cancel_flush()
             self._cancel_flush = None
-        counts, rows = self._counts, list(self._rows)
+        counts, latest, rows = self._counts, self._latest, list(self._rows)
         if not counts:
             return
-        self._counts = Counter()
+        self._counts, self._latest = Counter(), {}
         self._rows.clear()
         try:
-            await self._access.write(partial(add_refusals, counts=counts, rows=rows))
+            await self._access.write(
+                partial(add_refusals, counts=counts, latest=latest, rows=rows)
+            )
         except StoreError:
             self._counts += counts
+            self._latest = latest | self._latest
             self._rows = deque([*rows, *self._rows], maxlen=MAX_REFUSALS)
         else:
             self._monitor.refresh_soon()

@@ -11,6 +11,7 @@ from homeassistant.util.ulid import ulid_now
 
 from ...core.live.tree import way_to
 from ...core.model.entries import Branch
+from ...core.model.history import Why
 from ...core.model.journal import Journal
 from ...core.model.keys import Key, digest
 from ...core.model.messages import Request
@@ -18,6 +19,7 @@ from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.model.saved import Saved
 from ...runs.config.entities import scope_of_entity
 from ...runs.config.steps import CLAIM
+from ...runs.config.trigger_words import CALLED, MANUAL, trigger_words
 from ...runs.config.triggers import event_data, to_text, trigger_of
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run, Step
@@ -38,6 +40,8 @@ class Ask:
     former_payload: Any = None
     key_is_content: bool = False
     stale: bool = False
+    why: Why = Why.SAME_KEY
+    until: float | None = None
     # When the event was due, if that was before Home Assistant started.
     missed_at: float | None = None
 
@@ -60,6 +64,7 @@ def request_maker(
         origin=run.origin(() if by_label else step.path),
         payload=ask.payload,
         summary=summary_of(ask, site, run.context, run),
+        trigger=started_by(run),
     )
     request = request_of(ask, delivery, start, run.version)
 
@@ -77,6 +82,18 @@ def request_maker(
         )
 
     return make
+
+
+def started_by(run: Run | None) -> str:
+    """Return in words what has started a run, or has made a claim outside any run."""
+    if run is None:
+        return CALLED
+    if run.is_automation:
+        trigger = trigger_of(run.first)
+        return trigger_words(run.hass, trigger, run.trigger_config(trigger))
+    if run.caller is not None:
+        return run.caller.run.entity.entity_id
+    return MANUAL if run.context.user_id else CALLED
 
 
 def summary_of(
@@ -120,6 +137,8 @@ def request_of(
         former_fingerprint=ask.former_payload and digest(ask.former_payload),
         key_is_content=ask.key_is_content,
         stale=ask.stale,
+        why=ask.why,
+        until=ask.until,
         due_at=ask.missed_at,
     )
 

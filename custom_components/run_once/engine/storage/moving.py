@@ -22,6 +22,7 @@ from ...core.model.ledger import Instance
 from ...core.rules.moving import shifted
 from ...store import Store, StoreError, StoreProblem, Transaction, moving
 from ...store.address import Address
+from ...store.reports import duplicates_stopped, receive_duplicates
 from ...store.upkeep import identity
 from .connecting import local_file, visit
 from .location import LOCAL, Location
@@ -121,6 +122,9 @@ class Mover:
                 await target.write(
                     partial(moving.write, records=records, in_use=in_use)
                 )
+        with _errors_of_old_database():
+            count = await source.scan(duplicates_stopped)
+        await target.write(partial(receive_duplicates, count=count))
 
     async def _end_move(self, now: Location, home: Store) -> None:
         """End a move that was either finished or given up."""

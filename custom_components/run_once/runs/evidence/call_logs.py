@@ -159,7 +159,7 @@ def _problem_in(
             return replace(problem, failure=failure)
         return problem
     if answer is not None and (refusal := answer.failure(source)):
-        return Problem(refusal, status=answer.status)
+        return Problem(refusal, status=answer.status, body=answer.body)
     if record.levelno < logging.ERROR:
         return None
     text = f"{source} logged {quoted(_with_only_numbers(record.msg, args))}"

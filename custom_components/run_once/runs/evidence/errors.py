@@ -221,7 +221,9 @@ def problem_of(error: BaseException, source: str = "a server") -> Problem:
         if sent_before:
             failures.append(unknown)
         doubt = max(failure.doubt for failure in failures)
-        return Problem(replace(failures[0], doubt=doubt), status=answers[0].status)
+        failure = replace(failures[0], doubt=doubt)
+        body = next((answer.body for answer in answers if answer.body), b"")
+        return Problem(failure, status=answers[0].status, body=body)
     return (None if sent_before else _unanswered(chain, text)) or Problem(unknown)
 
 

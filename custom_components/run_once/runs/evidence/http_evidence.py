@@ -4,8 +4,9 @@ Errors and log records seldom say which status a server gave, or that it had
 redirected. The variables of the code that raised or logged them do.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from http import HTTPStatus
 import time
@@ -17,6 +18,7 @@ from aiohttp.client import IDEMPOTENT_METHODS
 from ...core.catalog.kinds import READ_METHODS
 from ...core.catalog.retry_after import retry_after
 from ...core.model.failures import Cause, Doubt, Failure, http_failure
+from ...core.redaction import MAX_ERROR_LENGTH
 
 # By name, since most of these libraries are installed only with their integration.
 _RESPONSES = frozenset(
@@ -63,6 +65,34 @@ def _status(holder: object) -> int | None:
     return None
 
 
+class _Chunks(deque[bytes]):
+    """The unread chunks of an aiohttp response, with a copy of the body's start."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        super().__init__()
+        self.start = bytearray()
+        for chunk in chunks:
+            self.append(chunk)
+
+    def append(self, chunk: bytes) -> None:
+        """Take a chunk that has arrived."""
+        self.start += chunk[: MAX_ERROR_LENGTH - len(self.start)]
+        super().append(chunk)
+
+
+def _start_of_body(response: Any) -> bytes | bytearray:
+    """Return the start of a response's body, without taking any from its reader."""
+    body = getattr(response, "_body", None) or getattr(response, "_content", None)
+    if isinstance(body, bytes):
+        return body[:MAX_ERROR_LENGTH]
+    if "aiohttp.ClientResponse" not in names_of(response):
+        return b""
+    # `rest_command` logs the status before the body has come, and then drops the body.
+    if type(chunks := getattr(response.content, "_buffer", None)) is deque:
+        chunks = response.content._buffer = _Chunks(chunks)
+    return chunks.start if isinstance(chunks, _Chunks) else b""
+
+
 @dataclass(frozen=True, slots=True)
 class HttpAnswer:
     """A server's response to an HTTP request."""
@@ -71,6 +101,8 @@ class HttpAnswer:
     retry_after: float = 0
     # The status of a redirect that made a GET of a request that was to change things.
     diverted: int | None = None
+    # For a refusal: the start of the body, as far as that has come.
+    body: bytes | bytearray = field(default=b"", repr=False)
 
     @classmethod
     def of(cls, holder: Any) -> HttpAnswer | None:
@@ -84,7 +116,9 @@ class HttpAnswer:
             method = getattr(earlier, "method", None) or earlier.request.method
             if method not in READ_METHODS and _status(earlier) not in _KEEP_THE_REQUEST:
                 diverted = _status(earlier)
-        return cls(status, retry_after(header and str(header), time.time()), diverted)
+        wait = retry_after(header and str(header), time.time())
+        body = _start_of_body(holder) if status >= HTTPStatus.BAD_REQUEST else b""
+        return cls(status, wait, diverted, body)
 
     def failure(self, source: str) -> Failure | None:
         """Return the request's failure, or None if the request succeeded."""

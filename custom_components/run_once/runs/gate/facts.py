@@ -8,6 +8,7 @@ from homeassistant.util import dt as dt_util
 from ...core.catalog.calls import CallResult
 from ...core.catalog.goals import has_arrived, look_of
 from ...core.catalog.kinds import Kind
+from ...core.catalog.step_names import addressees
 from ...core.catalog.ways import rests_at
 from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
 from ...core.model.failures import Cause, Failure
@@ -98,6 +99,8 @@ def end_of(step: Step, span: Block) -> StepEnd:
         if call.action or error or step.result or not cut_off:
             end.call = _with_states(step, call)
             end.reads_exit_code = run.plan.reads_field(step.path, "returncode")
+            entity_ids = (target.entity_id for target in call.targets)
+            step.targets = addressees(call.action, call.data, entity_ids)
         if any(
             target.entity_id == span.run.entity.entity_id for target in call.targets
         ):

@@ -21,6 +21,7 @@ from homeassistant.helpers.template import is_complex
 from homeassistant.helpers.trace import TraceElement
 from homeassistant.helpers.typing import ConfigType
 
+from ...core.catalog.step_names import short_name
 from ...core.live.steps import Variables
 from ...core.model.messages import How
 from ...core.model.origin import Origin
@@ -70,6 +71,8 @@ class Step:
     may_raise: bool = False
     # For a wait that a change in a gap has met: how long ago that may have been.
     met_late_by: float | None = None
+    # The entities or recipients of its call, once they are known.
+    targets: list[str] = field(default_factory=list)
     type: str = field(init=False)
     # What the step calls and whether it is enabled, once the gate has rendered those.
     called: str | None = field(init=False)
@@ -103,6 +106,12 @@ class Step:
     def action(self) -> str | None:
         """The action that the step calls, unless the action is a template."""
         return action_of(self.config)
+
+    @property
+    def alias(self) -> str | None:
+        """The user's name for the step."""
+        alias = self.config.get("alias")
+        return short_name(alias) if alias else None
 
     @property
     def error(self) -> BaseException | None:

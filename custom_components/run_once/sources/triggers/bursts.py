@@ -36,6 +36,11 @@ def is_burst(key: Key | None) -> bool:
     return isinstance(key, str) and _BURST.match(key) is not None
 
 
+def burst_end(hass: HomeAssistant, key: str) -> float | None:
+    """Return when the window of a burst's key ends."""
+    return _bursts(hass).end_of(key)
+
+
 async def burst_key(
     engine: Engine,
     scope: str,

@@ -13,6 +13,7 @@ from homeassistant.helpers.typing import ConfigType
 from homeassistant.util import dt as dt_util
 
 from ...const import DOMAIN
+from ...core.model.history import Why
 from ...core.model.keys import BadKeyError, digest, make_key
 from ...core.model.records import FOREVER
 from ...runs.config.trigger_config import Trigger
@@ -39,7 +40,7 @@ class Identity:
     series: str | None = None
     stale: bool = False
     # A proven duplicate, which needs no key.
-    repeat: bool = False
+    repeat: Why | None = None
     # Each duplicate starts the `ttl` again.
     extend_ttl: bool = False
     # The key that an earlier version gave the same event. It is used if it is stored.
@@ -261,6 +262,10 @@ def identify(
     config = run.trigger_config(trigger)
     identity = _if_whole(_of_kind(trigger, due_at or received_at, config, run.hass))
     is_old = identity is not None and (identity.parts is None or identity.stale)
-    if watched and not is_old and watched.is_repeat(run, trigger, keyed=False, ttl=ttl):
-        return Identity(None, repeat=True)
+    if (
+        watched
+        and not is_old
+        and (why := watched.why_repeat(run, trigger, keyed=False, ttl=ttl))
+    ):
+        return Identity(None, repeat=why)
     return identity and _of_one_trigger(identity, part)

@@ -8,6 +8,7 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN
+from ...core.model.history import Why
 from ...runs.config.changes import NO_VALUE
 from ...runs.config.trigger_config import Trigger
 from ...runs.evidence.effects import Effects
@@ -39,22 +40,23 @@ class Watched:
         default_factory=dict
     )
 
-    def is_repeat(
+    def why_repeat(
         self, run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
-    ) -> bool:
-        """Whether a delivery is a proven duplicate, or a drop-out that is ignored."""
+    ) -> Why | None:
+        """Return why a delivery is a proven duplicate or an ignored drop-out, if so."""
         if self._is_second_delivery(run, trigger):
-            return True
+            return Why.CAUGHT_UP
+        state: State | None = trigger.get("to_state")
+        has_left = "to_state" in trigger and (state is None or state.state in NO_VALUE)
         watch = self.watches.get(trigger["idx"])
         if isinstance(watch, StateWatch) and watch.is_repeat(
             run, trigger, keyed=keyed, ttl=ttl
         ):
-            return True
-        if "to_state" in trigger:
-            state: State | None = trigger["to_state"]
-            if state is None or state.state in NO_VALUE:
-                self._note_departure(run, str(trigger.get("entity_id")))
-        return not keyed and self.overlaps.is_repeat(trigger)
+            return Why.DROPOUT if has_left else Why.RETURNED
+        if has_left:
+            self._note_departure(run, str(trigger.get("entity_id")))
+        overlaps = not keyed and self.overlaps.is_repeat(trigger)
+        return Why.TWO_TRIGGERS if overlaps else None
 
     def _is_second_delivery(self, run: Run, trigger: Trigger) -> bool:
         """Whether both we and Home Assistant have delivered an event around a gap."""
@@ -97,11 +99,13 @@ def watched_for(
     return watched if own and watched and watched.automation is automation else None
 
 
-def is_repeat(run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None) -> bool:
-    """Whether a delivery is a proven duplicate.
+def why_repeat(
+    run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
+) -> Why | None:
+    """Return why a delivery is a proven duplicate, if it is.
 
     A key says for itself what is the same. It is overruled only where our catch-up
     has already made the delivery that Home Assistant makes late.
     """
     watched = watched_for(run.hass, run.entity, trigger)
-    return watched is not None and watched.is_repeat(run, trigger, keyed=keyed, ttl=ttl)
+    return watched.why_repeat(run, trigger, keyed=keyed, ttl=ttl) if watched else None

@@ -1,0 +1,55 @@
+"""Upgrades schema 2, whose search knew only keys and errors, and minded accents."""
+
+from collections.abc import Iterator
+from itertools import batched
+import re
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Table, inspect, select
+
+from .schema import history, letters
+from .search import comparable
+from .unreadable import decode_all
+
+if TYPE_CHECKING:
+    from .transaction import Transaction
+
+_NEW_COLUMNS = (
+    (history, "targets", "TEXT NOT NULL DEFAULT ''"),
+    (history, "last_duplicate", "TEXT"),
+    (letters, "targets", "TEXT NOT NULL DEFAULT ''"),
+)
+# A step's error follows its time.
+_STEP_ERROR = re.compile(r'\.\d+,"')
+# A letter's row can hold a megabyte.
+_CHUNK = 50
+
+
+def upgrade(tx: Transaction) -> None:
+    """Add the new columns, and write the rows again that a search would miss."""
+    connection = tx.connection
+    for table, name, kind in _NEW_COLUMNS:
+        # The upgrade of schema 1 has made the tables as they are today.
+        present = inspect(connection).get_columns(table.name)
+        if all(column["name"] != name for column in present):
+            connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {name} {kind}")
+    still_open = select(letters.c.id).where(letters.c.closed_at.is_(None))
+    for letter in _records(tx, letters, list(connection.scalars(still_open))):
+        tx.save_letter(letter)
+    # To write the whole month again would hold up a small computer's start for long.
+    rows = connection.execute(select(history.c.id, history.c.words, history.c.body))
+    ids = [
+        row.id
+        for row in rows
+        if comparable(row.words) != row.words or _STEP_ERROR.search(row.body)
+    ]
+    for counted in _records(tx, history, ids):
+        tx.record(counted.entry)
+
+
+def _records(tx: Transaction, table: Table, ids: list[str]) -> Iterator[Any]:
+    for chunk in batched(ids, _CHUNK, strict=False):
+        rows = tx.connection.execute(select(table).where(table.c.id.in_(chunk)))
+        yield from decode_all(tx, table, rows.all())
+        tx.flush()
+        tx.forget()
