@@ -44,8 +44,8 @@ async def run(home, *steps, **more):
     """Run the steps, and leave time for every retry."""
     await labelled(home, *steps, **more)
     await start(home)
-    await let_pass(home, 5, step=1)
-    await let_pass(home, 160, step=16)
+    await let_pass(home, 2, step=1)
+    await let_pass(home, 160, step=32)
 
 
 class InfraredTelevision(Television):
@@ -290,6 +290,16 @@ async def test_a_fan_that_has_obeyed_in_its_own_way_is_left_alone(
     device = await add(home, Fan("fan.hall", is_on=is_on, percentage=100))
     await run(home, do("fan.set_percentage", "fan.hall", percentage=percentage))
     assert (device.commands, await home.letters()) == ([percentage], [])
+
+
+async def test_a_fan_that_reports_off_later_with_its_last_speed_is_left_alone(home):
+    device = await add(home, Fan("fan.hall", is_on=True, percentage=100))
+    device.obeys = False
+    await labelled(home, do("fan.set_percentage", "fan.hall", percentage=0))
+    await start(home)
+    device.show(is_on=False)
+    await let_pass(home, 120, step=20)
+    assert (device.commands, await home.letters()) == ([0], [])
 
 
 async def test_a_thermostat_that_rounds_down_is_left_alone(home):

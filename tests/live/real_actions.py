@@ -18,6 +18,7 @@ DEVICES = [
         for name in ("apply", "scene", "member", "behind", "deaf", "slow")
     ),
     *("switch.slow", "media_player.speaker", "tts.voice", "todo.rich", "todo.plain"),
+    "infrared.blaster",
 ]
 
 
@@ -112,6 +113,11 @@ def add_entries(hass, destination, broker, mail):
     entries = [
         _entry("marketplace", {}, disabled_by="user", source="system"),
         _entry("acme", {"url": destination.url(), "entities": DEVICES}),
+        _entry(
+            "lg_infrared",
+            {"device_type": "tv", "infrared_entity_id": "infrared.blaster"},
+            version=2,
+        ),
         _entry("mobile_app", phone),
         _entry(
             "mqtt",

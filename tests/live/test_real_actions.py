@@ -264,6 +264,14 @@ def test_a_setting_that_is_lost_is_sent_again_and_a_pulse_is_not(hass, destinati
         assert destination.ids(device) == ["on"]
 
 
+def test_an_infrared_television_gets_its_power_key_once(hass, destination):
+    destination.script("infrared.blaster", COMMIT_THEN_HANG)
+    start(hass, {"tv": call("media_player.turn_off", "media_player.lg_tv")})
+    expect(hass, ["tv"], "in_doubt")
+    repeat(hass, ["tv"])
+    assert destination.ids("infrared.blaster") == ["key"]
+
+
 def test_what_has_partly_happened_is_never_repeated(hass, destination):
     destination.behave("confirm", status(429))
     lists = ["todo.rich", "todo.plain"]
