@@ -117,6 +117,14 @@ async def test_a_search_takes_its_text_as_text(either):
         assert await listed(either, search=text) == [key]
 
 
+async def test_a_search_counts_and_pages_any_number_of_matches(either):
+    many = history.CHUNK + 1
+    await record(either, entry("other"), *(entry(f"k{n}", n) for n in range(many)))
+    page = await either.ask("history", search="k", offset=many - 1)
+    assert (page["total"], page["operations"][0]["key"]) == (many, f"k{many - 1}")
+    assert await listed(either, search="k49", limit=2, offset=1) == ["k490", "k491"]
+
+
 async def test_letters_are_searched_and_counted_by_cause(either, destination):
     destination.script("a", status(400), status(400), status(500))
     await either.configure(guard("a"))

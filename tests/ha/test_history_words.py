@@ -6,9 +6,11 @@ import json
 import pytest
 from pytest_homeassistant_custom_component.common import (
     MockConfigEntry,
+    async_capture_events,
     async_mock_service,
 )
 
+from homeassistant.const import MATCH_ALL
 from homeassistant.core import Context
 from homeassistant.helpers import device_registry as dr
 from homeassistant.util import dt as dt_util
@@ -334,3 +336,26 @@ async def test_outcomes_scopes_and_days_are_understood_as_people_write_them(home
             selection
         )
     assert [it["scope"] for it in await runs(home, duplicates=False)] == ["other"]
+
+
+async def test_events_and_states_tell_other_users_nothing_of_triggers_or_targets(home):
+    async_mock_service(home.hass, "notify", "mail")
+    mail = {
+        "action": "notify.mail",
+        "data": {"message": "a", "target": "ben@example.org"},
+    }
+    trigger = {"trigger": "event", "event_type": "intruder"}
+    await labelled(
+        home, mail, {"action": "notify.gone"}, triggers=[trigger], key=KEY, cooldown=60
+    )
+    events = async_capture_events(home.hass, MATCH_ALL)
+    await home.deliver("intruder", "a")
+    await home.deliver("intruder", "b")
+    await home.advance(seconds=5)
+    public = [it.data for it in events if "run_once" in f"{it.event_type} {it.data}"]
+    assert {"run_once_refused", "run_once_dead_letter"} <= {
+        it.event_type for it in events
+    }
+    for word in ("intruder", "ben@"):
+        assert word in json.dumps(await runs(home))
+        assert word not in str(public)

@@ -85,6 +85,10 @@ def history_page(
 ) -> tuple[list[CountedEntry], int]:
     """Return a page of entries, newest first, and how many there are in all."""
     where = selection.where()
+    if selection.search is not None:
+        # To count a few matches and then to fetch them would read the table twice.
+        ids = tx.connection.scalars(select(_c.id).where(*where).limit(CHUNK)).all()
+        where = [_c.id.in_(ids)] if len(ids) < CHUNK else where
     count = select(func.count()).select_from(history).where(*where)
     if (total := tx.connection.execute(count).scalar_one()) <= offset:
         return [], total

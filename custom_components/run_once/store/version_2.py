@@ -23,6 +23,8 @@ _NEW_COLUMNS = (
 _STEP_ERROR = re.compile(r'\.\d+,"')
 # A letter's row can hold a megabyte.
 _CHUNK = 50
+# PostgreSQL ends a transaction that is silent for some seconds.
+_SCAN_CHUNK = 2000
 
 
 def upgrade(tx: Transaction) -> None:
@@ -36,15 +38,26 @@ def upgrade(tx: Transaction) -> None:
     still_open = select(letters.c.id).where(letters.c.closed_at.is_(None))
     for letter in _records(tx, letters, list(connection.scalars(still_open))):
         tx.save_letter(letter)
-    # To write the whole month again would hold up a small computer's start for long.
-    rows = connection.execute(select(history.c.id, history.c.words, history.c.body))
-    ids = [
-        row.id
-        for row in rows
-        if comparable(row.words) != row.words or _STEP_ERROR.search(row.body)
-    ]
-    for counted in _records(tx, history, ids):
+    for counted in _records(tx, history, _entries_missed(tx)):
         tx.record(counted.entry)
+
+
+def _entries_missed(tx: Transaction) -> list[str]:
+    """Return the ids of the entries that have accents, or a step with an error.
+
+    To write the whole month again would hold up a small computer's start for long.
+    """
+    c, after = history.c, ""
+    query = select(c.id, c.words, c.body).order_by(c.id).limit(_SCAN_CHUNK)
+    ids: list[str] = []
+    while rows := tx.connection.execute(query.where(c.id > after)).all():
+        after = rows[-1].id
+        ids += (
+            row.id
+            for row in rows
+            if comparable(row.words) != row.words or _STEP_ERROR.search(row.body)
+        )
+    return ids
 
 
 def _records(tx: Transaction, table: Table, ids: list[str]) -> Iterator[Any]:
