@@ -4,13 +4,12 @@ from homeassistant.config_entries import SOURCE_REAUTH
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import config_validation as cv, issue_registry as ir
 from homeassistant.helpers.device_registry import DeviceEntry
 from homeassistant.helpers.typing import ConfigType
 
 from .actions import async_setup_actions
 from .actions.claim import claim_by_label
-from .actions.protect import async_create_label
 from .blueprint_installer import async_install_blueprints
 from .const import DOMAIN
 from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
@@ -22,6 +21,8 @@ from .frontend import (
     async_remove_from_frontend,
     async_setup_frontend,
 )
+from .labels import LABEL_DELETED, async_create_label, async_follow_label
+from .last_names import async_remember_names
 from .letter_issues import async_follow_letters
 from .sources.alerts import Fallbacks, Notifications
 from .sources.triggers.follower import DATA_FOLLOWER, Follower
@@ -48,6 +49,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     await engine.access.clock.start()
     hass.data[DATA_TIME_ZONES] = time_zones = TimeZones(hass)
     await time_zones.start()
+    await async_remember_names(hass)
     async_setup_actions(hass)
     await engine.following.protection.start()
     await async_setup_webhooks(hass)
@@ -60,6 +62,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> b
     """Start the engine. It loads even without its store, to keep what arrives."""
     entry.runtime_data = engine = hass.data[DATA_ENGINE]
     async_create_label(hass)
+    entry.async_on_unload(async_follow_label(hass))
     await async_install_blueprints(hass)
     await async_add_to_frontend(hass)
     _async_follow_password(hass, entry)
@@ -104,6 +107,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> 
     """Remove the panel and forget the database's password. The records stay."""
     await async_remove_from_frontend(hass)
     await forget_database(hass)
+    ir.async_delete_issue(hass, DOMAIN, LABEL_DELETED)
     if follower := hass.data.get(DATA_FOLLOWER):
         await hass.data[DATA_ENGINE].attempts.leave_runs_alone()
         await hass.data[DATA_ENGINE].attempts.touch_log.erase()

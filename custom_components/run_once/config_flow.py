@@ -10,6 +10,7 @@ import probatio
 
 from homeassistant.config_entries import ConfigFlow, ConfigFlowResult
 from homeassistant.const import CONF_PASSWORD
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.selector import (
     BooleanSelector,
     TextSelector,
@@ -17,10 +18,12 @@ from homeassistant.helpers.selector import (
     TextSelectorType,
 )
 
-from .const import CONF_DATABASE_URL, DOMAIN
+from .const import CONF_DATABASE_URL, CONF_LABEL, DOMAIN, LABEL
 from .engine import DATA_ENGINE
 from .engine.storage.connecting import probe
 from .engine.storage.location import LOCAL, Location, leave_behind
+from .labels import async_own_label, async_users_label
+from .runs.config.entities import AUTOMATION, SCRIPT
 from .store import StoreError, StoreProblem
 from .store.address import MASK, Address, BadAddressError
 
@@ -93,6 +96,7 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
         self._text = ""
         self._identity: int | None = None
         self._old_error = ""
+        self._shares_label = False
 
     @property
     def _url(self) -> str | None:
@@ -103,7 +107,7 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
     ) -> ConfigFlowResult:
         """Ask for a PostgreSQL database, which is optional."""
         if user_input is None:
-            return self._form("user")
+            return await self.async_step_label()
         try:
             await self._read_and_test(user_input)
             old = await Location.load(self.hass)
@@ -114,6 +118,33 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
         # An entry that was deleted has left its records there.
         self._old_address = Address.parse(old.url)
         return await self.async_step_old_database()
+
+    async def async_step_label(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Ask about a label of the user's that has the id which ours would have."""
+        if (label := async_users_label(self.hass)) is None:
+            return self._form("user")
+        entries = er.async_entries_for_label(er.async_get(self.hass), LABEL)
+        count = sum(entry.domain in (AUTOMATION, SCRIPT) for entry in entries)
+        return self.async_show_menu(
+            step_id="label",
+            menu_options=["new_label", "share_label"],
+            description_placeholders={"label": label.name, "count": str(count)},
+        )
+
+    async def async_step_new_label(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Leave the user's label alone."""
+        return self._form("user")
+
+    async def async_step_share_label(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Protect all that has the user's label."""
+        self._shares_label = True
+        return self._form("user")
 
     async def async_step_old_database(
         self, user_input: dict[str, Any] | None = None
@@ -245,7 +276,14 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
             raise StoreError(error.problem, str(error))
 
     def _create(self, url: str | None) -> ConfigFlowResult:
-        return self.async_create_entry(title="Run Once", data=_data(url))
+        shared = async_users_label(self.hass) if self._shares_label else None
+        label = shared or async_own_label(self.hass)
+        return self.async_create_entry(
+            title="Run Once",
+            data=_data(url),
+            options={CONF_LABEL: label.label_id},
+            description_placeholders={"label": label.name},
+        )
 
     def _save(self) -> ConfigFlowResult:
         return self.async_update_reload_and_abort(

@@ -6,8 +6,10 @@ from typing import Final
 DOMAIN: Final = "run_once"
 LOGGER: Final = logging.getLogger(__package__)
 
-# The id of the label that protects an automation or script.
+# The id of the label that protects an automation or script, unless the user had a
+# label with that id and kept it. The entry's options then have ours: see `label_id`.
 LABEL: Final = "run_once"
+CONF_LABEL: Final = "label"
 
 CONF_DATABASE_URL: Final = "database_url"
 

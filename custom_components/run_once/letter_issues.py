@@ -1,26 +1,17 @@
 """One repair issue for each scope that has letters to tell, and one if it is full."""
 
 from homeassistant.const import EVENT_STATE_CHANGED
-from homeassistant.core import EventStateChangedData, HomeAssistant, callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
 from .const import DOMAIN
 from .engine import RunOnceConfigEntry
 from .engine.live.room import MAX_SCOPE_SIZE
-from .runs.config.entities import AUTOMATION, SCRIPT
+from .last_names import has_new_name
 from .scopes import scope_name
 
 _PREFIX = "dead_letters_"
 _FULL = "scope_full_"
-
-
-@callback
-def _has_new_name(change: EventStateChangedData) -> bool:
-    """Whether an automation or script has appeared, or has been renamed."""
-    old, new = change["old_state"], change["new_state"]
-    if new is None or new.domain not in (AUTOMATION, SCRIPT):
-        return False
-    return old is None or old.name != new.name
 
 
 @callback
@@ -89,7 +80,7 @@ def async_follow_letters(hass: HomeAssistant, entry: RunOnceConfigEntry) -> None
     update()
     entry.async_on_unload(monitor.listen(update))
     entry.async_on_unload(
-        hass.bus.async_listen(EVENT_STATE_CHANGED, renamed, _has_new_name)
+        hass.bus.async_listen(EVENT_STATE_CHANGED, renamed, has_new_name)
     )
     entry.async_on_unload(lambda: delete_all_but(_PREFIX, {}))
     entry.async_on_unload(lambda: delete_all_but(_FULL, {}))

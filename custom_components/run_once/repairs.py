@@ -1,4 +1,4 @@
-"""The repair flow that replays or discards the dead letters of a scope."""
+"""The repair flows: for the dead letters of a scope, and for a deleted label."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -20,6 +20,7 @@ from .core.model.records import Resolution
 from .core.rules.breaker import BreakerState
 from .engine import DATA_ENGINE, Engine
 from .engine.admin.letters import Results
+from .labels import LABEL_DELETED, async_set_label, lost_label
 from .scopes import scope_name
 from .store import StoreError, Transaction
 from .store.agenda import CHUNK
@@ -212,10 +213,24 @@ class LettersFlow(RepairsFlow):
         return self.async_abort(reason=reason, description_placeholders=placeholders)
 
 
+class RestoreLabelFlow(ConfirmRepairFlow):
+    """Gives the label back to the automations and scripts that had it."""
+
+    async def async_step_confirm(
+        self, user_input: dict[str, str] | None = None
+    ) -> RepairsFlowResult:
+        """Ask, and then restore the label."""
+        if user_input is not None:
+            async_set_label(self.hass, lost_label(self.hass), on=True)
+        return await super().async_step_confirm(user_input)
+
+
 async def async_create_fix_flow(
     hass: HomeAssistant, issue_id: str, data: dict[str, Any] | None
 ) -> RepairsFlow:
-    """Return the flow for an issue. One that is not about letters is only confirmed."""
+    """Return the flow for an issue. Most issues are only confirmed."""
+    if issue_id == LABEL_DELETED:
+        return RestoreLabelFlow()
     if data is None:
         return ConfirmRepairFlow()
     return LettersFlow(hass.data[DATA_ENGINE], data["scope"])

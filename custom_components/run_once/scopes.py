@@ -8,6 +8,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
 
 from .const import DOMAIN
+from .last_names import DATA_LAST_NAMES
 from .runs.config.entities import (
     AUTOMATION,
     SCRIPT,
@@ -24,7 +25,7 @@ _CLAIMING_ACTIONS = (CLAIM, f"{DOMAIN}.import_items")
 
 @callback
 def scope_name(hass: HomeAssistant, scope: str) -> str:
-    """Return the present name of a scope's automation or script, or else the scope."""
+    """Return the latest name of a scope's automation or script, or else the scope."""
     registry = er.async_get(hass)
     entity_id = registry.async_get_entity_id(AUTOMATION, AUTOMATION, scope)
     domain, _, key = scope.partition(".")
@@ -34,7 +35,7 @@ def scope_name(hass: HomeAssistant, scope: str) -> str:
         # An automation with no id has its entity id for a scope.
         entity_id = scope
     state = hass.states.get(entity_id) if entity_id else None
-    return state.name if state else scope
+    return state.name if state else hass.data.get(DATA_LAST_NAMES, {}).get(scope, scope)
 
 
 @callback

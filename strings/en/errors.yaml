@@ -22,15 +22,15 @@ exceptions:
   key_in_progress:
     message: The operation named by the field key is running or waiting. Forget it once it has ended.
   key_no_value:
-    message: The field key, or a part of it, has no value ({detail}), so different events could share it. Check that the event has what the key reads.
+    message: The field {field}, or a part of it, has no value ({detail}), so different events could share it. Check that the event has what the key reads.
   key_no_braces:
-    message: "The field key is the fixed text {detail}, so every event would have the same key. Put it between double braces to make it a template."
+    message: "The field {field} is the fixed text {detail}, so every event would have the same key. To make it a template, write double braces on both sides."
   key_template:
-    message: The template in the field key raised an error ({detail}). Check that the event has what the key reads.
+    message: The template in the field {field} raised an error ({detail}). Check that the event has what the key reads.
   key_too_long:
-    message: The field key is longer than {detail} characters. Use an id, or a hash of the text.
+    message: The field {field} is longer than {detail} characters. Use an id, or a hash of the text.
   key_wrong_type:
-    message: The field key must be text, a number or a list of those, and is not ({detail}).
+    message: The field {field} must be text, a number or a list of those, and is not ({detail}).
   letter_breaker:
     message: The dead letter {id} was not replayed, because its breaker is open or paused. Reset or resume the breaker first.
   letter_done_since:

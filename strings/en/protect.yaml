@@ -48,7 +48,7 @@ services:
         description: A new event waits until the earlier ones are done or have given up.
       min_interval:
         name: Time between starts
-        description: The least time between two starts. Events wait for their turn, in order.
+        description: The least time between two starts. No event is skipped, unlike with a cooldown. Each waits for its turn, in order.
       catch_up:
         name: Catch up within
         description: A time, sun or calendar trigger that was missed while Home Assistant was down still runs, if it is at most this late. The default is 10 minutes, and 0 turns it off.
@@ -62,3 +62,45 @@ exceptions:
     message: The target has no automation or script. Choose at least one.
   protect_wrong_target:
     message: "{entity_id} is not an automation or script. Check the target."
+  field_ambiguous:
+    message: The number {number} in the field {field} can be read in two ways. Write it without a separator for thousands, or with fewer decimals.
+  field_forever_and_number:
+    message: The field {field} takes a number or forever, not both. Remove the number, or choose another unit.
+  field_not_duration:
+    message: The field {field} must be a time from 0 to 100 years, such as 90 seconds or 1.5 hours.
+  field_not_number:
+    message: The field {field} must be a number from {least} to {most}.
+  field_not_whole:
+    message: The field {field} must be a whole number.
+  field_over_a_day:
+    message: The field {field} can be 24 hours at most. For a longer pause between runs, set a cooldown.
+  key_other_trigger:
+    message: The field {field} reads {name}, which no trigger of this automation gives. They give {known}.
+  key_syntax:
+    message: "The field {field} is not a valid template. Check its braces and quotes. The error was: {detail}"
+  key_unknown_variable:
+    message: "The field {field} reads {name}, which does not exist when a run begins. Check its spelling. A key can read: {known}."
+  setting_beside_claim:
+    message: The field {field} would do nothing, because {entity_id} makes its own claim. Set it in that step, or in the blueprint.
+  setting_needs_trigger:
+    message: The field {field} is about triggers, and the script {entity_id} has none. Leave it empty.
+  setting_no_script:
+    message: The field {field} names {entity_id}, which does not exist. Choose another script.
+  setting_overruled:
+    message: The field {field} does nothing while the field {other} is set. Empty one of the two.
+  setting_own_fallback:
+    message: The field {field} names the script that would have failed. Choose another script.
+  setting_shorter:
+    message: The field {field} must be at least as long as the field {other}. Lengthen it, or leave it empty.
+
+issues:
+  label_deleted:
+    title: The label of Run Once was deleted
+    fix_flow:
+      step:
+        confirm:
+          title: The label of Run Once was deleted
+          description: |-
+            Automations and scripts that are no longer protected: {count}.
+
+            Submit to give them the label again. They have kept their settings. If you meant to end their protection, ignore this message.

@@ -8,6 +8,12 @@ config:
         database_url: PostgreSQL URL
       data_description:
         database_url: "Leave it empty unless several instances must share their keys. Example: `{example}`"
+    label:
+      title: You already have a label {label}
+      description: "Run Once protects each automation and script that has its label: it ignores duplicates, and retries what fails. Automations and scripts that have your label now: {count}."
+      menu_options:
+        new_label: Leave my label alone, and make another
+        share_label: Use my label, and protect all that has it
     old_database:
       title: Use the earlier database again?
       description: Before it was deleted, Run Once kept its records in `{database}`. Without them its keys, dead letters and waiting work are unknown, so an event that is sent again acts again.
@@ -63,6 +69,8 @@ config:
     no_driver: "The PostgreSQL driver could not be installed. Check the internet connection and the log. The error was: {error}"
     cannot_connect: "The database cannot be used. The error was: {error}"
     not_confirmed: Switch this on to go on, or close the dialog to keep the old database.
+  create_entry:
+    default: To protect an automation, give it the label **{label}**, or turn on its switch on the page **Run Once** in the sidebar.
   abort:
     reauth_successful: The password was saved.
     reconfigure_successful: The database was saved.

@@ -22,15 +22,15 @@ exceptions:
   key_in_progress:
     message: La operación que indica el campo key está en curso o en espera. Olvídala cuando haya terminado.
   key_no_value:
-    message: El campo key, o una de sus partes, no tiene valor ({detail}), así que eventos distintos podrían compartir la clave. Comprueba que el evento contiene lo que la clave lee.
+    message: El campo {field}, o una de sus partes, no tiene valor ({detail}), así que eventos distintos podrían compartir la clave. Comprueba que el evento contiene lo que la clave lee.
   key_no_braces:
-    message: "El campo key es el texto fijo {detail}, así que todos los eventos tendrían la misma clave. Ponlo entre llaves dobles para que sea una plantilla."
+    message: "El campo {field} es el texto fijo {detail}, así que todos los eventos tendrían la misma clave. Ponlo entre llaves dobles para que sea una plantilla."
   key_template:
-    message: La plantilla del campo key produjo un error ({detail}). Comprueba que el evento contiene lo que la clave lee.
+    message: La plantilla del campo {field} produjo un error ({detail}). Comprueba que el evento contiene lo que la clave lee.
   key_too_long:
-    message: El campo key tiene más de {detail} caracteres. Usa un id o un hash del texto.
+    message: El campo {field} tiene más de {detail} caracteres. Usa un id o un hash del texto.
   key_wrong_type:
-    message: El campo key debe ser un texto, un número o una lista de ellos, y no lo es ({detail}).
+    message: El campo {field} debe ser un texto, un número o una lista de ellos, y no lo es ({detail}).
   letter_breaker:
     message: La carta muerta {id} no se reenvió porque su disyuntor está abierto o en pausa. Restablécelo o reanúdalo primero.
   letter_done_since:

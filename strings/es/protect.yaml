@@ -48,7 +48,7 @@ services:
         description: Un evento nuevo espera a que los anteriores terminen o desistan.
       min_interval:
         name: Tiempo entre inicios
-        description: El tiempo mínimo entre dos inicios. Los eventos esperan su turno, en orden.
+        description: El tiempo mínimo entre dos inicios. No se omite ningún evento. Cada uno espera su turno, en orden.
       catch_up:
         name: Recuperar con un retraso de hasta
         description: Un desencadenante de hora, sol o calendario que se perdió con Home Assistant apagado se ejecuta igualmente, si no lleva más retraso que este. Por defecto, 10 minutos; 0 lo desactiva.
@@ -62,3 +62,45 @@ exceptions:
     message: El objetivo no tiene ninguna automatización ni script. Elige al menos uno.
   protect_wrong_target:
     message: "{entity_id} no es una automatización ni un script. Revisa el objetivo."
+  field_ambiguous:
+    message: El número {number} del campo {field} se puede leer de dos maneras. Escríbelo sin separador de miles o con menos decimales.
+  field_forever_and_number:
+    message: El campo {field} admite un número o para siempre (forever), pero no ambos. Quita el número o elige otra unidad.
+  field_not_duration:
+    message: El campo {field} debe ser un tiempo de 0 a 100 años, como 90 s o 1,5 h.
+  field_not_number:
+    message: El campo {field} debe ser un número de {least} a {most}.
+  field_not_whole:
+    message: El campo {field} debe ser un número entero.
+  field_over_a_day:
+    message: El campo {field} puede ser de 24 horas como máximo. Para una pausa más larga entre ejecuciones, usa un tiempo de reposo.
+  key_other_trigger:
+    message: El campo {field} lee {name}, que no da ningún desencadenante de esta automatización. Dan {known}.
+  key_syntax:
+    message: "El campo {field} no es una plantilla válida. Revisa sus llaves y comillas. El error fue: {detail}"
+  key_unknown_variable:
+    message: "El campo {field} lee {name}, que no existe al empezar una ejecución. Revisa cómo está escrito. Una clave puede leer: {known}."
+  setting_beside_claim:
+    message: El campo {field} no haría nada, porque {entity_id} tiene su propio paso run_once.claim. Ponlo en ese paso o en el plano.
+  setting_needs_trigger:
+    message: El campo {field} se refiere a desencadenantes, y el script {entity_id} no tiene ninguno. Déjalo vacío.
+  setting_no_script:
+    message: El campo {field} indica {entity_id}, que no existe. Elige otro script.
+  setting_overruled:
+    message: El campo {field} no hace nada mientras el campo {other} tenga valor. Vacía uno de los dos.
+  setting_own_fallback:
+    message: El campo {field} indica el mismo script que habría fallado. Elige otro script.
+  setting_shorter:
+    message: El campo {field} debe durar al menos tanto como el campo {other}. Alárgalo o déjalo vacío.
+
+issues:
+  label_deleted:
+    title: Se ha eliminado la etiqueta de Run Once
+    fix_flow:
+      step:
+        confirm:
+          title: Se ha eliminado la etiqueta de Run Once
+          description: |-
+            Automatizaciones y scripts que ya no tienen protección: {count}.
+
+            Envía para volver a ponerles la etiqueta. Conservan sus ajustes. Si querías quitarles la protección, ignora este mensaje.

@@ -8,6 +8,12 @@ config:
         database_url: URL de PostgreSQL
       data_description:
         database_url: "Déjala vacía salvo que varias instancias deban compartir sus claves. Ejemplo: `{example}`"
+    label:
+      title: Ya tienes una etiqueta {label}
+      description: "Run Once protege cada automatización y script que lleva su etiqueta: ignora los duplicados y reintenta lo que falla. Automatizaciones y scripts que llevan ahora tu etiqueta: {count}."
+      menu_options:
+        new_label: No tocar mi etiqueta y crear otra
+        share_label: Usar mi etiqueta y proteger todo lo que la lleva
     old_database:
       title: ¿Volver a usar la base de datos anterior?
       description: Antes de eliminarse, Run Once guardaba sus registros en `{database}`. Sin ellos no se conocen sus claves, sus cartas muertas ni su trabajo en espera, así que un evento que se envíe de nuevo volverá a actuar.
@@ -63,6 +69,8 @@ config:
     no_driver: "No se pudo instalar el controlador de PostgreSQL. Revisa la conexión a internet y el registro. El error fue: {error}"
     cannot_connect: "No se puede usar la base de datos. El error fue: {error}"
     not_confirmed: Activa esta opción para continuar, o cierra el diálogo para conservar la base de datos anterior.
+  create_entry:
+    default: Para proteger una automatización, ponle la etiqueta **{label}** o activa su interruptor en la página **Run Once** de la barra lateral.
   abort:
     reauth_successful: Se ha guardado la contraseña.
     reconfigure_successful: Se ha guardado la base de datos.

@@ -5,7 +5,7 @@
 import pytest
 
 from homeassistant.exceptions import ServiceValidationError
-from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers import entity_registry as er, issue_registry as ir
 from rig.behaviours import OK, status
 from tests.configs import by_hand, guard, plain, post
 
@@ -121,7 +121,10 @@ async def test_protected_fallbacks_that_fail_do_not_loop(
     }
     await home.configure(plain("job"), **scripts)
     await protect(home, "automation.job", give_up_after=5)
-    await protect(home, "script.plan_b", f"script.{second}", give_up_after=5)
+    # A script can be its own fallback only as a member of a label or an area.
+    er.async_get(home.hass).async_update_entity("script.plan_b", labels={"spare"})
+    settings = {"fallback": f"script.{second}", "give_up_after": 5}
+    await home.call("run_once.protect", label_id="spare", **settings)
     await protect(home, "script.plan_c", give_up_after=5)
     destination.behave("job", status(failure))
     home.fire("job", "a")

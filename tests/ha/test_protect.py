@@ -93,9 +93,8 @@ async def test_settings_are_plain_values_and_replace_the_old_ones(washer):
     await protect(
         washer,
         key=[KEY, "washer"],
-        period="Day",
         ttl="forever",
-        window={"milliseconds": 500},
+        min_interval={"milliseconds": 500},
         retries=2.0,
         give_up_after="01:00:00",
         breaker=True,
@@ -104,9 +103,8 @@ async def test_settings_are_plain_values_and_replace_the_old_ones(washer):
     )
     stored = {
         "key": [KEY, "washer"],
-        "period": "day",
         "ttl": FOREVER,
-        "window": 0.5,
+        "min_interval": 0.5,
         "retries": 2,
         "give_up_after": 3600,
         "breaker": True,
@@ -116,8 +114,8 @@ async def test_settings_are_plain_values_and_replace_the_old_ones(washer):
     assert protection(washer)[1] == stored
     await protect(washer, **stored)
     assert protection(washer)[1] == stored
-    await protect(washer, breaker="billing", key="", ttl={"hours": 0})
-    assert protection(washer)[1] == {"breaker": "billing"}
+    await protect(washer, breaker="billing", key="", ttl={"hours": 0}, period="Day")
+    assert protection(washer)[1] == {"breaker": "billing", "period": "day"}
     await protect(washer, breaker=False)
     assert protection(washer) == ({"run_once"}, None)
 
@@ -141,7 +139,7 @@ async def test_a_script_stores_the_key_unrendered(home, written, stored):
     assert protection(home)[1] == {"key": stored}
 
 
-async def test_developer_tools_cannot_store_a_rendered_key(washer, hass_ws_client):
+async def test_the_actions_page_cannot_store_a_rendered_key(washer, hass_ws_client):
     client = await hass_ws_client()
 
     async def run(key):
@@ -161,10 +159,10 @@ async def test_developer_tools_cannot_store_a_rendered_key(washer, hass_ws_clien
         ({"key": "trigger.json.id"}, r"trigger.json.id.*double braces"),
         ({"key": ["a", "trigger['id']"]}, "braces"),
         ({"key": "states('sensor.x')"}, "braces"),
-        ({"key": "{{ trigger.json.id"}, "key is not valid"),
+        ({"key": "{{ trigger.json.id"}, "key is not a valid template"),
         ({"key": {"a": 1}}, "must be text"),
         ({"key": ["a", " "]}, "has no value"),
-        ({"window": -1}, "window is not valid"),
+        ({"window": -1}, "window must be a time"),
         ({"period": "year"}, "period is not valid"),
         ({"hold": True}, "no field hold"),
         ({"entity_id": [WASHER, "light.lamp"]}, "light.lamp is not an automation"),

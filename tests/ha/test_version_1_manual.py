@@ -99,7 +99,7 @@ def messages(notices):
 
 
 async def take(home, step):
-    """Run an action call as the developer tools do, and return its response."""
+    """Run an action call as Settings > Tools does, and return its response."""
     steps = cv.SCRIPT_SCHEMA([step | {"response_variable": "answer"}])
     script = Script(home.hass, steps, "example", "websocket_api")
     return (await script.async_run(context=Context())).variables["answer"]

@@ -19,6 +19,9 @@ REQUIRED = {
     "language": "en",
     "operation": "a",
     "since": 0,
+    "entity_id": "automation.post",
+    "entity_ids": ["automation.post"],
+    "on": True,
 }
 
 

@@ -10,7 +10,6 @@ import probatio
 
 from homeassistant.core import Context, SupportsResponse
 from homeassistant.exceptions import ServiceValidationError
-from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
 
 from ..core.model.keys import BadKeyError, Key, KeyProblem
@@ -39,6 +38,7 @@ from .claim_keys import (
     lacks_trigger,
     why_taken,
 )
+from .key_trials import key_templates
 from .policy import POLICY_FIELDS, policy_of, scope_of
 from .registry import Action, ActionCall, Allowed, Response
 
@@ -243,10 +243,8 @@ def _go_ahead(
 async def _claim_with_store(
     engine: Engine, step: Step, settings: Settings, found: Found | None
 ) -> None:
-    text = settings.get("key", "")
-    written: Any = text and Template(str(text), engine.hass)
-    if isinstance(text, list):
-        written = [Template(part, engine.hass) for part in text]
+    key = settings.get("key")
+    written = key and key_templates(step.run.entity, key)
     try:
         # An error has its letter, and the run is stopped.
         await _submit(

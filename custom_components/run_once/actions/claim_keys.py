@@ -26,9 +26,11 @@ from ..sources.triggers.identities import identify
 from ..sources.triggers.watched import why_repeat
 from . import fields
 
-# Such as trigger.json.id or states('sensor.x'). As text, all events would share it.
+# As text, all events would share these: trigger.json.id, states('sensor.x'), { id }.
 _EXPRESSION = re.compile(
-    r"\s*((trigger|repeat|this)\s*[.\[]|(states|state_attr|now)\()"
+    r"(^|\{)\W*((trigger|repeat|this)\s*[.\[]|(states|state_attr|now)\()"
+    r"|\{\s*[a-z_]+(\.\w+)*\s*\}",
+    re.IGNORECASE,
 )
 
 
@@ -50,9 +52,10 @@ class Found:
     former_payload: Any = None
 
 
-def lacks_braces(text: str) -> bool:
-    """Whether a key's text was meant as a template."""
-    return _EXPRESSION.match(text) is not None
+def require_braces(text: str) -> None:
+    """Refuse a key's fixed text if that text was meant as a template."""
+    if _EXPRESSION.search(text):
+        raise BadKeyError(KeyProblem.NO_BRACES, text.strip())
 
 
 def key_from(step: Step, written: Any) -> Key | None:
@@ -61,9 +64,9 @@ def key_from(step: Step, written: Any) -> Key | None:
         return None
     for part in written if isinstance(written, list) else [written]:
         text = part.template if isinstance(part, Template) and part.is_static else part
-        if isinstance(text, str) and lacks_braces(text):
-            raise BadKeyError(KeyProblem.NO_BRACES, text.strip())
-    return make_key(exact_key(step, written))
+        if isinstance(text, str):
+            require_braces(text)
+    return make_key(exact_key(step.run.hass, written, step.variables))
 
 
 def given_key(step: Step | None, data: Mapping[str, Any]) -> Key | None:

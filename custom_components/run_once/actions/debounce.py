@@ -15,14 +15,6 @@ from .policy import scope_of
 from .registry import Action, ActionCall, Allowed, Response
 
 DEFAULT_WINDOW = 3
-# The claim would have forgotten the key of a longer burst.
-_MAX_WINDOW = 24 * 3600
-
-
-def _window(value: Any) -> float:
-    if (window := fields.some_seconds(value)) > _MAX_WINDOW:
-        raise probatio.Invalid("expected 24 hours at most")
-    return window
 
 
 def _field_names(value: Any) -> list[str]:
@@ -34,7 +26,7 @@ def _field_names(value: Any) -> list[str]:
 
 SCHEMA = probatio.Schema(
     {
-        probatio.Optional("window"): _window,
+        probatio.Optional("window"): probatio.All(fields.some_seconds, fields.window),
         probatio.Optional("extend"): cv.boolean,
         probatio.Optional("ignore"): _field_names,
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 import math
+import re
 from typing import Any
 
 import orjson
@@ -19,12 +20,28 @@ from ..core.model.messages import Fence
 
 _MAX_NAME_LENGTH = 255
 _MAX_DURATION = 100 * 365 * 24 * 3600
+# A claim would have forgotten the key of a longer burst.
+_MAX_WINDOW = 24 * 3600
+_UNITS = {
+    **dict.fromkeys(("ms", "millisecond", "milliseconds"), 0.001),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+    **dict.fromkeys(("d", "day", "days"), 24 * 3600),
+}
+_WITH_UNIT = re.compile(rf"(\d*[.,]?\d+)\s*({'|'.join(_UNITS)})")
+# One and a half, or fifteen hundred: it depends on the country.
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # Where these are blank the handler refuses them, since "none given" would do harm.
 _KEPT_WHEN_BLANK = frozenset({"key", "file", "id", "token"})
 # Nobody means zero by these.
 _DEFAULT_WHEN_CLEARED = frozenset(
     {"cooldown", "give_up_after", "timeout", "ttl", "verify_timeout", "window"}
 )
+
+
+class UnfitError(probatio.Invalid):
+    """An invalid value whose `translation_key` names one of our translated errors."""
 
 
 def refusal(translation_key: str, **placeholders: object) -> ServiceValidationError:
@@ -38,7 +55,7 @@ def refusal(translation_key: str, **placeholders: object) -> ServiceValidationEr
 
 def key_refusal(error: BadKeyError) -> ServiceValidationError:
     """Return the translated error for a key."""
-    return refusal(error.problem.value, detail=error.detail)
+    return refusal(error.problem.value, field="key", detail=error.detail)
 
 
 def is_blank(value: Any) -> bool:
@@ -62,6 +79,9 @@ def validate(schema: probatio.Schema, data: Mapping[str, Any]) -> dict[str, Any]
             raise refusal("missing_field", field=field) from None
         if field not in schema.schema:
             raise refusal("unknown_field", field=field) from None
+        cause = err.errors[0] if isinstance(err, probatio.MultipleInvalid) else err
+        if isinstance(cause, UnfitError) and (key := cause.translation_key):
+            raise refusal(key, field=field, **cause.placeholders) from None
         raise refusal("invalid_field", field=field, problem=err.error_message) from None
     return valid
 
@@ -91,17 +111,37 @@ def timestamp(value: Any) -> float:
     return dt_util.as_utc(cv.datetime(value)).timestamp()
 
 
+def _from_words(value: Any) -> Any:
+    """Return the seconds of a text such as "1,5 hours", or else the value."""
+    if not isinstance(value, str):
+        return value
+    if (words := _WITH_UNIT.fullmatch(value.strip().lower())) is None:
+        return value.strip()
+    if _AMBIGUOUS.fullmatch(words[1]):
+        raise UnfitError(
+            "expected no separator for thousands",
+            translation_key="field_ambiguous",
+            placeholders={"number": words[1]},
+        )
+    return float(words[1].replace(",", ".")) * _UNITS[words[2]]
+
+
 def seconds(value: Any) -> float:
-    """Validate a duration in any of Home Assistant's forms."""
+    """Validate a duration in any of Home Assistant's forms, or a number with a unit."""
+    value = _from_words(value)
     try:
         duration = cv.positive_time_period(value).total_seconds()
     except probatio.Invalid, OverflowError, ValueError:
         duration = None
     if duration is None or isinstance(value, bool) or duration > _MAX_DURATION:
-        raise probatio.Invalid(
-            "expected a duration that is not negative, such as 90, "
-            "'00:01:30' or {minutes: 1, seconds: 30}"
-        )
+        raise UnfitError("expected a duration", translation_key="field_not_duration")
+    return duration
+
+
+def window(value: Any) -> float:
+    """Validate the time within which an equal event is a duplicate."""
+    if (duration := seconds(value)) > _MAX_WINDOW:
+        raise UnfitError("expected a day at most", translation_key="field_over_a_day")
     return duration
 
 
@@ -121,7 +161,11 @@ def number(least: float, most: float) -> Callable[[Any], float]:
         except TypeError, ValueError, OverflowError:
             result = math.nan
         if isinstance(value, bool) or not least <= result <= most:
-            raise probatio.Invalid(f"expected a number from {least:g} to {most:g}")
+            raise UnfitError(
+                f"expected a number from {least:g} to {most:g}",
+                translation_key="field_not_number",
+                placeholders={"least": f"{least:g}", "most": f"{most:g}"},
+            )
         return result
 
     return check
@@ -133,7 +177,9 @@ def count(least: int, most: int) -> Callable[[Any], int]:
 
     def check(value: Any) -> int:
         if not (result := within(value)).is_integer():
-            raise probatio.Invalid("expected a whole number")
+            raise UnfitError(
+                "expected a whole number", translation_key="field_not_whole"
+            )
         return int(result)
 
     return check

@@ -35,6 +35,10 @@ _PATIENT = (Row.SAFETY, Row.LASTING)
 def _ttl(value: Any) -> float:
     if isinstance(value, str) and value.strip().lower() == "forever":
         return FOREVER
+    if isinstance(value, str) and "forever" in value.lower():
+        raise fields.UnfitError(
+            "expected no number", translation_key="field_forever_and_number"
+        )
     # Stored settings are valid fields, so that a form can send them back.
     return FOREVER if value == FOREVER else fields.seconds(value)
 

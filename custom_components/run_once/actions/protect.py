@@ -1,113 +1,38 @@
 """The action `protect`, which gives automations and scripts the label and settings."""
 
-import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import probatio
 
 from homeassistant.core import HomeAssistant, SupportsResponse, callback
-from homeassistant.exceptions import TemplateError
-from homeassistant.helpers import (
-    config_validation as cv,
-    entity_registry as er,
-    label_registry as lr,
-)
+from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.target import (
     TargetSelection,
     async_extract_referenced_entity_ids,
 )
-from homeassistant.helpers.template import Template, is_template_string
+from homeassistant.helpers.template import is_template_string
 
-from ..const import DOMAIN, LABEL
-from ..runs.config.entities import AUTOMATION, SCRIPT
+from ..const import DOMAIN
+from ..labels import async_set_label
+from ..runs.config.entities import AUTOMATION, SCRIPT, with_entity_id
 from ..runs.config.templates import as_written
 from ..runs.evidence.traces import is_traced
 from . import fields
-from .claim_keys import lacks_braces
-from .policy import VALIDATORS
 from .registry import Action, ActionCall, Response
+from .settings import SETTINGS, check_settings
 
-_LABEL_NAME = "Run Once"
-# How a script passes a template that it cannot render itself.
-_RAW = re.compile(r"\s*{%-?\s*raw\s*-?%}(.*){%-?\s*endraw\s*-?%}\s*", re.DOTALL)
 _RAW_EXAMPLE = "{% raw %}{{ trigger.json.id }}{% endraw %}"
 
-
-@callback
-def async_create_label(hass: HomeAssistant) -> None:
-    """Create the label, unless one with its id exists under any name."""
-    labels = lr.async_get(hass)
-    if labels.async_get_label(LABEL):
-        return
-    # The user's own label may have the name and another id. A star changes the
-    # name, but not the id that Home Assistant makes from it.
-    name = _LABEL_NAME
-    while labels.async_get_label_by_name(name):
-        name += "*"
-    labels.async_create(name, color="green", icon="mdi:shield-check")
-
-
-_SETTINGS: dict[str, Any] = {
-    "key": object,
-    "window": fields.seconds,
-    "ignore_dropouts": cv.boolean,
-    "catch_up": fields.seconds,
-    **{
-        name: VALIDATORS[name]
-        for name in (
-            "period",
-            "ttl",
-            "cooldown",
-            "retries",
-            "give_up_after",
-            "verify_timeout",
-            "safe_to_repeat",
-            "fallback",
-            "breaker",
-            "in_order",
-            "min_interval",
-        )
-    },
-}
 SCHEMA = probatio.Schema(
     {
         **cv.TARGET_SERVICE_FIELDS,
-        **{probatio.Optional(name): check for name, check in _SETTINGS.items()},
+        **{probatio.Optional(name): check for name, check in SETTINGS.items()},
     }
 )
 
 
-def _key_part(hass: HomeAssistant, part: Any) -> str:
-    """Return one part of a key as the text of a valid template."""
-    text = part.template if isinstance(part, Template) else part
-    if isinstance(text, bool) or not isinstance(text, str | int | float):
-        raise fields.refusal("key_wrong_type", detail=type(text).__name__)
-    text = raw[1] if (raw := _RAW.fullmatch(str(text))) else str(text)
-    if not text.strip():
-        raise fields.refusal("key_no_value", detail="empty")
-    if not is_template_string(text) and lacks_braces(text):
-        raise fields.refusal("key_no_braces", detail=text.strip())
-    try:
-        Template(text, hass).ensure_valid()
-    except TemplateError as err:
-        raise fields.refusal("invalid_field", field="key", problem=err) from err
-    return text
-
-
-def _key(call: ActionCall, rendered: Any) -> str | list[str] | None:
-    """Return the key unrendered, since each later run renders it for itself."""
-    key = as_written(call.step, "key", rendered) if call.step else rendered
-    if fields.is_blank(key) or key == []:
-        return None
-    parts = [_key_part(call.engine.hass, part) for part in cv.ensure_list(key)]
-    # Developer tools renders a template before the call, and all events would
-    # share the result.
-    if call.step is None and is_traced() and not any(map(is_template_string, parts)):
-        raise fields.refusal("protect_key_rendered", example=_RAW_EXAMPLE)
-    return parts if isinstance(key, list) else parts[0]
-
-
-def _targets(hass: HomeAssistant, data: dict[str, Any]) -> list[er.RegistryEntry]:
+def targets_of(hass: HomeAssistant, data: dict[str, Any]) -> list[er.RegistryEntry]:
     """Return the targeted automations and scripts, if each can take a label."""
     selected = async_extract_referenced_entity_ids(hass, TargetSelection(data))
     registry = er.async_get(hass)
@@ -125,19 +50,42 @@ def _targets(hass: HomeAssistant, data: dict[str, Any]) -> list[er.RegistryEntry
     return entries
 
 
+@callback
+def async_protect(
+    hass: HomeAssistant,
+    entries: Sequence[er.RegistryEntry],
+    settings: Mapping[str, Any],
+) -> None:
+    """Replace the settings of automations and scripts, and give them the label."""
+    registry = er.async_get(hass)
+    # Settings first, so that no run is protected without them.
+    for entry in entries:
+        registry.async_update_entity_options(entry.entity_id, DOMAIN, settings or None)
+    async_set_label(hass, entries, on=True)
+
+
 async def _protect(call: ActionCall) -> Response:
     hass = call.engine.hass
     data = call.fields()
-    data["key"] = _key(call, data.get("key"))
-    data["breaker"] = data.get("breaker") or None
-    settings = {name: data[name] for name in _SETTINGS if data.get(name) is not None}
-    entries = _targets(hass, data)
-    async_create_label(hass)
-    registry = er.async_get(hass)
-    for entry in entries:
-        # Settings first, so that no run is protected without them.
-        registry.async_update_entity_options(entry.entity_id, DOMAIN, settings or None)
-        registry.async_update_entity(entry.entity_id, labels=entry.labels | {LABEL})
+    given = {name: data[name] for name in SETTINGS if name in data}
+    if call.step:
+        given["key"] = as_written(call.step, "key", data.get("key"))
+    # A setting need not suit every member of an area or a label.
+    named = TargetSelection(data).entity_ids
+    entries = targets_of(hass, data)
+    entities = (
+        with_entity_id(hass, it.entity_id) for it in entries if it.entity_id in named
+    )
+    checked = await check_settings(hass, given, [*filter(None, entities)])
+    for error in checked.errors.values():
+        raise error
+    # The page Settings > Tools > Actions renders a template before the call, and all
+    # events would share the result.
+    parts = cv.ensure_list(checked.settings.get("key"))
+    is_fixed = parts and not any(map(is_template_string, parts))
+    if is_fixed and call.step is None and is_traced():
+        raise fields.refusal("protect_key_rendered", example=_RAW_EXAMPLE)
+    async_protect(hass, entries, checked.settings)
     return None
 
 

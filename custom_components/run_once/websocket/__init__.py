@@ -3,7 +3,7 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import alerts, automations, breakers, history, letters, status
+from . import alerts, automations, breakers, history, letters, settings, status
 from .commands import admin_handler
 
 ADMIN_COMMANDS = (
@@ -12,6 +12,7 @@ ADMIN_COMMANDS = (
     *breakers.COMMANDS,
     *history.COMMANDS,
     *letters.COMMANDS,
+    *settings.COMMANDS,
 )
 
 

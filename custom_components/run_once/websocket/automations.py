@@ -8,7 +8,7 @@ import probatio
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.entity import Entity
 
-from ..const import DOMAIN, LABEL
+from ..const import DOMAIN
 from ..core.model.history import DayCounts
 from ..diagnosis import diagnose
 from ..engine import Engine
@@ -16,10 +16,11 @@ from ..runs.config.entities import (
     AUTOMATION,
     SCRIPT,
     all_entities,
+    is_off,
     scope_of_entity,
     script_of,
 )
-from ..runs.config.label import label_settings
+from ..runs.config.label import is_labelled, label_settings
 from ..runs.config.plan import plan_of
 from ..sources.webhooks import async_addresses
 from ..store.history import daily_counts
@@ -31,13 +32,14 @@ _DAYS_CHARTED = 30
 def _view(engine: Engine, entity: Entity, days: list[DayCounts]) -> Message:
     entry, scope = entity.registry_entry, scope_of_entity(entity)
     script = script_of(entity)
-    labelled = entry is not None and LABEL in entry.labels
+    labelled = entry is not None and is_labelled(engine.hass, entry)
     return {
         "entity_id": entity.entity_id,
         "item_id": entity.unique_id,
         "scope": scope,
         "title": title(engine, scope),
         "labelled": labelled,
+        "obstacle": "invalid" if script is None else "off" if is_off(entity) else None,
         "by_trigger": not labelled and label_settings(entity) is not None,
         "claims": script is not None and bool(plan_of(script).claims),
         "settings": dict(entry.options.get(DOMAIN, {})) if entry else {},

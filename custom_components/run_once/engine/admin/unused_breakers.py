@@ -19,7 +19,7 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
 
-from ...const import DOMAIN, LABEL
+from ...const import DOMAIN
 from ...core.rules.breaker import ASKING_FIELDS
 from ...runs.config.entities import (
     AUTOMATION,
@@ -28,6 +28,7 @@ from ...runs.config.entities import (
     scope_of_entity,
     script_of,
 )
+from ...runs.config.label import is_labelled
 from ...runs.config.steps import action_of, walk
 from ...store import StoreError, Transaction
 from ...store.reports import all_breakers, has_queue
@@ -119,7 +120,7 @@ def _asked_by(hass: HomeAssistant, entity: Entity) -> Iterator[str]:
         yield scope
         return
     entry = er.async_get(hass).async_get(entity.entity_id)
-    if entry is not None and LABEL in entry.labels:
+    if entry is not None and is_labelled(hass, entry):
         yield from _asked_in(entry.options.get(DOMAIN, {}), scope)
     for _, step in walk(script.sequence):
         if (action_of(step) or "").startswith(f"{DOMAIN}."):

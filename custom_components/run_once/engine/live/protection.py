@@ -13,7 +13,7 @@ from homeassistant.helpers import entity_registry as er, issue_registry as ir
 from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.start import async_at_started
 
-from ...const import DOMAIN, LABEL
+from ...const import DOMAIN
 from ...core.model.origin import Origin
 from ...runs.config.entities import (
     AUTOMATION,
@@ -22,7 +22,13 @@ from ...runs.config.entities import (
     trace_key,
     with_entity_id,
 )
-from ...runs.config.label import Settings, has_protecting_trigger, label_settings
+from ...runs.config.label import (
+    Settings,
+    has_protecting_trigger,
+    is_labelled,
+    label_id,
+    label_settings,
+)
 from ...runs.config.plan import plan_of
 from ...runs.gate.gate import Gate
 from ...runs.gate.redelivery import Blocked, obstacle
@@ -61,7 +67,7 @@ class Protection:
             er.EVENT_ENTITY_REGISTRY_UPDATED, self._on_entry, _is_runner
         )
         hass.bus.async_listen(EVENT_STATE_CHANGED, self._on_state, _has_appeared)
-        registered = er.async_entries_for_label(er.async_get(hass), LABEL)
+        registered = er.async_entries_for_label(er.async_get(hass), label_id(hass))
         for entity_id in (
             *(entry.entity_id for entry in registered if entry.domain in _DOMAINS),
             *hass.states.async_entity_ids(_DOMAINS),
@@ -129,7 +135,7 @@ class Protection:
         if (script := script_of(entity)) is None and entity and entity.available:
             self.give_up(f"the steps of {entity_id} cannot be found")
             return None
-        if entry is not None and LABEL in entry.labels:
+        if entry is not None and is_labelled(self._hass, entry):
             return trace_key(domain, entry.unique_id)
         if entity is None or script is None:
             return None

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
 
-from ...const import DOMAIN, LABEL
+from ...const import CONF_LABEL, DOMAIN, LABEL
 from .entities import SCRIPT, entities_named_in, script_of, with_entity_id, with_item_id
 from .plan import plan_of
 from .steps import action_of, walk
@@ -21,11 +22,22 @@ REFUSING_SETTINGS = KEY_SETTINGS | {"cooldown"}
 _PROTECTING = (f"{DOMAIN}.webhook", f"{DOMAIN}.file")
 
 
+def label_id(hass: HomeAssistant) -> str:
+    """Return the id of the label that protects."""
+    entries = hass.config_entries.async_entries(DOMAIN)
+    return str(entries[0].options.get(CONF_LABEL, LABEL)) if entries else LABEL
+
+
+def is_labelled(hass: HomeAssistant, entry: er.RegistryEntry) -> bool:
+    """Whether an automation or script has the label that protects."""
+    return bool(entry.labels) and label_id(hass) in entry.labels
+
+
 def label_settings(entity: Entity) -> Settings | None:
     """Return the settings of an entity's label, or None if nothing protects it."""
     # The entity may hear of a new label after we do.
     entry = er.async_get(entity.hass).async_get(entity.entity_id)
-    if entry is not None and LABEL in entry.labels:
+    if entry is not None and is_labelled(entity.hass, entry):
         return entry.options.get(DOMAIN, {})
     return {} if has_protecting_trigger(entity) and not _claims(entity, set()) else None
 

@@ -4,7 +4,7 @@ Home Assistant parses what a template renders, so `1.10` arrives as 1.1, and it
 renders a missing value as nothing, so many events come out as one key.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +19,7 @@ from homeassistant.helpers.template import Template, TemplateEnvironment, render
 from ...const import DOMAIN
 from ...core.model.keys import BadKeyError, KeyProblem, require_value
 from ..gate.run import Step
+from .template_reader import read_templates
 
 _PART = "run_once_key_part"
 # These would turn a null into the text "None", or into something that hides it.
@@ -84,10 +85,16 @@ def _check(value: Any) -> Any:
     return value
 
 
-@singleton(f"{DOMAIN}_key_compiler")
-def _compiler(hass: HomeAssistant) -> Callable[[str], tuple[jinja2.Template, bool]]:
+@singleton(f"{DOMAIN}_key_environment")
+def _environment(hass: HomeAssistant) -> TemplateEnvironment:
     environment = TemplateEnvironment(hass)
     environment.undefined = _NoValue
+    return environment
+
+
+@singleton(f"{DOMAIN}_key_compiler")
+def _compiler(hass: HomeAssistant) -> Callable[[str], tuple[jinja2.Template, bool]]:
+    environment = _environment(hass)
 
     @lru_cache(maxsize=512)
     def compile_key(source: str) -> tuple[jinja2.Template, bool]:
@@ -136,15 +143,23 @@ def as_written(step: Step, field: str, rendered: Any) -> Any:
     return rendered
 
 
-def exact_key(step: Step, written: Any) -> Any:
-    """Return the value of a step's key, with the key's templates rendered."""
-    variables = dict(step.variables)
+def variables_read(hass: HomeAssistant, config: Any) -> set[str]:
+    """Return the names that templates read, but for Home Assistant's own functions."""
+    use = read_templates(config)
+    # What a custom template offers cannot be seen from here.
+    names = set() if use.imports else {path[0] for path in use.paths}
+    return names - _environment(hass).globals.keys()
+
+
+def exact_key(hass: HomeAssistant, written: Any, given: Mapping[str, Any]) -> Any:
+    """Return the value of a key, with the key's templates rendered."""
+    variables = dict(given)
 
     def render(value: Any) -> Any:
         if isinstance(value, list):
             return list(map(render, value))
         if isinstance(value, Template):
-            return _render(step.run.hass, value.template, variables)
+            return _render(hass, value.template, variables)
         return value
 
     return render(written)

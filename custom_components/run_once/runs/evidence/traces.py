@@ -117,7 +117,7 @@ class PastRun:
 
 
 def is_traced() -> bool:
-    """Whether the caller is a step of any script, such as that of Developer tools."""
+    """Whether the caller is a step of any script, as in Settings > Tools."""
     return trace_cv.get() is not None
 
 
