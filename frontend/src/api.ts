@@ -3,8 +3,6 @@ import type { Locale } from "./locale";
 import { domainOf } from "./route";
 import type * as types from "./types";
 
-const LABEL = "run_once";
-
 interface Paging {
   offset: number;
   limit: number;
@@ -18,6 +16,8 @@ interface Ids {
 interface Commands {
   alerts: [object, types.Alerts];
   automations: [{ entity_id?: string }, types.Automations];
+  label: [{ entity_ids: string[]; on: boolean }, object];
+  settings: [{ entity_id: string; changes: types.Settings; save?: boolean }, types.SettingsCheck];
   diagnose: [{ entity_id?: string; language: string }, types.Diagnosis];
   history: [Paging & types.HistoryFilter, types.History];
   "history/scopes": [object, { items: types.Scoped[] }];
@@ -31,14 +31,6 @@ interface Commands {
   "letters/progress": [Ids & { since: number }, types.ReplayProgress];
   pause: [{ breaker: string; paused: boolean }, object];
   webhooks: [object, { items: types.Webhook[] }];
-}
-
-interface CommandError {
-  code?: string;
-  message?: string;
-  translation_domain?: string;
-  translation_key?: string;
-  translation_placeholders?: Record<string, string>;
 }
 
 /** All that the panel asks of Home Assistant. */
@@ -61,18 +53,11 @@ export class Api {
     return this.callAction("reset_breaker", { breaker });
   }
 
-  /** Add the label, and replace the settings. */
-  protect(entity_id: string, settings: types.Settings): Promise<void> {
-    return this.callAction("protect", { entity_id, ...settings });
-  }
-
-  /** Take the label off. The settings stay, for when it is put back. */
-  async unprotect(entity_id: string): Promise<void> {
-    const entry = await this.send<{ labels: string[] }>("config/entity_registry/get", {
-      entity_id,
-    });
-    const labels = entry.labels.filter((label) => label !== LABEL);
-    await this.send("config/entity_registry/update", { entity_id, labels });
+  /** Add the label and change some settings. The others stay. */
+  async changeSettings(entity_id: string, changes: types.Settings): Promise<void> {
+    const { errors } = await this.ask("settings", { entity_id, changes, save: true });
+    const [error] = Object.values(errors);
+    if (error) throw Object.assign(new Error(), error);
   }
 
   get userId(): string | undefined {
@@ -89,7 +74,7 @@ export class Api {
       await this.hass.callApi(method, `config/automation/config/${id}`, config);
       return true;
     } catch (caught) {
-      const { status_code, body } = caught as { status_code?: number; body?: CommandError };
+      const { status_code, body } = caught as { status_code?: number; body?: types.CommandError };
       if (status_code === 404 || status_code === 500) return false;
       throw new Error(body?.message, { cause: caught });
     }
@@ -123,7 +108,7 @@ export class Api {
 
   /** Put the error of a command into the user's language. */
   async explain(caught: unknown): Promise<string> {
-    const error = caught as CommandError;
+    const error = caught as types.CommandError;
     // An error without a message is the connection's own.
     if (!error.message) return this.locale.t("lost");
     if (error.translation_domain !== "run_once" || !error.translation_key) return error.message;

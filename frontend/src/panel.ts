@@ -65,6 +65,7 @@ class RunOncePanel extends LitElement {
   @property({ type: Boolean, reflect: true }) narrow = false;
   // Home Assistant sets `route` too, but leaves the query out of it.
   @state() private place = currentRoute();
+  @state() private hasWebhooks = false;
   @query("main") private main?: HTMLElement;
   private readonly status = new StatusController(this);
   private user?: Pick<App, "api" | "locale">;
@@ -103,11 +104,26 @@ class RunOncePanel extends LitElement {
     history.replaceState(place, "");
   }
 
-  override willUpdate(changed: PropertyValues<this>): void {
+  override willUpdate(changed: PropertyValues): void {
     if (changed.has("hass") && this.hass) {
       const locale = localeOf(this.hass);
       this.user = { locale, api: new Api(this.hass, locale) };
     }
+    // Nothing announces a new webhook, so each turn of a page looks for one.
+    if (changed.has("hass") || changed.has("place")) void this.lookForWebhooks();
+  }
+
+  private async lookForWebhooks(): Promise<void> {
+    const webhooks = await this.user?.api.ask("webhooks", {}).catch(() => undefined);
+    if (webhooks) this.hasWebhooks = webhooks.items.length > 0;
+  }
+
+  /** A tab with nothing to show stays out of the way, unless its address is open. */
+  private isShown(tab: Tab): boolean {
+    const status = this.status.value;
+    if (tab === this.place.tab) return true;
+    if (tab === "breakers") return status?.problem === null && status.breakers.length > 0;
+    return tab !== "webhooks" || this.hasWebhooks;
   }
 
   override updated(changed: PropertyValues): void {
@@ -124,7 +140,9 @@ class RunOncePanel extends LitElement {
           ${this.place.id ? this.backButton(t("back")) : this.menuButton()}
           <h1>${this.narrow ? t(this.place.tab) : "Run Once"}</h1>
         </div>
-        <nav>${TABS.map((tab) => this.tabLink(tab, t(tab)))}</nav>
+        <nav>
+          ${TABS.filter((tab) => this.isShown(tab)).map((tab) => this.tabLink(tab, t(tab)))}
+        </nav>
       </header>
       <main tabindex="-1" @click=${this.saveScroll} @page-loaded=${this.restoreScroll}>
         <div class="page">${this.page(this.user)}</div>

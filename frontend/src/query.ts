@@ -17,7 +17,7 @@ export class Query<T> implements ReactiveController {
   value?: T;
   error?: string;
   private loadedFor?: object;
-  private loading = false;
+  private loading?: Promise<void>;
   private stale = false;
   private timer?: number;
 
@@ -41,13 +41,17 @@ export class Query<T> implements ReactiveController {
     clearTimeout(this.timer);
   }
 
-  async refresh(): Promise<void> {
+  /** Resolves when the data is newer than this call. */
+  refresh(): Promise<void> {
     this.stale = true;
-    if (this.loading) return;
-    this.loading = true;
+    if (this.page.isConnected) this.loading ??= this.loadUntilFresh();
+    return this.loading ?? Promise.resolve();
+  }
+
+  private async loadUntilFresh(): Promise<void> {
     clearTimeout(this.timer);
     while (this.takeStale()) await this.loadOnce();
-    this.loading = false;
+    this.loading = undefined;
     const seconds = this.value && this.options.again?.(this.value);
     if (seconds && this.page.isConnected) {
       this.timer = setTimeout(() => void this.refresh(), seconds * 1000);

@@ -199,11 +199,34 @@ export interface Story {
 
 export type Settings = Record<string, string | string[] | number | boolean | undefined>;
 
+export interface CommandError {
+  code?: string;
+  message?: string;
+  translation_domain?: string;
+  translation_key?: string;
+  translation_placeholders?: Record<string, string>;
+}
+
+/** What is wrong with changed settings, and what their form needs to know. */
+export interface SettingsCheck {
+  errors: Record<string, CommandError | undefined>;
+  /** What the key gives for the latest event. */
+  key_trial: { at: string; value: Key; error: CommandError | null } | null;
+  key_is_fixed: boolean;
+  key_example: string | null;
+  /** The settings that would do nothing for this automation or script. */
+  unused: string[];
+  /** The names of the scripts, by entity id. */
+  scripts: Record<string, string>;
+}
+
 /** An automation or script. */
 export interface Automation extends Scoped {
   entity_id: string;
   item_id: string | null;
   labelled: boolean;
+  /** Why it cannot run. */
+  obstacle: "off" | "invalid" | null;
   /** It has no label, and its webhook or file trigger protects it. */
   by_trigger: boolean;
   /** Its own steps make a claim, as those of our blueprints do. */

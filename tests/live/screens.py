@@ -12,6 +12,32 @@ from .asking import deliver
 
 MARKUP = "<img src=x onerror='window.ran=1'><b>bold</b>"
 
+_MISFITS = """root => {
+    const within = (node) => [...node.querySelectorAll("*")].flatMap(
+        (it) => [it, ...(it.shadowRoot ? within(it.shadowRoot) : [])]
+    );
+    const cut = (it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth > 1;
+    const spills = (it) => it.getBoundingClientRect().right > innerWidth || cut(it);
+    const isBroken = ([node, word]) => {
+        const range = new Range();
+        range.setStart(node, word.index);
+        range.setEnd(node, word.index + word[0].length);
+        return new Set([...range.getClientRects()].map((it) => it.top)).size > 1;
+    };
+    // Words of a language. An id or an address may be longer than any line.
+    const words = /(?<=^|\\s)[¿“(]?\\p{L}{2,20}(?=[.,:;?”)]?(\\s|$))/gu;
+    const broken = (it) => [...it.childNodes]
+        .filter((node) => node instanceof Text)
+        .flatMap((node) => [...node.data.matchAll(words)].map((word) => [node, word]))
+        .filter(isBroken)
+        .map(([, word]) => word[0]);
+    const text = within(root.shadowRoot).filter((it) => !it.matches("input, nav *"));
+    return [
+        ...text.filter(spills).map((it) => it.outerHTML.slice(0, 200)),
+        ...text.flatMap(broken),
+    ];
+}"""
+
 
 @pytest.fixture(scope="module", name="browser")
 def browser_fixture():
@@ -38,6 +64,11 @@ def button(within, name):
 
 def link(within, name):
     return within.get_by_role("link", name=name)
+
+
+def misfits(panel):
+    """Return the elements that are cut off or spill over, and the broken words."""
+    return panel.evaluate(_MISFITS)
 
 
 def answer(panel, name):

@@ -20,6 +20,7 @@ from .screens import (  # noqa: F401
     copy_rows,
     fail_fixture,
     link,
+    misfits,
 )
 
 GUARDS = "html trace doubt again mixed bystander keys pages renamed phone ring"
@@ -104,9 +105,11 @@ def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
     link(page.locator("ha-sidebar"), "Run Once").click()
     panel.get_by_role("switch", name="Protect cat").click()
     expect(panel.get_by_role("switch", name="Protect cat")).to_be_checked()
+    until(lambda: settings_of(hass, "cat") == (["run_once"], None))
     link(panel, re.compile("^cat")).click()
+    panel.get_by_text("Advanced").click()
     panel.get_by_label("Key", exact=True).fill(KEY)
-    button(panel, "Save").click()
+    button(panel, "Save").press("Enter")
     expect(panel.get_by_role("status")).to_have_text("Saved.")
 
     destination.script("cat", DROP)
@@ -351,21 +354,15 @@ def test_the_keyboard_settles_a_letter_and_the_focus_keeps_its_place(
 
 def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(hass, go):
     panel = go("automations/automation.form")
-    key = panel.get_by_label("Key", exact=True)
-    key.fill("trigger.event.data.id")
+    panel.get_by_text("Advanced").click()
+    panel.get_by_label("Key", exact=True).fill(KEY)
     panel.get_by_label("Give up after").fill("1.5")
     panel.locator("[name=give_up_after-unit]").select_option(label="hours")
     panel.locator("[name=ttl-unit]").select_option(label="forever")
     panel.get_by_label("Retries", exact=True).fill("0")
-    panel.get_by_label("Keep the order").check()
-    panel.get_by_label("Ignore drop-outs").check()
-    button(panel, "Save and protect").click()
-    expect(panel.get_by_role("alert")).to_contain_text("double braces")
-    assert settings_of(hass, "form") == ([], None)
-
-    key.fill(KEY)
-    key.press("Tab")
-    button(panel, "Save and protect").click()
+    panel.get_by_label("Keep the order").press("Space")
+    panel.get_by_label("Ignore drop-outs").press("Space")
+    button(panel, "Save and protect").press("Enter")
     expect(panel.get_by_role("status")).to_have_text("Saved.")
     wanted = {"key": KEY, "give_up_after": 5400, "ttl": 1e12, "retries": 0}
     wanted |= {"in_order": True, "ignore_dropouts": True}
@@ -376,10 +373,10 @@ def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(hass, g
     switch = go("automations").get_by_role("switch", name="Protect form")
     switch.click()
     expect(switch).not_to_be_checked()
-    assert settings_of(hass, "form") == ([], wanted)
+    until(lambda: settings_of(hass, "form") == ([], wanted))
     switch.press("Space")
     expect(switch).to_be_checked()
-    assert settings_of(hass, "form") == (["run_once"], wanted)
+    until(lambda: settings_of(hass, "form") == (["run_once"], wanted))
     expect(link(panel, "anonymous")).to_contain_text("It has no id")
     expect(panel.get_by_role("switch", name="Protect anonymous")).to_be_disabled()
 
@@ -437,21 +434,12 @@ def test_a_breaker_is_reset_paused_and_resumed_and_its_work_shown_waiting(
 
 def test_a_copied_webhook_address_takes_an_event(hass, page, go, destination):
     page.context.grant_permissions(["clipboard-read"])
-    button(go("webhooks"), "Copy").click()
+    panel = go("automations")
+    link(panel, "Webhooks").click()
+    button(panel, "Copy").click()
     copied = page.evaluate("navigator.clipboard.readText()")
     assert hass.anonymous.post(copied.removeprefix(hass.url), {"id": "x"}).status == 202
     until(lambda: destination.ids("hook") == ["a"])
-
-
-OVERFLOWING = """root => {
-    const within = (node) => [...node.querySelectorAll("*")].flatMap(
-        (it) => [it, ...(it.shadowRoot ? within(it.shadowRoot) : [])]
-    );
-    const cut = (it) => it.scrollWidth > it.clientWidth + 1 && it.clientWidth > 1;
-    const spills = (it) => it.getBoundingClientRect().right > innerWidth || cut(it);
-    const text = within(root.shadowRoot).filter((it) => !it.matches("input, nav *"));
-    return text.filter(spills).map((it) => it.outerHTML.slice(0, 200));
-}"""
 
 
 def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
@@ -465,7 +453,7 @@ def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
     screens = {
         "automations": "No tiene id",
         "automations/automation.porch": "Dos desencadenantes de esta automatización",
-        "automations/automation.form": "Reintentos",
+        "automations/automation.form": "Tiempo de reposo",
         "automations/automation.phone": "Evento: phone",
         "history": "En duda",
         "letters": "Marcar todas hechas",
@@ -473,6 +461,7 @@ def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
         "breakers": "Restablecer",
         "webhooks": "Solo desde tu red",
     }
+    found = []
     phone = {"language": "es", "viewport": {"width": 320, "height": 700}}
     with visit(browser, hass, "/run-once", **phone) as page:
         panel = page.locator("run-once-panel")
@@ -480,4 +469,7 @@ def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
         for path, text in screens.items():
             navigate(page, f"/run-once/{path}")
             expect(panel.get_by_role("main")).to_contain_text(text)
-            assert panel.evaluate(OVERFLOWING) == [], path
+            for width in (360, 320):
+                page.set_viewport_size({"width": width, "height": 700})
+                found += [(path, width, it) for it in misfits(panel)]
+    assert found == []

@@ -1,39 +1,35 @@
 import { html, nothing } from "lit";
-import { state } from "lit/decorators.js";
-import { keyed } from "lit/directives/keyed.js";
 
 import { define } from "../home-assistant";
-import { empty, lines } from "../parts/basics";
+import { alert, empty, lines } from "../parts/basics";
 import { chart, summary } from "../parts/chart";
 import { editorLink } from "../parts/details";
 import { findingView } from "../parts/findings";
-import { protectionSwitch, whyNoSwitch } from "../parts/protection";
+import { Switches, whyNoSwitch } from "../parts/protection";
 import { recentRuns } from "../parts/runs";
-import { readSettings, settingsFields } from "../parts/settings";
 import { Query } from "../query";
 import { domainOf, listUrl } from "../route";
 import type { Automation, Automations, Diagnosis } from "../types";
 import { Page } from "./page";
+import "./settings";
 
 /** One automation or script: its protection, its last 30 days, its findings and its settings. */
 class AutomationPage extends Page {
-  @state() private saved = false;
   private readonly automation: Query<Automations> = new Query(
     this,
     () => this.app.api.ask("automations", { entity_id: this.app.route.id }),
     { again: () => 30 },
   );
   private readonly diagnosis = new Query(this, () => this.diagnose(), { costly: true });
-  private readonly labels = new Query(this, () => this.app.api.texts("services"), { costly: true });
+  private readonly refresh = async (): Promise<void> => {
+    await Promise.all([this.automation.refresh(), this.diagnosis.refresh()]);
+  };
+  private readonly switches = new Switches(this, this.refresh);
 
   private async diagnose(): Promise<Diagnosis | undefined> {
     const { api, route, locale } = this.app;
     if (domainOf(route.id ?? "") === "script") return undefined;
     return api.ask("diagnose", { entity_id: route.id, language: locale.language });
-  }
-
-  private async refresh(): Promise<void> {
-    await Promise.all([this.automation.refresh(), this.diagnosis.refresh()]);
   }
 
   protected content() {
@@ -43,7 +39,7 @@ class AutomationPage extends Page {
         this.overview(automation, days),
         recentRuns(this.app, automation.scope),
         this.loaded(this.diagnosis, (diagnosis) => this.findings(diagnosis)),
-        whyNoSwitch(this.app.locale, automation) ? nothing : this.settings(automation),
+        this.settings(automation),
       ];
     });
   }
@@ -51,8 +47,11 @@ class AutomationPage extends Page {
   private overview(automation: Automation, days: string[]) {
     const { locale, status } = this.app;
     const { t, day } = locale;
-    const { title, scope, labelled } = automation;
-    const state = whyNoSwitch(locale, automation) ?? t(labelled ? "protected" : "protected.not");
+    const { title, scope, obstacle } = automation;
+    const on = this.switches.isOn(automation);
+    const state =
+      whyNoSwitch(locale, automation) ??
+      t(on ? (obstacle ? "protected.later" : "protected") : "protected.not");
     const count = status.scopes?.find((it) => it.scope === scope)?.letters;
     const letters = listUrl("letters", { scope });
     const past = html`<div class="month">
@@ -63,8 +62,9 @@ class AutomationPage extends Page {
     return html`<section class="box padded">
       <div class="head">
         <h2>${lines(title, state)}</h2>
-        ${protectionSwitch(this, automation, () => this.refresh())}
+        ${this.switches.view(automation)}
       </div>
+      ${obstacle && alert(obstacle === "off" ? "warning" : "error", t(`cannot_run.${obstacle}.text`))}
       ${Object.keys(automation.counts).length ? past : nothing}
       <p class="links">
         ${count ? html`<a href=${letters}>${t("letters.count", { count })}</a>` : nothing}
@@ -83,43 +83,19 @@ class AutomationPage extends Page {
         <h2 id="diagnose">${t("diagnose.title")}</h2>
         ${this.action(t("diagnose.again"), () => this.diagnosis.refresh())}
       </div>
-      ${findings.map((finding) => findingView(this, finding, () => this.refresh()))}
+      ${findings.map((finding) => findingView(this, finding, this.refresh))}
       ${inconclusive.map(({ why }) => html`<p>${why}</p>`)}
       ${findings.length || inconclusive.length ? nothing : html`<p>${t("diagnose.nothing")}</p>`}
     </section>`;
   }
 
-  private settings({ entity_id, settings, labelled }: Automation) {
-    const { api, locale } = this.app;
-    const { t } = locale;
-    const save = (event: SubmitEvent) => {
-      event.preventDefault();
-      const wanted = readSettings(event.target as HTMLFormElement, settings);
-      void this.perform(async () => {
-        await api.protect(entity_id, wanted);
-        await this.refresh();
-        this.saved = true;
-      });
-    };
-    // Only other stored settings replace what has been typed.
-    const fields = this.loaded(this.labels, (labels) =>
-      keyed(JSON.stringify(settings), settingsFields(locale, labels, settings)),
-    );
-    return html`<form
-      class="box padded"
-      aria-labelledby="settings"
-      @submit=${save}
-      @input=${() => (this.saved = false)}
-    >
-      <h2 id="settings">${lines(t("settings"), t("settings.hint"))}</h2>
-      ${fields}
-      <div class="buttons">
-        <button class="loud" aria-disabled=${this.busy}>
-          ${t(labelled ? "save" : "save_and_protect")}
-        </button>
-        <span role="status">${this.saved ? t("saved") : nothing}</span>
-      </div>
-    </form>`;
+  private settings(automation: Automation) {
+    if (automation.claims || !automation.item_id) return nothing;
+    return html`<run-once-settings
+      .app=${this.app}
+      .automation=${automation}
+      .reload=${this.refresh}
+    ></run-once-settings>`;
   }
 }
 

@@ -3,10 +3,10 @@ import { repeat } from "lit/directives/repeat.js";
 
 import { define } from "../home-assistant";
 import "../parts/alert-offer";
-import { alert, badge, empty, lines } from "../parts/basics";
+import { alert, badge, empty, lines, shorten, toggle } from "../parts/basics";
 import { chart, summary } from "../parts/chart";
 import { pager, searchBox } from "../parts/lists";
-import { isProtected, protectionSwitch, whyNoSwitch } from "../parts/protection";
+import { isProtected, Switches, whyNoSwitch } from "../parts/protection";
 import { Query } from "../query";
 import { domainOf, itemUrl, offsetOf } from "../route";
 import type { Automation, Automations, Diagnosis } from "../types";
@@ -28,6 +28,7 @@ class AutomationsPage extends Page {
     () => this.app.api.ask("diagnose", { language: this.app.locale.language }),
     { costly: true },
   );
+  private readonly switches: Switches = new Switches(this, () => this.automations.refresh());
   /** Those that were protected when the page opened. A row must not move under its switch. */
   private onTop?: Set<string>;
 
@@ -60,7 +61,7 @@ class AutomationsPage extends Page {
       ${
         found.length
           ? html`<ul class="box">
-              ${rows}
+              ${this.selectAll(found)} ${rows}
             </ul>`
           : empty("filter-outline", t("no_match"))
       }
@@ -68,10 +69,35 @@ class AutomationsPage extends Page {
     `;
   }
 
+  /** One switch for all that the search has found, on every page of the list. */
+  private selectAll(found: Automation[]) {
+    const { locale } = this.app;
+    const { t } = locale;
+    const all = found.filter((it) => !whyNoSwitch(locale, it));
+    if (all.length < 2) return nothing;
+    const on = all.every((it) => this.switches.isOn(it));
+    const changing = all.filter((it) => this.switches.isOn(it) === on);
+    const change = on ? "all.off" : "all.on";
+    const press = async () => {
+      const yes = await this.confirm({
+        title: t(`${change}.title`, { count: changing.length }),
+        about: shorten(changing.map((it) => it.title).join(", "), 200),
+        text: t(`${change}.text`),
+        yes: t(`${change}.yes`),
+        danger: on,
+      });
+      if (yes) await this.switches.turn(changing, !on);
+    };
+    return html`<li class="with-switch">
+      <div class="row">${lines(t("all.select"), t("all.count", { count: all.length }))}</div>
+      ${toggle(t("all.select"), on, () => void press())}
+    </li>`;
+  }
+
   private row(automation: Automation, days: string[]) {
     const { locale, status } = this.app;
     const { t } = locale;
-    const { entity_id, title, scope, counts, claims } = automation;
+    const { entity_id, title, scope, counts, claims, obstacle } = automation;
     const hasHistory = Object.keys(counts).length > 0;
     const letters = status.scopes?.find((it) => it.scope === scope)?.letters ?? 0;
     const findings = this.diagnosis.value?.findings ?? [];
@@ -85,11 +111,13 @@ class AutomationsPage extends Page {
     );
     return html`<li class="with-switch">
       <a class="row wrapping" href=${itemUrl("automations", entity_id)}>
-        ${text} ${finding ? badge(finding.title, "warning") : nothing}
+        ${text}
+        ${obstacle && badge(t(`cannot_run.${obstacle}`), isProtected(automation) ? "warning" : "neutral")}
+        ${finding ? badge(finding.title, "warning") : nothing}
         ${letters ? badge(t("letters.count", { count: letters }), "error") : nothing}
         ${hasHistory ? chart(locale, automation, days) : nothing}
       </a>
-      ${protectionSwitch(this, automation, () => this.automations.refresh())}
+      ${this.switches.view(automation)}
     </li>`;
   }
 }

@@ -50,13 +50,17 @@ export abstract class Page extends LitElement {
   async perform(change: () => Promise<unknown>): Promise<void> {
     if (this.busy) return;
     this.busy = true;
+    await this.attempt(change);
+    this.busy = false;
+  }
+
+  /** Make a change that may go on beside others. */
+  async attempt(change: () => Promise<unknown>): Promise<void> {
     this.error = undefined;
     try {
       await change();
     } catch (error) {
       this.error = await this.app.api.explain(error);
-    } finally {
-      this.busy = false;
     }
   }
 

@@ -11,8 +11,8 @@ import { comparison, traceLink } from "./details";
 /** The button that applies a finding's cure, if settings are the cure. */
 function cureButton(page: Page, { protect }: Finding, done: () => Promise<void>) {
   if (!protect) return nothing;
-  const { entity_id, ...settings } = protect;
-  const apply = () => page.app.api.protect(entity_id, settings).then(done);
+  const { entity_id, ...changes } = protect;
+  const apply = () => page.app.api.changeSettings(entity_id, changes).then(done);
   return page.action(page.app.locale.t("cure.apply"), apply, "loud");
 }
 

@@ -1,4 +1,4 @@
-/** Whether an automation or script is protected, and the switch that changes it. */
+/** Whether an automation or script is protected, and the switches that change it. */
 
 import type { Locale } from "../locale";
 import type { Page } from "../pages/page";
@@ -17,14 +17,38 @@ export function whyNoSwitch({ t }: Locale, automation: Automation): string | und
   return item_id ? undefined : t("protected.no_id");
 }
 
-export function protectionSwitch(page: Page, automation: Automation, done: () => Promise<void>) {
-  const { api, locale } = page.app;
-  const { entity_id, title, labelled, settings, claims, item_id } = automation;
-  if (claims || automation.by_trigger) return icon("shield-check", "success");
-  const change = async () => {
-    await (labelled ? api.unprotect(entity_id) : api.protect(entity_id, settings));
-    await done();
-  };
-  const name = locale.t("protect.named", { title });
-  return toggle(name, labelled, () => void page.perform(change), !item_id);
+/** The switches of a page. Each moves when it is pressed, and waits for no other. */
+export class Switches {
+  /** The latest press of each switch whose answer has not come. */
+  private readonly pressed = new Map<string, { on: boolean }>();
+
+  constructor(
+    private readonly page: Page,
+    private readonly reload: () => Promise<void>,
+  ) {}
+
+  isOn({ entity_id, labelled }: Automation): boolean {
+    return this.pressed.get(entity_id)?.on ?? labelled;
+  }
+
+  async turn(automations: Automation[], on: boolean): Promise<void> {
+    const entity_ids = automations.map((it) => it.entity_id);
+    const press = { on };
+    for (const id of entity_ids) this.pressed.set(id, press);
+    this.page.requestUpdate();
+    await this.page.attempt(async () => {
+      await this.page.app.api.ask("label", { entity_ids, on });
+      await this.reload();
+    });
+    for (const id of entity_ids) if (this.pressed.get(id) === press) this.pressed.delete(id);
+    this.page.requestUpdate();
+  }
+
+  view(automation: Automation) {
+    const { title, claims, by_trigger, item_id } = automation;
+    if (claims || by_trigger) return icon("shield-check", "success");
+    const name = this.page.app.locale.t("protect.named", { title });
+    const on = this.isOn(automation);
+    return toggle(name, on, () => void this.turn([automation], !on), !item_id);
+  }
 }

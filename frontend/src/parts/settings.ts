@@ -1,149 +1,155 @@
-/** The form for the settings of `run_once.protect`. Its labels are those of that action. */
+/** The fields for the settings of `run_once.protect`, and what is typed in them. */
 
 import { html } from "lit";
+import { live } from "lit/directives/live.js";
 
-import type { Localize } from "../home-assistant";
 import type { Locale } from "../locale";
 import type { Settings } from "../types";
 
-type Kind = "key" | "period" | "duration" | "count" | "flag" | "name";
-type Value = Settings[string];
+// The server's number for a time that never comes.
+const FOREVER = 1e12;
+const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86400 };
+const PERIODS = ["hour", "day", "week", "month"] as const;
 
-const SECTIONS: Record<string, Record<string, Kind>> = {
-  duplicates: {
-    key: "key",
-    period: "period",
-    window: "duration",
-    ttl: "duration",
-    ignore_dropouts: "flag",
-  },
+/** A unit stands for a duration, and is the unit that its empty field offers. */
+export type Kind = "key" | "period" | "script" | "count" | "flag" | "name" | keyof typeof UNITS;
+export type Fields = Record<string, Kind>;
+
+export const FIRST_FIELDS: Fields = {
+  cooldown: "minutes",
+  period: "period",
+  window: "seconds",
+  fallback: "script",
+  ignore_dropouts: "flag",
+};
+export const ADVANCED_FIELDS: Record<string, Fields> = {
+  duplicates: { key: "key", ttl: "hours" },
   recovery: {
     retries: "count",
-    give_up_after: "duration",
-    verify_timeout: "duration",
+    give_up_after: "minutes",
+    verify_timeout: "seconds",
     breaker: "name",
     safe_to_repeat: "flag",
   },
-  timing: { min_interval: "duration", catch_up: "duration", in_order: "flag" },
+  timing: { min_interval: "seconds", catch_up: "minutes", in_order: "flag" },
 };
-const PERIODS = ["hour", "day", "week", "month"] as const;
-const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86400 };
-// The server's number for a time that never comes.
-const FOREVER = 1e12;
 
-export function settingsFields(locale: Locale, text: Localize, settings: Settings) {
-  const field = ([name, kind]: [string, Kind]) =>
-    html`<div class="field ${kind === "flag" ? kind : ""}">
-      <label for=${name}>${text(`protect.fields.${name}.name`)}</label>
-      ${control(locale, name, kind, settings[name])}
-      <small id="${name}-hint">
-        ${kind === "key" ? locale.t("key.hint", { example: "{{ trigger.json.id }}" }) : text(`protect.fields.${name}.description`)}
-      </small>
-    </div>`;
-  return Object.entries(SECTIONS).map(
-    ([section, fields]) =>
-      html`<fieldset>
-        <legend>${text(`protect.sections.${section}.name`)}</legend>
-        ${Object.entries(fields).map(field)}
-      </fieldset>`,
+/** What a field shows. The server reads the text, so that nothing typed is lost on the way. */
+export interface Typed {
+  text: string;
+  unit?: string;
+}
+
+/** Show a stored setting. A duration gets the largest unit that leaves its number whole. */
+export function asTyped(kind: Kind, value: Settings[string]): Typed {
+  if (!(kind in UNITS)) {
+    return {
+      text: Array.isArray(value) ? value.join("\n") : String(value === false ? "" : (value ?? "")),
+    };
+  }
+  if (typeof value !== "number") return { text: "", unit: kind };
+  if (value === FOREVER) return { text: "", unit: "forever" };
+  const fitting = Object.entries(UNITS).findLast(([, size]) => value && value % size === 0);
+  const [unit, size] = fitting ?? ["seconds", 1];
+  return { text: String(value / size), unit };
+}
+
+/** The text for the server. A unit that was typed after the number wins over the list's. */
+export function asWritten({ text, unit }: Typed): string {
+  const typed = text.trim();
+  const needsUnit = unit === "forever" || (unit && /[^a-z]$/i.test(typed));
+  return needsUnit ? `${typed} ${unit}`.trim() : typed;
+}
+
+export interface Control {
+  name: string;
+  kind: Kind;
+  typed: Typed;
+  invalid: boolean;
+  /** The names of the scripts, by entity id. */
+  scripts: Record<string, string>;
+  change: (typed: Typed) => void;
+}
+
+type Choice = [value: string, text: string];
+type Change = (event: { target: HTMLInputElement }) => void;
+
+function options(choices: Choice[], chosen?: string) {
+  return choices.map(
+    ([value, text]) =>
+      html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`,
   );
 }
 
-function options(texts: [value: string | number, text: string][], chosen: Value) {
-  return texts.map(
-    ([value, text]) => html`<option value=${value} ?selected=${value === chosen}>${text}</option>`,
-  );
+function choicesOf({ t, compare }: Locale, { kind, typed, scripts }: Control): Choice[] {
+  if (kind === "period") {
+    return [["", t("period.none")], ...PERIODS.map((it): Choice => [it, t(`period.${it}`)])];
+  }
+  // A script that has been deleted must still show, with its error.
+  const all = typed.text ? { [typed.text]: typed.text, ...scripts } : scripts;
+  return [["", t("script.none")], ...Object.entries(all).sort(([, a], [, b]) => compare(a, b))];
 }
 
-function control(locale: Locale, name: string, kind: Kind, value: Value) {
-  const { t } = locale;
-  const hint = `${name}-hint`;
+export function control(locale: Locale, field: Control) {
+  const { name, kind, typed, invalid, change } = field;
+  const notes = `${name}-notes`;
+  const onText: Change = ({ target }) => change({ ...typed, text: target.value });
   switch (kind) {
     case "key":
       return html`<textarea
         id=${name}
-        name=${name}
         class="code"
         rows="2"
         spellcheck="false"
         autocapitalize="off"
-        aria-describedby=${hint}
-        .defaultValue=${keyAsText(value)}
+        aria-describedby=${notes}
+        aria-invalid=${invalid}
+        .value=${live(typed.text)}
+        @input=${onText}
       ></textarea>`;
     case "period":
-      return html`<select id=${name} name=${name} aria-describedby=${hint}>
-        <option value="">${t("period.none")}</option>
-        ${options(
-          PERIODS.map((it) => [it, t(`period.${it}`)]),
-          value,
-        )}
+    case "script":
+      return html`<select
+        id=${name}
+        aria-describedby=${notes}
+        aria-invalid=${invalid}
+        @change=${onText}
+      >
+        ${options(choicesOf(locale, field), typed.text)}
       </select>`;
-    case "duration":
-      return duration(locale, name, value);
-    case "flag":
+    case "flag": {
+      const onTick: Change = ({ target }) => change({ text: target.checked ? "true" : "" });
       return html`<input
         id=${name}
-        name=${name}
         type="checkbox"
-        aria-describedby=${hint}
-        ?checked=${value === true}
+        aria-describedby=${notes}
+        aria-invalid=${invalid}
+        .checked=${live(!!typed.text)}
+        @change=${onTick}
       />`;
+    }
     default:
-      return html`<input
-        id=${name}
-        name=${name}
-        type=${kind === "count" ? "number" : "text"}
-        min="0"
-        aria-describedby=${hint}
-        .defaultValue=${String(value ?? "")}
-      />`;
+      // Not of the type `number`, which drops a decimal comma and so reads 1,5 as 15.
+      return html`<div class="inline">
+        <input
+          id=${name}
+          inputmode=${kind === "name" ? "text" : "decimal"}
+          autocomplete="off"
+          aria-describedby=${notes}
+          aria-invalid=${invalid}
+          .value=${live(typed.text)}
+          @input=${onText}
+        />
+        ${typed.unit && unitList(locale, field)}
+      </div>`;
   }
 }
 
-/** A number and its unit, which is the largest that leaves the number whole. */
-function duration({ t, word }: Locale, name: string, value: Value) {
-  const units = Object.entries(UNITS).map(([unit, size]): [number, string] => [
-    size,
-    word("unit", unit),
-  ]);
-  if (name === "ttl") units.push([FOREVER, t("unit.forever")]);
-  const seconds = typeof value === "number" ? value : undefined;
-  const unit = units.findLast(([size]) => seconds && seconds % size === 0)?.[0] ?? 1;
-  return html`<div class="inline">
-    <input
-      id=${name}
-      name=${name}
-      type="number"
-      min="0"
-      step="any"
-      aria-describedby="${name}-hint"
-      .defaultValue=${seconds === undefined || unit === FOREVER ? "" : String(seconds / unit)}
-    />
-    <select name="${name}-unit" aria-label=${t("unit")}>
-      ${options(units, unit)}
-    </select>
-  </div>`;
-}
-
-function keyAsText(key: Value): string {
-  return Array.isArray(key) ? key.join("\n") : String(key ?? "");
-}
-
-/** Return the settings that the form holds. Those that are empty are left out. */
-export function readSettings(form: HTMLFormElement, before: Settings): Settings {
-  const data = new FormData(form);
-  const typed = (name: string) => ((data.get(name) as string | null) ?? "").trim();
-  const read = (name: string, kind: Kind): Value => {
-    const text = typed(name);
-    const unit = Number(typed(`${name}-unit`));
-    if (unit === FOREVER) return FOREVER;
-    if (!text) return undefined;
-    // A key of several parts stays one. As a single text it would match no earlier event.
-    if (kind === "key") return text === keyAsText(before.key).trim() ? before.key : text;
-    if (kind === "duration") return Number(text) * unit;
-    if (kind === "count") return Number(text);
-    return kind === "flag" ? true : text;
-  };
-  const fields = Object.values(SECTIONS).flatMap((section) => Object.entries(section));
-  return Object.fromEntries(fields.map(([name, kind]) => [name, read(name, kind)]));
+function unitList({ t, word }: Locale, { name, typed, change }: Control) {
+  const units = [...Object.keys(UNITS), ...(name === "ttl" ? ["forever"] : [])];
+  const choices = units.map((unit): Choice => [unit, word("unit", unit)]);
+  const onUnit: Change = ({ target }) => change({ ...typed, unit: target.value });
+  return html`<select name="${name}-unit" aria-label=${t("unit")} @change=${onUnit}>
+    ${options(choices, typed.unit)}
+  </select>`;
 }

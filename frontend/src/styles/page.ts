@@ -103,7 +103,7 @@ export const pageStyles = css`
 
   fieldset {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr));
     gap: 16px 24px;
     min-width: 0;
     margin: 0;
@@ -114,6 +114,15 @@ export const pageStyles = css`
   legend { padding: 0; padding-inline-end: 8px; color: var(--secondary-text-color); }
   .field { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; align-content: start; }
   .field textarea { resize: vertical; }
+  .notes { display: grid; grid-column: 1 / -1; gap: 4px; overflow-wrap: anywhere; }
+  .notes p {
+    padding: 4px 8px;
+    border-inline-start: 3px solid var(--tone);
+    background: color-mix(in srgb, var(--tone) 12%, transparent);
+  }
+  [aria-invalid="true"] { border-color: var(--error-color); }
+  .advanced > summary { padding: 8px 0; }
+  .advanced > fieldset { margin-top: 8px; }
   .flag { grid-template-columns: 1fr auto; }
   .flag input { width: 20px; min-height: 20px; margin: 0; accent-color: var(--primary-color); }
 
@@ -207,6 +216,9 @@ export const pageStyles = css`
   .about { overflow-wrap: anywhere; }
 
   @media (max-width: 500px) {
+    /* A comparison has no room for three columns, so each row's name gets a line of its own. */
+    tr { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); }
+    tr > :first-child { grid-column: 1 / -1; padding-bottom: 0; }
     .foot > a { flex-basis: 100%; }
     :is(.foot, .padded > .buttons) > button { flex: auto; padding-inline: 8px; }
   }
