@@ -39,6 +39,8 @@ async def test_every_example_loads(home):
         elif "type" in example:
             # A test with a browser puts that one on a dashboard.
             assert example == printed("card_1")
+        elif "alias" in example:
+            await async_validate_config_item(home.hass, name, example)
         else:
             assert example.keys() == {"automation"}, name
             for automation in example["automation"]:
