@@ -1,14 +1,19 @@
 """Compare what the destination received with what Run Once has recorded."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import batched, pairwise
 from typing import Any
 
 from ..destination import Destination
 from ..hass import DOMAIN, Hass
+from ..waiting import until
 from .automations import DELAY, KINDS, ORDERED, Event
+from .devices import Devices
 from .report import TWO_CRASHES, Report
+
+_PATIENCE = 30
 
 
 def _letters(hass: Hass) -> dict[str, str]:
@@ -26,8 +31,11 @@ def _letters(hass: Hass) -> dict[str, str]:
     return reasons
 
 
-def _twice(destination: Destination) -> Iterator[str]:
-    """Yield each once-step that had its effect more than once."""
+def twice(destination: Destination) -> Iterator[str]:
+    """Yield each once-step that had its effect more than once.
+
+    The command of a door and the power key of a television are such steps.
+    """
     for name in (name for it in KINDS if not it.is_setting for name in it.effects):
         counts = Counter(destination.ids(name))
         yield from (f"{name}/{id_}" for id_, count in counts.items() if count > 1)
@@ -59,6 +67,45 @@ def out_of_order(destination: Destination, events: Sequence[Event]) -> Iterator[
             yield f"{name}/{call.id}"
 
 
+def left_open(
+    devices: Devices, events: Sequence[Event], letters: Mapping[str, str]
+) -> list[str]:
+    """Return the locks and doors that did not reach their goal, and have no letter."""
+    return [
+        f"{it.kind.name}/{it.id}"
+        for it in events
+        if it.kind.can_disobey and it.id not in letters and not devices.has_obeyed(it)
+    ]
+
+
+def false_alarms(
+    devices: Devices, events: Sequence[Event], letters: Mapping[str, str]
+) -> list[str]:
+    """Return the locks and doors that reached their goal, and still have a letter.
+
+    A call that was cut off may be in doubt, since a person may have shut that door.
+    """
+    return [
+        f"{it.kind.name}/{it.id} ({letters[it.id]})"
+        for it in events
+        if it.kind.can_disobey and it.id in letters and devices.has_obeyed(it)
+        if letters[it.id] != TWO_CRASHES
+        and (it.kind.is_setting or letters[it.id] != "in_doubt")
+    ]
+
+
+def audit_devices(hass: Hass, devices: Devices, accepted: Sequence[Event]) -> Report:
+    """Check the letters of locks and doors, once late reports have had their time."""
+    with suppress(TimeoutError):
+        until(lambda: not false_alarms(devices, accepted, _letters(hass)), _PATIENCE)
+    letters = _letters(hass)
+    return Report(
+        mishaps=devices.mishaps(),
+        left_open=left_open(devices, accepted, letters),
+        false_alarms=false_alarms(devices, accepted, letters),
+    )
+
+
 def audit(
     hass: Hass,
     destination: Destination,
@@ -70,7 +117,7 @@ def audit(
     The `young` events were in their first half second at a kill.
     """
     report = Report(
-        twice=list(_twice(destination)),
+        twice=list(twice(destination)),
         early=list(_early_steps(destination)),
         out_of_order=list(out_of_order(destination, accepted)),
     )

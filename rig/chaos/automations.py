@@ -1,13 +1,14 @@
 """The kinds of automation in a chaos run, and their configuration."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from ..destination import Destination
 
-# What can be taken away, to show that the run then fails.
-type Safeguard = Literal["claim", "verification", "sync", "order", "state"]
+# What can be taken away, to show that the run then fails. Without "doubt", a call that
+# may have acted is repeated.
+type Safeguard = Literal["claim", "verification", "sync", "order", "state", "doubt"]
 type Without = Safeguard | None
 type Config = dict[str, Any]
 
@@ -15,7 +16,7 @@ DELAY = 1
 HTTP_TIMEOUT = 1
 # Longer than a late commit, with room for a busy machine.
 _VERIFY_TIMEOUT = 6
-_OBEY_TIMEOUT = 2
+OBEY_TIMEOUT = 2
 _DEADLINE = 3600
 _KEY = "{{ trigger.json.id }}"
 
@@ -50,7 +51,12 @@ class Kind:
     @property
     def is_setting(self) -> bool:
         """Whether its steps may be repeated, and are confirmed by a state."""
-        return self.action == "light.turn_on"
+        return self.action in ("light.turn_on", "lock.lock")
+
+    @property
+    def can_disobey(self) -> bool:
+        """Whether its device may take a command, and still not reach its goal."""
+        return self.action in ("lock.lock", "cover.close_cover")
 
     @property
     def settles_doubt(self) -> bool:
@@ -62,6 +68,11 @@ class Kind:
 
 
 SETTINGS = Kind("settings", steps=2, labelled=True, action="light.turn_on")
+LOCKS = Kind("locks", labelled=True, action="lock.lock")
+DOORS = Kind("doors", labelled=True, action="cover.close_cover")
+TELEVISIONS = Kind("televisions", labelled=True, action="media_player.turn_off")
+# Each of their events has devices of its own.
+DEVICES = (SETTINGS, LOCKS, DOORS, TELEVISIONS)
 ORDERED = Kind("ordered", labelled=True, in_order=True)
 LOADED = (
     Kind("plain"),
@@ -71,7 +82,7 @@ LOADED = (
     Kind("labelled", steps=3, labelled=True),
     Kind("looped", steps=2, labelled=True, looped=True),
     Kind("keyless", steps=2, labelled=True, keyless=True),
-    SETTINGS,
+    *DEVICES,
     ORDERED,
 )
 # For the event that a kill is aimed at, which no open breaker may keep away.
@@ -94,16 +105,19 @@ class Event(NamedTuple):
 
 
 def configuration(
-    destination: Destination, events: Iterable[Event], without: Without
+    destination: Destination, events: Sequence[Event], without: Without
 ) -> Config:
-    """Return configuration.yaml, with bulbs of its own for each event that sets any."""
+    """Return configuration.yaml, with the devices of these events."""
     url = destination.url("{{ name }}")
-    bulbs = {
-        "platform": "bulbs",
-        "url": destination.url(),
-        "names": SETTINGS.effects,
-        "ids": [event.id for event in events if event.kind is SETTINGS],
-        "assumed_state": without == "state",
+    devices = {
+        kind.action.partition(".")[0]: {
+            "platform": "hub",
+            "url": destination.url(),
+            "names": kind.effects,
+            "ids": [event.id for event in events if event.kind is kind],
+            "assumed_state": kind is TELEVISIONS or without == "state",
+        }
+        for kind in DEVICES
     }
     return {
         "rest_command": {
@@ -115,7 +129,7 @@ def configuration(
             "find": {"url": url + "/{{ id }}", "timeout": HTTP_TIMEOUT},
         },
         "webhook": {},
-        "light": [bulbs],
+        **devices,
         "input_text": {"latest": {}},
         "script": {"rounds": {"mode": "parallel", "max": 10_000, "sequence": _ROUNDS}},
         "automation": [_automation(kind, destination, without) for kind in KINDS],
@@ -128,8 +142,9 @@ def label_settings(kind: Kind, without: Without) -> Config:
         "entity_id": f"automation.{kind.name}",
         **({} if kind.keyless else {"key": _KEY}),
         "give_up_after": _DEADLINE,
-        "verify_timeout": _OBEY_TIMEOUT,
+        "verify_timeout": OBEY_TIMEOUT,
         "in_order": kind.in_order and without != "order",
+        **({"safe_to_repeat": True} if without == "doubt" else {}),
     }
 
 
@@ -145,8 +160,8 @@ _ROUNDS = [{"repeat": {"for_each": "{{ names }}", "sequence": _ROUND}}]
 
 def _call(kind: Kind, name: str, destination: Destination) -> Config:
     data: Config = {"name": name, "id": _KEY}
-    if kind.is_setting:
-        data = {"entity_id": f"light.{name}_{_KEY}"}
+    if kind in DEVICES:
+        data = {"entity_id": f"{kind.action.partition('.')[0]}.{name}_{_KEY}"}
     elif kind.action == "run_once.request":
         url = destination.url(name)
         data = {"url": url, "json": {"id": _KEY}, "timeout": HTTP_TIMEOUT}

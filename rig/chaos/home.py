@@ -11,10 +11,11 @@ import time
 from ..destination import Destination
 from ..hass import DOMAIN
 from ..waiting import until
-from .audit import audit
-from .automations import KINDS, Event
+from .audit import audit, audit_devices
+from .automations import DOORS, KINDS, Event
 from .boundaries import Aim, Boundary
 from .databases import Database
+from .devices import Devices
 from .instance import Instance
 from .report import Report
 from .senders import Senders, Sending
@@ -52,6 +53,7 @@ class Home:
         self._destination, self._senders = destination, senders
         self._luck = Random(seed)
         self._weather = Weather(destination, seed)
+        self._devices = Devices(destination, seed)
         self._aimed_ids = (f"a{number}" for number in count())
         self._replayed_at = datetime.now(UTC)
         self._report = Report()
@@ -129,7 +131,8 @@ class Home:
         self._report.lost_commands = weather.faults.count(LOST)
         self._report.damaged = [f for it in self._instances for f in it.damaged_files()]
         accepted = [it for it in senders.events if it in senders.accepted]
-        return self._report + audit(hass, self._destination, accepted, self._young)
+        report = self._report + audit_devices(hass, self._devices, accepted)
+        return report + audit(hass, self._destination, accepted, self._young)
 
     def _start(self) -> None:
         for hass in self._instances:
@@ -165,10 +168,12 @@ class Home:
     def _replay(self, hass: Instance) -> None:
         """Replay new letters without force, as a person would.
 
-        Not those of the kinds that should need no person, nor any out of turn.
+        Not those of the kinds that should need no person, nor any out of turn. Nor a
+        door's, since that is a person's order for a second command.
         """
         since, self._replayed_at = self._replayed_at, datetime.now(UTC)
-        scopes = (it.name for it in KINDS if not (it.settles_doubt or it.in_order))
+        kinds = (it for it in KINDS if it is not DOORS)
+        scopes = (it.name for it in kinds if not (it.settles_doubt or it.in_order))
         filters = ({"scope": it, "since": since.isoformat()} for it in scopes)
         hass.call_many(DOMAIN, "replay", filters)
 

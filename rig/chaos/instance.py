@@ -14,11 +14,11 @@ from .automations import KINDS, Without, label_settings
 # Each release's folder of the integration, since a clone may have no history:
 #   git archive --prefix=run_once/ COMMIT:custom_components/run_once | xz -9e
 BEFORE_THE_LABEL = "0.1.0"
-_BULBS = Path(__file__).with_name("bulbs")
+_HUB = Path(__file__).with_name("hub")
 
 
 class Instance(WarmHass):
-    """It has the bulbs, and a disk that can lose power."""
+    """It has the hub's devices, and a disk that can lose power."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Instance(WarmHass):
         if release:
             integration = unpack_release(release, folder / "release")
         super().__init__(folder, config, entry=entry, integration=integration)
-        shutil.copytree(_BULBS, folder / "custom_components" / _BULBS.name)
+        shutil.copytree(_HUB, folder / "custom_components" / _HUB.name)
         self._without = without
         self.has_label = release != BEFORE_THE_LABEL
         self._disk: Disk | None = None

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from ..destination import Destination
 from ..postgres import Postgres
-from .automations import LOADED, Event, Kind, Without, configuration
+from .automations import (
+    DOORS,
+    LOADED,
+    LOCKS,
+    TELEVISIONS,
+    Event,
+    Kind,
+    Without,
+    configuration,
+)
 from .boundaries import BOUNDARIES, Boundary
 from .databases import PostgreSQL, SQLite
 from .home import AT_RANDOM, IN_RECOVERY, TAKEN_OVER, Home
@@ -104,7 +113,9 @@ def _events(plan: Plan) -> tuple[list[Event], list[list[Event]]]:
         return [Event(luck.choice(kinds), id_) for id_ in islice(ids, size)]
 
     has_label = plan.setup.release != BEFORE_THE_LABEL
-    first = [kind for kind in LOADED if has_label or not kind.labelled]
+    # No release watches a lock or a door to its end, or knows a power key.
+    known = (kind for kind in LOADED if kind not in (LOCKS, DOORS, TELEVISIONS))
+    first = [kind for kind in known if has_label or not kind.labelled]
     return batch(first, 2 * plan.load), [batch(LOADED, plan.load) for _ in plan.kills]
 
 
@@ -118,7 +129,7 @@ def carry_out(
         senders = stack.enter_context(closing(Senders(plan.without)))
         server = stack.enter_context(Postgres(shim=True)) if shared else None
         entry = {"database_url": server.new_database()} if server else {}
-        events = (event for batch in (first, *batches) for event in batch)
+        events = [event for batch in (first, *batches) for event in batch]
         config = configuration(destination, events, plan.without)
         instances = []
         for name in ("first", "second") if shared else ("only",):

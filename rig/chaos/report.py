@@ -24,6 +24,8 @@ class Report:
     # By place, and by how the home was set up.
     kills: Counter[str] = field(default_factory=Counter)
     setups: Counter[str] = field(default_factory=Counter)
+    # By what a device did, other than obey at once.
+    mishaps: Counter[str] = field(default_factory=Counter)
     # By the kind of automation.
     operations: Counter[str] = field(default_factory=Counter)
     letters: Counter[str] = field(default_factory=Counter)
@@ -34,6 +36,8 @@ class Report:
     twice: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
+    left_open: list[str] = field(default_factory=list)
+    false_alarms: list[str] = field(default_factory=list)
     early: list[str] = field(default_factory=list)
     out_of_order: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
@@ -60,6 +64,8 @@ class Report:
             "once-steps that came twice": self.twice,
             "accepted, but neither done nor in a letter": self.lost,
             "done, but without their effect": self.absent,
+            "locks and doors left open with no letter": self.left_open,
+            "letters that stayed, though the device had obeyed": self.false_alarms,
             "steps that did not wait for a delay": self.early,
             "calls out of order": self.out_of_order,
             "files that Home Assistant found damaged": self.damaged,
@@ -72,7 +78,7 @@ class Report:
         return letters / max(operations, 1)
 
     def _limited_shares(self) -> dict[str, float]:
-        settling = [it for it in KINDS if it.settles_doubt]
+        settling = [it for it in KINDS if it.settles_doubt and not it.can_disobey]
         return {
             "one step and a verification": self._share(
                 *(it.name for it in settling if it.verified)
@@ -101,7 +107,9 @@ class Report:
             (self.operations.total(), "operations accepted"),
             (self.deliveries, "deliveries sent"),
             (self.faults, "calls that the destination spoilt"),
-            (self.lost_commands, "  commands that a bulb lost without a word"),
+            (self.lost_commands, "  commands that a bulb or lock lost without a word"),
+            (self.mishaps.total(), "commands that a device did not simply obey"),
+            *parts(self.mishaps),
             (self.letters.total(), "operations in a dead letter"),
             *parts(self.reasons),
             (self.letters.total(), "dead letters by kind"),

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-import json
 from random import Random
 
 from .. import behaviours as do
 from ..behaviours import Behaviour
 from ..destination import Call, Destination
-from .automations import HTTP_TIMEOUT, LOADED, SETTINGS, Kind
+from .automations import HTTP_TIMEOUT, LOADED, Kind
 
 _LATE_COMMIT = 3.5
 
@@ -29,7 +28,7 @@ _FAULTS = (
     do.slow(HTTP_TIMEOUT / 2),
 )
 _REFUSED = do.status(400)
-# The hub takes the command, and the bulb never hears of it.
+# The hub takes the command, and the device never hears of it.
 LOST = do.status(200)
 _LOOKUP_FAULT_RATE = 0.05
 _LOOKUP_FAULTS = (do.status(503), do.status(500), do.HANG, do.DROP)
@@ -59,7 +58,6 @@ class Weather:
             for name in kind.effects:
                 destination.behave(name, calls)
                 destination.behave_on_lookup(name, lookups)
-        destination.behave("lit", self._lit_bulbs)
 
     @contextmanager
     def chance_of_outage(self) -> Iterator[None]:
@@ -80,7 +78,3 @@ class Weather:
             return do.OK
         self.faults.append(do.status(503) if self._outage else luck.choice(faults))
         return self.faults[-1]
-
-    def _lit_bulbs(self, _: Call) -> Behaviour:
-        lit = {name: self._destination.ids(name) for name in SETTINGS.effects}
-        return Behaviour(commit=False, body=json.dumps(lit).encode())
