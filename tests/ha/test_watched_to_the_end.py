@@ -93,6 +93,24 @@ async def test_a_lock_that_shows_locking_before_its_call_fails_is_retried(home, 
     assert (lock.commands, await outcomes(home)) == (["lock", "lock"], ["done"])
 
 
+async def test_a_lock_that_tries_long_after_its_call_failed_is_still_retried(
+    home, house
+):
+    lock = house["lock.front"]
+    lock.show(is_locked=False)
+    lock.hang()
+    await labelled(home, LOCK, settings={"verify_timeout": 1})
+    await start(home)
+    await let_pass(home, 8, step=1)
+    lock.commands.clear()
+    lock.hang(hangs=False)
+    lock.show(is_locking=True)
+    await rest(home, lock)
+    await let_pass(home, 300, step=30)
+    assert (lock.commands, await outcomes(home)) == (["lock"], ["done"])
+    assert home.hass.states.get("lock.front").state == "locked"
+
+
 async def test_a_slow_lock_makes_no_noise(home, lock):
     await labelled(home, LOCK)
     await start(home)

@@ -129,6 +129,12 @@ class Aim:
         return OFF in goals or not only_on
 
 
+def goal_of_change(entity_id: str, state: str) -> str:
+    """Return the goal of a lock or valve that begins to shut, and may yet fail."""
+    domain = entity_id.partition(".")[0]
+    return OFF if (domain, state) in (("lock", "locking"), ("valve", "closing")) else ""
+
+
 def changed_things(
     entity_id: str,
     old: tuple[str, Mapping[str, Any]],

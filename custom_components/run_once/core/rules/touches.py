@@ -17,7 +17,7 @@ class Touch(NamedTuple):
     due_at: float
     # The operation, or the ordered scope. Empty for a person or a plain automation.
     actor: str = ""
-    # Empty if no other call can have the same goal, as for a change or a toggle.
+    # Empty if no other call can have the same goal, as for a toggle and most changes.
     goal: str = ""
     # Until then, a change of the thing comes from this command.
     settles_at: float = 0
@@ -53,15 +53,15 @@ class Touches:
             del self.newest[oldest]
             self._commands.pop(oldest.partition(" ")[0], None)
 
-    def note_change(self, thing: str, now: float) -> None:
+    def note_change(self, thing: str, now: float, goal: str = "") -> None:
         """Note a change of a thing, as the work of a recent command to its entity."""
         if (known := self.newest.get(thing)) is not None and now <= known.settles_at:
             return
         command = self._commands.get(thing.partition(" ")[0])
         if command is not None and now <= command.settles_at:
-            self.note(thing, Touch(command.due_at, command.actor))
+            self.note(thing, Touch(command.due_at, command.actor, goal))
         else:
-            self.note(thing, Touch(now))
+            self.note(thing, Touch(now, goal=goal))
 
     def begin(self, call: Hashable, thing: str, step: str, touch: Touch) -> None:
         """Note a call that counts as a touch unless the call fails with no effect."""

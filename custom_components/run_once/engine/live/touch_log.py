@@ -15,7 +15,7 @@ from homeassistant.core import (
     callback,
 )
 
-from ...core.catalog.aims import changed_things
+from ...core.catalog.aims import changed_things, goal_of_change
 from ...core.catalog.kinds import SET_DOMAINS, Kind, is_message, kind_of
 from ...core.catalog.lateness import SECONDS, Row
 from ...core.model.records import Policy
@@ -163,8 +163,9 @@ class TouchLog:
         if old.state != "unavailable":
             self._seen.add(old.entity_id)
         before, after = (old.state, old.attributes), (new.state, new.attributes)
+        goal = goal_of_change(new.entity_id, new.state)
         for thing in changed_things(new.entity_id, before, after):
-            self.touches.note_change(thing, self._now())
+            self.touches.note_change(thing, self._now(), goal)
             self.save(thing)
 
 
