@@ -57,7 +57,12 @@ class Devices:
         """Answer the hub's question for the states."""
         self._destination, self._seed = destination, seed
         self._habits: dict[tuple[Kind, str], tuple[Course, ...]] = {}
+        self._oiled_at = float("inf")
         destination.behave("states", self._report)
+
+    def oil_locks(self) -> None:
+        """Have each lock obey from now on, so that no run waits for its five tries."""
+        self._oiled_at = time.time()
 
     def has_obeyed(self, event: Event) -> bool:
         """Whether an event's lock or door has reached its goal, or is going to."""
@@ -81,6 +86,8 @@ class Devices:
             if (habit := self._habits.get((kind, id_))) is None:
                 luck = Random(f"{self._seed} {kind.name} {id_}")
                 habit = self._habits[kind, id_] = luck.choice(_HABITS[kind])
+            if kind is LOCKS and effect.time > self._oiled_at:
+                habit = (_LOCKS,)
             yield id_, effect.time, habit[min(counts[id_], len(habit) - 1)]
             counts[id_] += 1
 

@@ -108,6 +108,7 @@ class Home:
         hass, senders, weather = self._instances[0], self._senders, self._weather
         self._start()
         weather.calm = True
+        self._devices.oil_locks()
 
         def all_accepted() -> bool:
             senders.send(self._addressed(senders.unaccepted)).result()
