@@ -110,6 +110,27 @@ async def test_a_time_is_read_as_people_write_it(home, form):
         assert stored(home) == {"give_up_after": 5400}, typed
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"give_up_after": "0 minutes", "verify_timeout": "0 seconds", "retries": "0"},
+        {"give_up_after": "0 minutes", "key": KEY, "ttl": "0 hours"},
+        {"give_up_after": "0 minutes", "in_order": "true", "breaker": "true"},
+        {"retries": "0", "min_interval": "1 minutes"},
+        {"window": "24 hours", "ttl": "forever", "catch_up": "36500 days"},
+        {"give_up_after": "36500 days", "verify_timeout": "36500 days"},
+    ],
+)
+async def test_no_extreme_that_is_accepted_stops_new_events(
+    home, form, destination, typed
+):
+    assert causes(await form(**typed)) == {}
+    for id_ in "ab":
+        await home.deliver("job", id_)
+    await home.advance(minutes=1, seconds=1)
+    assert (destination.ids("job"), await home.letters()) == (["a", "b"], [])
+
+
 async def test_a_change_leaves_the_other_settings_and_a_check_saves_nothing(home, form):
     await home.call("run_once.protect", entity_id=JOB, key=[KEY, "a"], retries=2)
     await form(ttl="forever", retries="", fallback=FEED, cooldown="0 minutes")

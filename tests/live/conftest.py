@@ -13,6 +13,7 @@ LOG_TAIL = 20_000
 LONGEST = (
     *("shared", "chaos", "panel", "imports", "editor", "install", "webhook_relay"),
     *("recovery", "real_actions", "card", "version_1", "triggers", "jobs", "waits"),
+    *("readme", "settings_pages"),
 )
 
 # Each open instance, with how much it had logged before the present test.

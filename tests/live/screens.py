@@ -6,7 +6,7 @@ import sqlite3
 import pytest
 
 from rig.behaviours import OK, status
-from rig.browser import chromium
+from rig.browser import chromium, visit
 
 from .asking import deliver
 
@@ -43,6 +43,14 @@ _MISFITS = """root => {
 def browser_fixture():
     with chromium() as started:
         yield started
+
+
+@pytest.fixture(scope="module", name="page")
+def page_fixture(hass, browser):
+    """Serve a whole file, since Home Assistant's frontend takes seconds to load."""
+    with visit(browser, hass, "/run-once") as opened:
+        opened.locator("run-once-panel").wait_for()
+        yield opened
 
 
 @pytest.fixture(name="fail")

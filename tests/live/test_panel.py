@@ -21,6 +21,7 @@ from .screens import (  # noqa: F401
     fail_fixture,
     link,
     misfits,
+    page_fixture,
 )
 
 GUARDS = "html trace doubt again mixed bystander keys pages renamed phone ring"
@@ -55,14 +56,6 @@ def hass(make_shared_hass, destination):
     ]
     config = {"rest_command": rest_commands(destination, 20), "automation": automations}
     return make_shared_hass(config)
-
-
-@pytest.fixture(scope="module")
-def page(hass, browser):
-    """Serve the whole file, since Home Assistant's frontend takes seconds to load."""
-    with visit(browser, hass, "/run-once") as opened:
-        opened.locator("run-once-panel").wait_for()
-        yield opened
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import re
 from playwright.sync_api import expect
 import pytest
 
-from rig.browser import navigate, visit
+from rig.browser import navigate
 from rig.waiting import until
 from tests.configs import KEY, on_event, plain, rest_commands
 
 from .asking import deliver
-from .screens import answer, browser_fixture, button, link, misfits  # noqa: F401
+from .screens import answer, browser_fixture, button, link, misfits, page_fixture  # noqa: F401
 
 LAMPS = [f"lamp{number}" for number in range(8)]
 ON_STATE = [{"trigger": "state", "entity_id": "sensor.door"}]
@@ -31,7 +31,17 @@ CONNECTION = "document.querySelector('home-assistant').hass.connection"
 
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
-    names = ("mail", "keyed", "wrong", "half", "stale", "paused", "gone", *LAMPS)
+    names = (
+        "mail",
+        "keyed",
+        "wrong",
+        "half",
+        "stale",
+        "paused",
+        "gone",
+        "other",
+        *LAMPS,
+    )
     automations = [
         *map(plain, names),
         plain("door", triggers=ON_STATE),
@@ -42,13 +52,6 @@ def hass(make_shared_hass, destination):
     commands = rest_commands(destination, 20)
     config = {"rest_command": commands, "automation": automations, "script": script}
     return make_shared_hass(config)
-
-
-@pytest.fixture(scope="module")
-def page(hass, browser):
-    with visit(browser, hass, "/run-once") as opened:
-        opened.locator("run-once-panel").wait_for()
-        yield opened
 
 
 @pytest.fixture
@@ -228,7 +231,7 @@ def test_six_switches_on_a_slow_link_all_change_and_select_all_takes_the_rest(
     hass, page, go
 ):
     def protected():
-        return [name for name in (*LAMPS, "gone") if protection(hass, name)[0]]
+        return [name for name in (*LAMPS, "other") if protection(hass, name)[0]]
 
     panel = go("automations?q=lamp")
     everything = panel.get_by_role("switch", name="Select all")

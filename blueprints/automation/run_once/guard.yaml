@@ -76,7 +76,7 @@ blueprint:
       input:
         ttl:
           name: Remember for
-          description: If empty, 24 hours or what suits the trigger.
+          description: If empty, 24 hours or what suits the trigger. With a period, the period decides.
           default:
           selector:
             duration:
