@@ -301,6 +301,13 @@ resolve:
     <<: *selection
     resume: *flag
 
+cancel:
+  target:
+    entity:
+      domain: [automation, script]
+  fields:
+    id: *id
+
 breaker_status:
   fields:
     breaker: *breaker

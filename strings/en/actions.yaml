@@ -310,11 +310,18 @@ services:
       <<: *selection
       resume:
         name: Go on with the rest
-        description: Only the step in doubt did happen. The steps after it, which never ran, then run now.
+        description: Only the step that failed, or is in doubt, did happen. The steps after it, which never ran, then run now.
   discard:
     name: Discard dead letters
     description: Closes dead letters whose work is not wanted.
     fields: *selection
+  cancel:
+    name: Cancel waiting work
+    description: Ends the delays, waits, retries and queues of protected automations or scripts. Their remaining steps are not taken, so a device may stay on. The response names such devices.
+    fields:
+      id:
+        name: ID
+        description: Cancels only this run, in place of all the work of a target. The history and the dead letters give the ID.
   breaker_status:
     name: Breaker status
     description: Tells the state of one breaker, or of all.

@@ -19,6 +19,12 @@ exceptions:
     message: "The field {field} is not valid: {problem}."
   key_file:
     message: "The field file cannot be used: {detail}."
+  cancel_nothing_named:
+    message: Nothing was cancelled. Choose an automation or script as the target, or give the field id.
+  cancel_unknown:
+    message: "Nothing was cancelled, because no run or dead letter has the id {id}. An automation or script goes in the target."
+  cancel_wrong_target:
+    message: "Nothing was cancelled, because {entity_id} is not an automation or script. Check the target."
   key_in_progress:
     message: The operation named by the field key is running or waiting. Forget it once it has ended.
   key_no_value:

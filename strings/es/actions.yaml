@@ -310,11 +310,18 @@ services:
       <<: *selection
       resume:
         name: Continuar con el resto
-        description: Solo ocurrió el paso en duda. Los pasos siguientes, que no llegaron a ejecutarse, se ejecutan ahora.
+        description: Solo ocurrió el paso fallido o en duda. Los pasos siguientes, que no llegaron a ejecutarse, se ejecutan ahora.
   discard:
     name: Descartar cartas muertas
     description: Cierra las cartas muertas cuyo trabajo ya no se quiere.
     fields: *selection
+  cancel:
+    name: Cancelar trabajo en espera
+    description: Termina las esperas, los reintentos y las colas de automatizaciones o scripts protegidos. Sus pasos restantes no se ejecutan, así que un dispositivo puede quedar encendido. La respuesta nombra esos dispositivos.
+    fields:
+      id:
+        name: ID
+        description: Cancela solo esta ejecución, en lugar de todo el trabajo de un objetivo. El historial y las cartas muertas dan el ID.
   breaker_status:
     name: Estado del disyuntor
     description: Indica el estado de un disyuntor, o de todos.

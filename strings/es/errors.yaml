@@ -19,6 +19,12 @@ exceptions:
     message: "El campo {field} no es válido: {problem}."
   key_file:
     message: "No se puede usar el campo file: {detail}."
+  cancel_nothing_named:
+    message: No se canceló nada. Elige una automatización o un script como objetivo, o indica el campo id.
+  cancel_unknown:
+    message: "No se canceló nada, porque ninguna ejecución ni carta muerta tiene el id {id}. Una automatización o un script va en el objetivo."
+  cancel_wrong_target:
+    message: "No se canceló nada, porque {entity_id} no es una automatización ni un script. Revisa el objetivo."
   key_in_progress:
     message: La operación que indica el campo key está en curso o en espera. Olvídala cuando haya terminado.
   key_no_value:

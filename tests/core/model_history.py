@@ -87,6 +87,14 @@ class History:
         for letter in self.any_of([] if home.down else home.open_letters()):
             (home.discard if self.luck.random() < 0.2 else home.replay)(letter)
 
+    def call_work_off(self):
+        home = self.home
+        self.deliver_a_new_key()
+        for _ in range(self.luck.randrange(12)):
+            self.move_on()
+        for operation in self.any_of([] if home.down else home.open_work()):
+            home.call_off(operation, self.luck.choice([None, "Switched off"]))
+
     def tend(self):
         paused = self.luck.random() < 0.1
         self.world.note(f"paused: {paused}")
@@ -210,7 +218,7 @@ class History:
             self.set_breaker(paused=False)
         raise AssertionError("Work goes on for ever")
 
-    def unfold(self):
+    def unfold(self, *more):
         events = [
             *(self.deliver_a_new_key, self.deliver_again, self.see_to_a_letter),
             *(self.pass_time, self.step_the_clock_back, self.change_the_weather),
@@ -220,6 +228,7 @@ class History:
         ]
         # With only some kinds of event, each of them goes deeper.
         events = [self.carry_on, *self.luck.sample(events, self.luck.randint(3, 16))]
+        events += more
         try:
             for event in [*self.luck.choices(events, k=20), self.all_work_ends]:
                 event()

@@ -230,8 +230,9 @@ class Home:
     def _start(self, order, answer, queue, request=None, resume=None):
         if answer.outcome is not Outcome.CLAIMED:
             return
+        name = answer.journal.idempotency_key
+        assert name not in self.world.called_off, f"{name} runs though called off"
         if not (resume and resume.only_checks):
-            name = answer.journal.idempotency_key
             self.world.begin(name, order, answer.attempt, finishing=answer.resumed)
         if order.automation.policy.lease is None:
             run = Run(self, order, answer, request, resume)
@@ -385,6 +386,26 @@ class Home:
             self.runs = [run for run in self.runs if not run.silenced]
             had_key = letter.operation_id is not None
             self.world.replay(name, had_key=had_key, keeps_turn=is_open)
+
+    def call_off(self, operation, switched_off=None):
+        """Cancel open work, or switch its automation off, as `Cancelling` does."""
+        name, run = operation.journal.idempotency_key, self.run_of(operation.id)
+        ended = self.decide(events.Cancel(operation.id, switched_off))
+        self.world.note(f"{name} is called off ({switched_off}): {ended}")
+        assert ended != bool(operation.work.finishing or operation.owner == NOBODY)
+        if not ended:
+            return
+        self.world.seen["a switch-off" if switched_off else "a cancellation"] += 1
+        self.world.called_off.add(name)
+        self.watcher.watch(operation.id, name, ())
+        # Work with a given key must not be lost by a switch-off.
+        if not (switched_off and operation.work.policy.has_given_key):
+            self.world.unwanted.add(name)
+        if not switched_off:
+            if run is not None:
+                self.runs.remove(run)
+            if self.transact(lambda tx: tx.operation(operation.id)) is None:
+                self.world.stories[name].begin_anew()
 
     def discard(self, letter):
         name, _ = self._operation_of(letter)

@@ -127,6 +127,8 @@ class World:
     orders: dict = field(default_factory=dict)
     owed: set = field(default_factory=set)
     unwanted: set = field(default_factory=set)
+    # Those that a person has called off, until a replay or a delivery wants them.
+    called_off: set = field(default_factory=set)
     # When each key was last recorded as done.
     done: dict = field(default_factory=dict)
     # For each scope in order: the latest turn that has called, and the latest start.
@@ -158,6 +160,7 @@ class World:
     def replay(self, operation, *, had_key, keeps_turn):
         """Note a replay, which is a new order."""
         first = self.orders[operation]
+        self.called_off.discard(operation)
         order = self.arrive(first.automation, first.key)
         order.replayed = True
         if keeps_turn:
@@ -172,6 +175,7 @@ class World:
         """Note that an operation answers for an order, and so must not be lost."""
         self.orders[operation] = order
         self.owed.add(operation)
+        self.called_off.discard(operation)
         self.stories[operation].crashes = 0
 
     def is_settled(self, operation):

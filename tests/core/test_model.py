@@ -20,7 +20,7 @@ from custom_components.run_once.core.live import route, step_commands, step_star
 from custom_components.run_once.core.model.journal import Journal
 from custom_components.run_once.core.model.ledger import Instance
 from custom_components.run_once.core.model.records import Policy
-from custom_components.run_once.core.rules import recovery
+from custom_components.run_once.core.rules import recovery, resuming
 from custom_components.run_once.store import Transaction
 from custom_components.run_once.store.databases import SQLite
 from custom_components.run_once.store.migrations import migrate
@@ -60,6 +60,22 @@ def test_the_promises_hold_through_any_history(unfold):
         *("a resume in if", "a resume in repeat", "a resume in parallel"),
         *("a command sent again", "two crashes in a row"),
     }
+
+
+def _unfold_with_call_offs(new_history):
+    histories = (new_history(f"{SEED}.off.{n}") for n in range(ROUNDS // 2))
+    return sum((it.unfold(*[it.call_work_off] * 4) for it in histories), Counter())
+
+
+def test_work_that_is_called_off_stays_off_and_breaks_no_promise(new_history):
+    seen = _unfold_with_call_offs(new_history)
+    assert {"a cancellation", "a switch-off"} <= seen.keys()
+
+
+def test_the_model_finds_a_cancellation_that_ends_nothing(new_history, monkeypatch):
+    monkeypatch.setattr(resuming, "end_cancelled", lambda *_: None)
+    with pytest.raises(AssertionError, match="though called off"):
+        _unfold_with_call_offs(new_history)
 
 
 def _steering(change):

@@ -5,9 +5,11 @@ from homeassistant.core import HomeAssistant, callback
 from . import (
     alerts,
     breakers,
+    cancel,
     claim,
     debounce,
     diagnose,
+    held_keys,
     history,
     imports,
     keys,
@@ -27,6 +29,7 @@ ACTIONS = (
     *request.ACTIONS,
     *keys.ACTIONS,
     *letters.ACTIONS,
+    *cancel.ACTIONS,
     *history.ACTIONS,
     *breakers.ACTIONS,
     *debounce.ACTIONS,
@@ -42,3 +45,4 @@ def async_setup_actions(hass: HomeAssistant) -> None:
     for action in ACTIONS:
         register(hass, action)
     alerts.async_setup_alerts(hass)
+    held_keys.async_follow_ttls(hass)

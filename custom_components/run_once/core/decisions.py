@@ -14,6 +14,7 @@ from .rules import (
     command_changes,
     ending,
     fallbacks,
+    keys,
     letters,
     moving,
     recovery,
@@ -32,6 +33,7 @@ _RULES: dict[type[Event[Any]], Callable[[Ledger, Any], Any]] = {
     messages.NotStarted: resuming.note_not_started,
     events.NoRoom: resuming.wait_for_room,
     events.Unwanted: resuming.drop_the_rest,
+    events.Cancel: resuming.cancel,
     events.Overdue: resuming.expire,
     events.Adopt: recovery.adopt,
     events.Orphaned: recovery.wait_or_give_up,
@@ -43,8 +45,9 @@ _RULES: dict[type[Event[Any]], Callable[[Ledger, Any], Any]] = {
     events.Replay: letters.replay,
     events.CloseLetter: letters.close,
     events.TakeFallback: fallbacks.take_fallback,
-    events.Forget: letters.forget,
-    events.Purge: letters.purge,
+    events.Forget: keys.forget,
+    events.ChangeTtl: keys.change_ttl,
+    events.Purge: keys.purge,
 }
 
 

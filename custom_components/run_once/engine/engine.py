@@ -20,6 +20,7 @@ from ..runs.config.label import Settings
 from ..runs.gate.run import Step
 from ..store import Changes, Store
 from .admin.breakers import Breakers
+from .admin.cancelling import Cancelling
 from .admin.keys import Keys
 from .admin.letters import Letters
 from .admin.monitor import Monitor
@@ -92,8 +93,9 @@ class Engine:
             self.room,
             self.backlog,
         )
+        self.cancelling = Cancelling(self.following, self.scheduler)
         self._stored_commands = StoredCommands(hass, self.attempts)
-        self.letters = Letters(hass, self.access, self.attempts.touch_log)
+        self.letters = Letters(self.attempts)
         self._outdone = OutdoneLetters(self.attempts, self.monitor)
         self.breakers = Breakers(self.access, self.monitor)
         self._unused_breakers = UnusedBreakers(hass, self.access, self.monitor)

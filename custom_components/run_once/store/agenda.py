@@ -7,7 +7,7 @@ from sqlalchemy import Executable, bindparam, func, select
 
 from ..core.model.messages import Fence
 from ..core.model.phases import Queued
-from ..core.model.records import NOBODY, Letter, Operation, State
+from ..core.model.records import FOREVER, NOBODY, Letter, Operation, State
 from ..core.rules.queues import next_turns, width
 from .migrations import check_version
 from .schema import QUEUED, SIGNED_OFF, instances, letters, operations, upsert
@@ -36,7 +36,9 @@ _HAS_DEADLINE = _c.give_up_at.is_not(None) & (_c.owner == bindparam("owner"))
 _OVERDUE = (
     select(_c.id).where(_HAS_DEADLINE, _c.give_up_at <= bindparam("now")).limit(CHUNK)
 )
-_NEXT_DEADLINE = select(func.min(_c.give_up_at)).where(_HAS_DEADLINE)
+_NEXT_DEADLINE = select(func.min(_c.give_up_at)).where(
+    _HAS_DEADLINE, _c.give_up_at < FOREVER
+)
 _NEXT_QUEUE = (
     select(_c.queue)
     .where(QUEUED, _c.owner == bindparam("owner"), _c.queue > bindparam("after"))

@@ -43,6 +43,9 @@ def _due_at(phase: Phase) -> float | None:
 
 def _give_up_at(operation: Operation) -> float | None:
     phase = operation.phase
+    if operation.is_asleep:
+        # A run in a wait has no deadline. This lets an index count such runs.
+        return FOREVER
     if not isinstance(phase, Queued) or phase.patient:
         return None
     return at if (at := next_review(operation)) < FOREVER else None

@@ -12,6 +12,7 @@ from ..core.model.records import Letter, Reason, State
 from ..core.rules.breaker import Breaker
 from ..core.rules.queues import breaker_queue
 from .history import count_duplicates
+from .open_work import waiting_count
 from .schema import breakers, counters, history, letters, operations, refusals, upsert
 from .search import Search
 from .transaction import Transaction
@@ -22,8 +23,6 @@ MAX_REFUSALS = 500
 _READ_TOGETHER = 20
 
 _OPEN_LETTER = letters.c.closed_at.is_(None)
-# The test of the owner lets the index of open work answer.
-_WAITING = (operations.c.owner > "") & (operations.c.state == State.WAITING.value)
 _DUPLICATES = counters.c.name == "duplicates"
 
 
@@ -93,7 +92,7 @@ def overview(tx: Transaction) -> Overview:
     rows = tx.connection.execute(by_scope.group_by(letters.c.scope))
     return Overview(
         letters_by_scope={row[0]: row[1] for row in rows},
-        waiting=_count(tx, select(func.count()).where(_WAITING)),
+        waiting=waiting_count(tx),
         duplicates=duplicates_stopped(tx),
         breakers=all_breakers(tx),
     )

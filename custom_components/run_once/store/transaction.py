@@ -65,6 +65,8 @@ class Changes:
     done: list[Operation] = field(default_factory=list)
     # Work that waits, or has a place in a queue, has changed.
     agenda: bool = False
+    # A live run has begun or ended a wait.
+    sleeps: bool = False
     # The earliest end of a lease that was written.
     lease_ends: float | None = None
     # A large value may have no use any more.
@@ -101,6 +103,7 @@ class Transaction:
         self._latest: dict[str, Latest | None] = {}
         self._queues: dict[str, Queue] = {}
         self._were_on_agenda: set[str] = set()
+        self._were_asleep: set[str] = set()
         self._watched: set[str] = set()
         self._changed_operations: dict[str, Operation | None] = {}
         self._changed_breakers: dict[str, Breaker] = {}
@@ -154,6 +157,8 @@ class Transaction:
             self._operations[row.id] = operation = decode(self, operations, row)
             if _concerns_agenda(operation):
                 self._were_on_agenda.add(row.id)
+            if operation.is_asleep:
+                self._were_asleep.add(row.id)
 
     def forget(self) -> None:
         """Drop flushed records from the cache, to save memory in a long job."""
@@ -329,7 +334,9 @@ class Transaction:
         changes = self.changes
         if not self._were_on_agenda.isdisjoint(self._changed_operations):
             changes.agenda = True
+        changes.sleeps |= not self._were_asleep.isdisjoint(self._changed_operations)
         for operation in filter(None, self._changed_operations.values()):
+            changes.sleeps |= operation.is_asleep
             changes.agenda |= _concerns_agenda(operation)
             if isinstance(operation.phase, Leased):
                 ends = operation.phase.until

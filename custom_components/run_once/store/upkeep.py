@@ -2,7 +2,7 @@
 
 from secrets import randbits
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from ..core.rules import cooldowns
 from .errors import StoreError, StoreProblem
@@ -23,12 +23,25 @@ def expired_keys(
 ) -> tuple[list[str], str | None]:
     """Return the expired keys in a chunk of the table, and the chunk's last id."""
     c = operations.c
+    expired = (c.expires_at <= tx.now - grace) & c.owner.is_(None)
+    return _keys_in_chunk(tx, after, expired, scope)
+
+
+def held_keys(tx: Transaction, after: str, scope: str) -> tuple[list[str], str | None]:
+    """Return a scope's live keys in a chunk of the table, and the chunk's last id."""
+    c = operations.c
+    live = (c.expires_at > tx.now) | c.owner.is_not(None)
+    return _keys_in_chunk(tx, after, live, scope)
+
+
+def _keys_in_chunk(
+    tx: Transaction, after: str, where: ColumnElement[bool], scope: str | None
+) -> tuple[list[str], str | None]:
+    c = operations.c
     last: str | None = tx.connection.scalar(
         select(c.id).where(c.id > after).order_by(c.id).offset(_SCAN_CHUNK).limit(1)
     )
-    query = select(c.id).where(
-        c.id > after, c.expires_at <= tx.now - grace, c.owner.is_(None)
-    )
+    query = select(c.id).where(c.id > after, where)
     if last is not None:
         query = query.where(c.id <= last)
     if scope is not None:

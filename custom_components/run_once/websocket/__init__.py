@@ -3,7 +3,7 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import alerts, automations, breakers, history, letters, settings, status
+from . import alerts, automations, breakers, history, letters, settings, status, waiting
 from .commands import admin_handler
 
 ADMIN_COMMANDS = (
@@ -13,6 +13,7 @@ ADMIN_COMMANDS = (
     *history.COMMANDS,
     *letters.COMMANDS,
     *settings.COMMANDS,
+    *waiting.COMMANDS,
 )
 
 

@@ -28,6 +28,8 @@ def row(letter: Letter) -> Message:
         "key": plain_key(letter.key),
         "created_at": iso(letter.created_at),
         "retrying": letter.retrying,
+        "urgent": letter.is_urgent,
+        "answered": letter.is_answered and letter.retrying,
     }
 
 

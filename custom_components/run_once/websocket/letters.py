@@ -73,6 +73,11 @@ async def _select(engine: Engine, msg: Message) -> Message:
     return {"ids": await engine.letters.select(await _filter(engine, msg))}
 
 
+async def _rest(engine: Engine, msg: Message) -> Message:
+    """Answer which steps would be left out if these letters were marked done."""
+    return await engine.letters.rest(_ids(msg))
+
+
 def _ids(msg: Message) -> list[str]:
     return list(dict.fromkeys(msg["ids"]))
 
@@ -116,7 +121,9 @@ async def _progress(engine: Engine, msg: Message) -> Message:
             if (letter := tx.letter(letter_id)) is None:
                 closed["removed"] += 1
             elif letter.resolution is not None:
-                closed[letter.resolution.value] += 1
+                operation = tx.operation(letter.operation_id or "")
+                goes_on = operation is not None and operation.is_asleep
+                closed["goes_on" if goes_on else letter.resolution.value] += 1
             elif letter.retrying:
                 pending.append(letter_id)
                 if letter.updated_at >= msg["since"]:
@@ -149,6 +156,7 @@ COMMANDS = (
         _resolve,
         {**_IDS, probatio.Optional("resume", default=False): bool},
     ),
+    WebsocketCommand("letters/rest", _rest, _IDS),
     WebsocketCommand("letters/discard", _discard, _IDS),
     WebsocketCommand(
         "letters/progress",

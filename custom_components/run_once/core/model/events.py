@@ -61,6 +61,15 @@ class Unwanted(Fenced[None]):
 
 
 @dataclass(frozen=True, slots=True)
+class Cancel(Event[bool]):
+    """A person calls off an operation. The answer is false if its work goes on."""
+
+    operation_id: str
+    # Set if the person has only switched off the automation or its label: which.
+    switched_off: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Misjudged(Fenced[None]):
     """The rules raised an error when an attempt ended."""
 
@@ -155,6 +164,8 @@ class Replay(Event[Hindrance | None]):
     is_touched: bool = False
     # An entity that it shares with other letters of this replay, which take turns.
     shares: str | None = None
+    # The letter's run is live in this process, and can be stopped in its wait.
+    can_stop_run: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +174,7 @@ class CloseLetter(Event[Hindrance | None]):
 
     letter_id: str
     how: Resolution
-    # Only the step in doubt has happened, and the rest is to go on.
+    # Only the failed step has happened, and the rest is to go on.
     resume: bool = False
 
 
@@ -180,6 +191,16 @@ class Forget(Event[bool | Hindrance]):
     """A person frees a key. The answer says whether the key was live."""
 
     operation_id: str
+    # The scope whose cooldown ends too, if this operation has started the cooldown.
+    scope: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeTtl(Event[None]):
+    """A person has changed the `ttl` of the automation or script that holds keys."""
+
+    operation_ids: list[str]
+    ttl: float
 
 
 @dataclass(frozen=True, slots=True)

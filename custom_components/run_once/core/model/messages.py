@@ -195,6 +195,7 @@ class How(StrEnum):
     REPLACED = "replaced"
     SWITCHED_OFF = "switched_off"
     TIMED_OUT = "timed_out"
+    CANCELLED = "cancelled"
 
 
 @dataclass(slots=True, kw_only=True)

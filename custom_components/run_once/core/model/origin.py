@@ -14,3 +14,8 @@ class Origin:
     user_id: str | None = None
     # The claim's step, such as "2/then/0". Empty for a label, which needs no step.
     path: str = ""
+
+    @property
+    def runner(self) -> tuple[str, str]:
+        """Names the automation or script, through a rename if that has an id."""
+        return self.domain, self.item_id or self.entity_id

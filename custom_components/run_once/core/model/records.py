@@ -202,6 +202,8 @@ class Work:
     forced: bool = False
     # Its fallback has been started.
     fell_back: bool = False
+    # Why nothing is retried or resumed any more, though a live run may still go on.
+    switched_off: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -240,6 +242,12 @@ class Operation:
         if isinstance(self.phase, Done):
             return self.phase.entry_id
         return self.journal.idempotency_key if self.journal else None
+
+    @property
+    def is_asleep(self) -> bool:
+        """Whether a live run has the operation, and is in a delay or another wait."""
+        journal = self.journal if isinstance(self.phase, Running) else None
+        return journal is not None and journal.asleep is not None
 
     @property
     def owner(self) -> str | None:
@@ -292,6 +300,8 @@ class Letter:
     is_urgent: bool = False
     # The idempotency key of the operation whose fallback has been started.
     fell_back_for: str | None = None
+    # A person has had its work go on, and that has not failed yet.
+    is_answered: bool = False
     # Its key was done later, by a record that has since expired.
     done_since: bool = False
     # How many deliveries it counts, if it stands for those that have no letter.

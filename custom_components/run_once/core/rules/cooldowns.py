@@ -50,12 +50,15 @@ def start_cooldown(ledger: Ledger, operation: Operation) -> None:
         ledger.save_latest(Latest(name, operation.id, journal.idempotency_key, at))
 
 
-def end_cooldown(ledger: Ledger, operation: Operation) -> bool:
-    """End the cooldown that an operation has started. Return whether there was any."""
-    if operation.work is not None and not operation.work.policy.cooldown:
-        return False
-    holder = ledger.latest(PREFIX + operation.scope)
-    if holder is None or holder.operation_id != operation.id:
-        return False
-    ledger.save_latest(Latest(holder.name, "", "", holder.at))
-    return True
+def end_cooldown(ledger: Ledger, scope: str, operation_id: str) -> None:
+    """End a scope's cooldown, if this operation has started the cooldown."""
+    holder = ledger.latest(PREFIX + scope)
+    if holder is not None and holder.operation_id == operation_id:
+        ledger.save_latest(Latest(holder.name, "", "", holder.at))
+
+
+def end_needless_cooldown(ledger: Ledger, operation: Operation) -> None:
+    """End the cooldown of an operation that ends without having acted."""
+    work, journal = operation.work, operation.journal
+    if work and journal and work.policy.cooldown and not journal.may_have_acted:
+        end_cooldown(ledger, operation.scope, operation.id)

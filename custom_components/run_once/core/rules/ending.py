@@ -19,7 +19,8 @@ from ..model.records import (
     Verification,
     Work,
 )
-from .cooldowns import end_cooldown
+from .cancelling import end_cancelled, end_switched_off, stop_commands
+from .cooldowns import end_needless_cooldown
 from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
 from .obeying import unavailable
 from .opening import open_late
@@ -82,8 +83,12 @@ def note_progress(ledger: Ledger, progress: Progress) -> bool:
     if lost:
         work.error = lost[0].error
         write_letter(ledger, operation, Reason.FAILED)
-    elif stored.lost_commands() and not journal.failures():
+    elif not journal.failures() and (
+        stored.lost_commands() or (journal.asleep and journal.may_have_acted)
+    ):
+        # What the letter was about has been done, however long the run still waits.
         _close_own_letter(ledger, operation)
+        work.replay = False
     ledger.save_operation(operation)
     return True
 
@@ -116,7 +121,9 @@ def end(ledger: Ledger, ending: Ending) -> bool:
         journal.restart(replace(ending.failure, doubt=doubt))
     not_before = ending.called_at + work.policy.min_interval
     note_queue_moved(ledger, operation, not_before, ending.age)
-    if ending.how is How.RELEASED:
+    if ending.how is How.CANCELLED:
+        end_cancelled(ledger, operation)
+    elif ending.how is How.RELEASED:
         _release(ledger, operation, "released")
     elif ending.how is How.COMPLETED and ending.journal is None:
         count_success(ledger, operation)
@@ -190,6 +197,8 @@ def plan_next(
     if journal.broke_off and judge(journal, work.policy) is Verdict.FINISHED:
         journal.broke_off, work.error = False, _BROKE_OFF.error
         journal.restart(_BROKE_OFF)
+    if work.switched_off:
+        stop_commands(operation)
     verdict = judge(journal, work.policy)
     work.result = work.result if result is None else result
     if lost := [
@@ -200,6 +209,8 @@ def plan_next(
         _finish_or_release(ledger, operation, how)
     elif not work.finishing and is_replaced(ledger, work.policy, journal):
         end_replaced(ledger, operation)
+    elif work.switched_off:
+        end_switched_off(ledger, operation)
     elif verdict is Verdict.CONFIRM:
         if lost:
             _count_lost_commands(ledger, operation)
@@ -226,8 +237,8 @@ def _finish_or_release(ledger: Ledger, operation: Operation, how: How) -> None:
     if End.REPLACED in results and End.OBEYED not in results:
         outcome = End.REPLACED.value
     recorded = journal.checkpoints or work.policy.clean_up in journal.sleeps
-    if how is not How.COMPLETED and not journal.may_have_acted:
-        end_cooldown(ledger, operation)
+    if how is not How.COMPLETED:
+        end_needless_cooldown(ledger, operation)
     if how is How.COMPLETED or journal.called or recorded:
         finish(ledger, operation, work.result, outcome)
     elif how is How.REPLACED:

@@ -134,7 +134,8 @@ def final_failures(journal: Journal, policy: Policy) -> list[Failure]:
 
 def take_found(journal: Journal, *, replay: bool = False) -> bool:
     """Note that the verification found the effect. Return whether none is left."""
-    nothing_left = _has_nothing_after_doubt(journal)
+    doubtful = [entry for _, entry in journal.entries() if entry.doubt]
+    nothing_left = has_nothing_after(journal, doubtful)
     journal.check = Check.MADE
     # A silent instance may or may not have taken the steps that are left.
     silent = journal.failure is not None and journal.failure.doubt is Doubt.ABANDONED
@@ -147,18 +148,17 @@ def take_found(journal: Journal, *, replay: bool = False) -> bool:
     return nothing_left
 
 
-def _has_nothing_after_doubt(journal: Journal) -> bool:
-    """Whether a run has no effects left, apart from the effects in doubt."""
+def has_nothing_after(journal: Journal, steps: list[Entry]) -> bool:
+    """Whether a run has no effects left, apart from those of some failed steps."""
     entries = [entry for _, entry in journal.entries()]
-    doubtful = [entry for entry in entries if entry.doubt]
     current = [entry for entry in entries if not (entry.passed or entry.branches)]
-    if any(entry.is_last for entry in doubtful):
-        return all(entry.is_last for entry in current if entry.doubt)
+    if any(entry.is_last for entry in steps):
+        return all(entry.is_last for entry in current if entry in steps)
     # The run may have gone past a failure that was only logged, and been cut off.
     reached = (Status.DONE, Status.BLOCKED)
     return all(
         entry.is_last
-        and (entry.status in reached or (entry.kind is Kind.READ and not doubtful))
+        and (entry.status in reached or (entry.kind is Kind.READ and not steps))
         for entry in current
     )
 

@@ -1,8 +1,9 @@
-"""What a person can do with a dead letter, or with a key."""
+"""What a person can do with a dead letter."""
 
 from dataclasses import replace
 
-from ..model.events import CloseLetter, Forget, Hindrance, Purge, Replay
+from ..model.entries import Entry
+from ..model.events import CloseLetter, Hindrance, Replay
 from ..model.failures import Cause, Doubt, Failure
 from ..model.journal import Check, Journal
 from ..model.keys import digest
@@ -12,7 +13,7 @@ from ..model.records import Letter, Operation, Resolution, State, Verification, 
 from .breaker import BreakerState
 from .commands import renewed
 from .deadlines import time_limit
-from .judge import Verdict, judge, take_found
+from .judge import Verdict, has_nothing_after, judge
 from .queues import replay_seat, take_seat
 from .subjects import is_replaced, take_subject
 from .transitions import (
@@ -23,12 +24,13 @@ from .transitions import (
     letter_entry,
     move,
     open_letter,
-    own_letter,
     use_breaker,
 )
 
 # A replay has its own deadline, which must leave it time to start.
 MIN_REPLAY_TIME = 120
+# A run that is about to wake might act before it can be stopped.
+_TIME_TO_STOP = 2
 # What the history says of a closed letter. `DONE` means by a later run.
 _OUTCOMES = {
     Resolution.RESOLVED: "done",
@@ -74,7 +76,12 @@ def replay(ledger: Ledger, event: Replay) -> Hindrance | None:
     if not letter.delivery.redeliverable:
         return Hindrance.NOT_REPLAYABLE
     before = ledger.operation(_operation_id(letter))
-    if before and before.work and not _is_only_retrying(before, letter):
+    if (
+        before
+        and before.work
+        and not _is_only_retrying(before, letter)
+        and not _can_leave_wait(ledger, before, event)
+    ):
         return Hindrance.IN_PROGRESS
     own = before.journal if before and before.letter_id == letter.id else None
     journal = (own or letter.journal).copy()
@@ -103,6 +110,15 @@ def _is_only_retrying(operation: Operation, letter: Letter) -> bool:
     work, _ = operation.open_parts()
     waits = operation.state is State.WAITING and operation.letter_id == letter.id
     return waits and not (work.replay or work.finishing)
+
+
+def _can_leave_wait(ledger: Ledger, operation: Operation, event: Replay) -> bool:
+    """Whether a replay can take over from a live run, and resume in the run's wait."""
+    work, journal = operation.open_parts()
+    is_exact = event.resumable and not (journal.obstacle or work.finishing)
+    is_own = operation.letter_id == event.letter_id and _sleeps(operation)
+    waits = journal.only_sleeps(ledger.now + _TIME_TO_STOP)
+    return event.can_stop_run and is_exact and is_own and waits
 
 
 def _is_blocked_by_breaker(ledger: Ledger, letter: Letter) -> bool:
@@ -161,7 +177,7 @@ def _queue_again(
     work.seat = work.seat or replay_seat(letter.scope, shares, due_time_of(letter))
     confirming = judge(journal, work.policy) is Verdict.CONFIRM
     move(ledger, operation, Confirming() if confirming else Queued(patient=True))
-    letter.retrying = True
+    letter.retrying = letter.is_answered = True
     ledger.save_letter(letter, LetterChange.REPLAYED)
 
 
@@ -236,12 +252,35 @@ def _risk(
 
 
 def has_rest(letter: Letter) -> bool:
-    """Whether a run would have anything to do if the step in doubt had happened."""
+    """Whether a run would have anything to do if the failed step had happened."""
     journal = letter.journal.copy()
-    if not any(entry.doubt for _, entry in journal.entries()) or journal.obstacle:
+    if journal.failed_step() is None or journal.obstacle:
         return False
-    nothing_left = take_found(journal) and not journal.failures()
-    return not (nothing_left or journal.obstacle)
+    nothing_left = has_nothing_after(journal, _answered_steps(journal))
+    _settle_failed_step(journal)
+    return not (journal.obstacle or (nothing_left and not journal.failures()))
+
+
+def _answered_steps(journal: Journal) -> list[Entry]:
+    """Return the steps in doubt, or else all the failed steps."""
+    failed = [entry for _, entry in journal.entries() if entry.failure]
+    return [entry for entry in failed if entry.doubt] or failed
+
+
+def _settle_failed_step(journal: Journal) -> None:
+    """Note that the step which a letter asks about has happened."""
+    if any(entry.doubt for _, entry in journal.entries()):
+        journal.settle_doubt()
+    else:
+        settle_all(journal)
+
+
+def settle_all(journal: Journal) -> None:
+    """Note that a person has dealt with every failed step and command of a run."""
+    for place in [place for place, entry in journal.entries() if entry.failure]:
+        journal.settle(place)
+    for command in journal.lost_commands():
+        del journal.commands[command.id]
 
 
 def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
@@ -250,23 +289,29 @@ def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
     if isinstance(letter := _find(ledger, event.letter_id), Hindrance):
         return letter
     operation = ledger.operation(_operation_id(letter))
-    if event.resume and has_rest(letter) and letter.delivery.redeliverable:
-        if operation and operation.work is not None:
+    is_own = operation is not None and operation.letter_id == letter.id
+    if operation and is_own and how is not Resolution.DONE and _sleeps(operation):
+        _close_in_wait(ledger, operation, how)
+        return None
+    rest = has_rest(letter)
+    if event.resume and rest and letter.delivery.redeliverable:
+        if operation and operation.work and not _is_only_retrying(operation, letter):
             return Hindrance.IN_PROGRESS
         journal = letter.journal.copy()
-        journal.settle_doubt()
+        _settle_failed_step(journal)
         operation = _reopen(ledger, letter, journal, operation)
         # A rewind would bring back the doubt that the person has just settled.
         try_again(ledger, operation, force=False, may_rewind=False)
         _queue_again(ledger, operation, letter)
         return None
-    if operation and operation.letter_id != letter.id:
-        operation = None
+    operation = operation if is_own else None
     if operation and operation.state is State.RUNNING:
         return Hindrance.IN_PROGRESS
     if how is Resolution.DONE and letter.retrying:
         return Hindrance.IN_PROGRESS
-    entry = letter_entry(letter, _OUTCOMES[how])
+    # "Done" would hide that the steps after the failed step were left out.
+    is_cut = rest and how is Resolution.RESOLVED
+    entry = letter_entry(letter, how if is_cut else _OUTCOMES[how])
     close_letter(ledger, letter.id, how)
     if operation and operation.key is not None and how is Resolution.RESOLVED:
         finish(ledger, operation)
@@ -277,36 +322,20 @@ def close(ledger: Ledger, event: CloseLetter) -> Hindrance | None:
     return None
 
 
-def forget(ledger: Ledger, event: Forget) -> bool | Hindrance:
-    """Free a key, and return whether the key was live. The dead letter stays."""
-    if (operation := ledger.operation(event.operation_id)) is None:
-        return False
-    if operation.work is not None:
-        return Hindrance.IN_PROGRESS
-    _remove(ledger, operation)
-    return operation.live(ledger.now)
+def _sleeps(operation: Operation) -> bool:
+    """Whether an operation's run has gone past its failure, and is in a wait."""
+    work, journal = operation.work, operation.journal
+    return bool(work and not work.replay and journal and journal.asleep)
 
 
-def purge(ledger: Ledger, event: Purge) -> int:
-    """Remove those of the keys that are still expired, and count them."""
-    expired = [
-        operation
-        for operation in map(ledger.operation, event.operation_ids)
-        if operation
-        and not operation.live(ledger.now)
-        and not _letter_awaits_commands(ledger, operation)
-    ]
-    for operation in expired:
-        _remove(ledger, operation)
-    return len(expired)
-
-
-def _letter_awaits_commands(ledger: Ledger, operation: Operation) -> bool:
-    journal = operation.journal
-    return bool(journal and journal.commands and own_letter(ledger, operation))
-
-
-def _remove(ledger: Ledger, operation: Operation) -> None:
-    if operation.state is State.DONE:
-        ledger.mark_done_since(operation.id)
-    ledger.delete_operation(operation.id)
+def _close_in_wait(ledger: Ledger, operation: Operation, how: Resolution) -> None:
+    """Close the letter about a step, and let the run go on after its wait."""
+    work, journal = operation.open_parts()
+    close_letter(ledger, operation.letter_id, how)
+    settle_all(journal)
+    operation.letter_id = work.error = None
+    if operation.state is State.WAITING:
+        # A run that was started with the old journal must not go on.
+        operation.token = ledger.new_token()
+        ledger.watch_commands(operation)
+    ledger.save_operation(operation)

@@ -4,12 +4,13 @@ A retry, a restart, a turn in a queue, a check and a replay all wait in the stor
 taken by `take`, and only then get a run. So a resumed run never claims its key again.
 """
 
-from ..model.events import NoRoom, Overdue, Take, Unwanted
+from ..model.events import Cancel, NoRoom, Overdue, Take, Unwanted
 from ..model.ledger import Ledger
 from ..model.messages import Answer, Fence, NotStarted, Outcome
-from ..model.phases import Queued, Running, Waiting
+from ..model.phases import Leased, Queued, Running, Waiting
 from ..model.records import Operation, Reason
 from .admission import admit
+from .cancelling import end_cancelled, hasten_clean_up
 from .deadlines import deadline, is_too_late, last_try_at
 from .ending import end_lapsed_lease, plan_next
 from .judge import Verdict, judge
@@ -81,6 +82,29 @@ def drop_the_rest(ledger: Ledger, event: Unwanted) -> None:
     journal.run.prune()
     operation.token = ledger.new_token()
     plan_next(ledger, operation, event.how)
+
+
+def cancel(ledger: Ledger, event: Cancel) -> bool:
+    """Call off an operation's waiting work. Return false if the work goes on."""
+    operation = ledger.operation(event.operation_id)
+    if not (operation and operation.work) or isinstance(operation.phase, Leased):
+        return False
+    work, journal = operation.open_parts()
+    is_running = isinstance(operation.phase, Running)
+    if work.finishing:
+        if not (event.switched_off or is_running):
+            hasten_clean_up(journal, work.policy, ledger.now)
+            ledger.save_operation(operation)
+        return False
+    work.switched_off = event.switched_off
+    if not event.switched_off:
+        end_cancelled(ledger, operation)
+    elif is_running:
+        # The run is left to Home Assistant, and nothing follows its end.
+        ledger.save_operation(operation)
+    else:
+        plan_next(ledger, operation)
+    return True
 
 
 def is_check(operation: Operation) -> bool:

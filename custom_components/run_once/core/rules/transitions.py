@@ -12,7 +12,7 @@ from ..model.ledger import Ledger, LetterChange
 from ..model.phases import Confirming, Done, GivenUp, Leased, Phase, Running
 from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resolution, Work
 from .breaker import MAX_BREAKERS, Breaker
-from .cooldowns import end_cooldown
+from .cooldowns import end_needless_cooldown
 from .folding import fold_for_room
 from .queues import keeps_order
 from .urgency import is_urgent
@@ -66,9 +66,8 @@ def move(
         record(ledger, operation, outcome or operation.state, why)
     if isinstance(phase, Confirming) and operation.work is not None:
         operation.work.seat = None
-    journal = operation.journal
-    if isinstance(phase, GivenUp) and journal and not journal.may_have_acted:
-        end_cooldown(ledger, operation)
+    if isinstance(phase, GivenUp):
+        end_needless_cooldown(ledger, operation)
     if isinstance(phase, Done | GivenUp):
         operation.work = None
     if isinstance(phase, Done):
@@ -250,6 +249,7 @@ def write_letter(
     if letter.error not in error:
         letter.first_error = letter.first_error or letter.error
     letter.error, letter.retrying, letter.is_urgent = error, retrying, urgent
+    letter.is_answered = False
     letter.attempts, letter.fingerprint = operation.attempt, operation.fingerprint
     # Alerts tell of a letter again when this time moves.
     letter.updated_at = ledger.now if news else letter.updated_at

@@ -1,5 +1,6 @@
 """Look up, count, forget and purge keys."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -11,14 +12,15 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers.event import async_track_time_interval
 
 from ...core.decisions import decide
-from ...core.model.events import Forget, Hindrance, Purge
+from ...core.model.events import ChangeTtl, Forget, Hindrance, Purge
 from ...core.model.keys import Key, operation_id
+from ...core.model.messages import Event
 from ...store import StoreError, Transaction
 from ...store.agenda import CHUNK
 from ...store.history import remove_old
 from ...store.reports import key_counts
 from ...store.shrinking import shrink
-from ...store.upkeep import drop_unused_values, expired_keys, purge_leftovers
+from ...store.upkeep import drop_unused_values, expired_keys, held_keys, purge_leftovers
 from ..background import call_later
 from ..live.refusals import Refusals
 from ..storage.access import Access
@@ -107,22 +109,37 @@ class Keys:
     async def forget(self, scope: str, key: Key) -> bool | Hindrance:
         """Free a key, and return whether the key was live."""
         id_ = operation_id(scope, key)
-        return await self._access.decide(Forget(id_))
+        return await self._access.decide(Forget(id_, scope))
+
+    async def change_ttl(self, scope: str, ttl: float) -> None:
+        """Give the keys that a scope holds another life."""
+        await self._for_each(
+            partial(held_keys, scope=scope), partial(ChangeTtl, ttl=ttl)
+        )
 
     async def purge(self, scope: str | None, grace: float = 0) -> int:
-        """Remove expired keys a few at a time, so that claims pass in between."""
-
-        def remove(tx: Transaction, ids: list[str]) -> int:
-            tx.preload(ids)
-            return decide(tx, Purge(ids))
-
+        """Remove expired keys, and count them."""
         grace += self._access.clock.doubtful_lead()
-        cleaned = 0
+        find = partial(expired_keys, grace=grace, scope=scope)
+        return sum(await self._for_each(find, Purge))
+
+    async def _for_each[T](
+        self,
+        find: Callable[..., tuple[list[str], str | None]],
+        event: Callable[[list[str]], Event[T]],
+    ) -> list[T]:
+        """Apply an event to keys, a few at a time, so that claims pass in between."""
+
+        def apply(tx: Transaction, ids: list[str]) -> T:
+            tx.preload(ids)
+            return decide(tx, event(ids))
+
+        answers = []
         after: str | None = ""
         while after is not None:
-            ids, after = await self._access.scan(
-                partial(expired_keys, after=after, grace=grace, scope=scope)
-            )
-            for chunk in batched(ids, CHUNK, strict=False):
-                cleaned += await self._access.write(partial(remove, ids=list(chunk)))
-        return cleaned
+            ids, after = await self._access.scan(partial(find, after=after))
+            answers += [
+                await self._access.write(partial(apply, ids=list(chunk)))
+                for chunk in batched(ids, CHUNK, strict=False)
+            ]
+        return answers

@@ -8,14 +8,15 @@ from itertools import batched, chain
 import logging
 from typing import Any
 
-from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ...const import EVENT_DEAD_LETTER, LOGGER
+from ...core.decisions import decide
 from ...core.model.events import CloseLetter, Hindrance, Replay
 from ...core.model.ledger import LetterChange
+from ...core.model.messages import Fence
 from ...core.model.records import Letter, Reason, Resolution
-from ...core.rules.letters import repeated_calls
+from ...core.rules.letters import has_rest, repeated_calls, settle_all
 from ...core.rules.touches import Touch, Touches
 from ...runs.config.edits import fits
 from ...runs.config.triggers import to_text
@@ -23,9 +24,9 @@ from ...runs.gate.redelivery import verifies
 from ...store import Transaction
 from ...store.agenda import CHUNK
 from ...store.reports import LetterFilter, letter_ids, letter_page, letter_stream
-from ..live.touch_log import TouchLog
-from ..storage.access import Access
-from .owed_calls import Owed, owed_by
+from ..live.attempts import Attempts
+from ..live.live_run import LiveAttempt
+from .owed_calls import Owed, owed_by, rest_of
 from .views import letter_view, public_letter
 
 type Results = dict[str, Hindrance | None]
@@ -57,17 +58,25 @@ def _shared_entities(owed: dict[str, Owed]) -> dict[str, str]:
     return {id_: min(names) for names, ids in groups if len(ids) > 1 for id_ in ids}
 
 
+def _can_be_stopped(attempt: LiveAttempt) -> bool:
+    """Whether a resume could stand for all of a run, and no caller would go on."""
+    run = attempt.run
+    has_no_caller = run.is_automation or (run.context.user_id and not run.caller)
+    return attempt.span is run.root and bool(has_no_caller)
+
+
 class Letters:
     """Lists, announces, replays and closes dead letters.
 
     Each change answers, for each letter, why it was skipped, or else none.
     """
 
-    def __init__(self, hass: HomeAssistant, access: Access, log: TouchLog) -> None:
-        """Take the way to the store, and the touches."""
-        self._touches = log.touches
-        self._hass = hass
-        self._access = access
+    def __init__(self, attempts: Attempts) -> None:
+        """Take the live attempts, which have the way to the store and the touches."""
+        self._attempts = attempts
+        self._touches = attempts.touch_log.touches
+        self._hass = attempts.hass
+        self._access = attempts.access
         self._made_at: dict[tuple[str, Reason], float] = {}
 
     def announce(self, changes: Sequence[tuple[LetterChange, Letter]]) -> None:
@@ -156,6 +165,15 @@ class Letters:
             "touches": sorted(set(chain(*touches))),
         }
 
+    async def rest(self, ids: Sequence[str]) -> dict[str, Any]:
+        """Return how many letters have steps after their failed step, and which."""
+        count, steps = 0, dict[str, None]()
+        for chunk in batched(ids, CHUNK, strict=False):
+            for letter in filter(has_rest, await self.read(chunk)):
+                count += 1
+                steps |= dict.fromkeys(rest_of(self._hass, letter))
+        return {"count": count, "steps": list(steps)}
+
     async def read(self, ids: Sequence[str]) -> list[Letter]:
         """Return a few letters, open or closed."""
         return await self._access.scan(
@@ -201,5 +219,39 @@ class Letters:
 
     async def _each(self, events: Sequence[Replay | CloseLetter]) -> Results:
         unique = {event.letter_id: event for event in events}
-        answers = await asyncio.gather(*map(self._access.decide, unique.values()))
+        stoppable = {it.fence for it in self._attempts.live() if _can_be_stopped(it)}
+        answers = await asyncio.gather(
+            *(self._decide(event, stoppable) for event in unique.values())
+        )
         return dict(zip(unique, answers, strict=True))
+
+    async def _decide(
+        self, event: Replay | CloseLetter, stoppable: set[Fence]
+    ) -> Hindrance | None:
+        """Apply a person's answer to a letter, and to its run if that is in a wait."""
+
+        def apply(tx: Transaction) -> tuple[Fence | None, Hindrance | None]:
+            letter = tx.letter(event.letter_id)
+            operation = tx.operation(letter.operation_id or "") if letter else None
+            if not (operation and operation.letter_id == event.letter_id):
+                return None, decide(tx, event)
+            fence = Fence(operation.id, operation.token)
+            if isinstance(event, Replay) and fence in stoppable:
+                return fence, decide(tx, replace(event, can_stop_run=True))
+            return fence, decide(tx, event)
+
+        fence, hindrance = await self._access.write(apply)
+        if (
+            hindrance is None
+            and fence
+            and (attempt := self._attempts.with_fence(fence))
+        ):
+            if isinstance(event, Replay):
+                # The replay makes the failed call, and waits for the rest of the time.
+                attempt.is_left_alone = True
+                attempt.stop_runs()
+            else:
+                settle_all(attempt.journal)
+                self._attempts.watch_commands(attempt)
+                self._attempts.save_later(attempt)
+        return hindrance

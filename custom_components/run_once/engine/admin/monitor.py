@@ -74,7 +74,7 @@ class Monitor:
             visible |= self._announce(breaker)
         if visible:
             self._publish()
-        if changes.letters or changes.agenda or changes.breakers:
+        if changes.letters or changes.agenda or changes.sleeps or changes.breakers:
             self.refresh_soon()
 
     @callback

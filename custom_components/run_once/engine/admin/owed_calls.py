@@ -8,6 +8,7 @@ from homeassistant.core import HomeAssistant
 
 from ...core.catalog.aims import Aim
 from ...core.model.entries import without_rounds
+from ...core.model.journal import Journal
 from ...core.model.records import Letter
 from ...core.rules.letters import due_time_of
 from ...core.rules.touches import Touch
@@ -49,24 +50,45 @@ def owed_by(hass: HomeAssistant, letter: Letter) -> Owed:
     return Owed(due_time_of(letter), actor, aims)
 
 
-def _calls(hass: HomeAssistant, letter: Letter) -> Iterator[tuple[str, Any]]:
-    journal, origin = letter.journal, letter.delivery.origin
+def rest_of(hass: HomeAssistant, letter: Letter) -> Iterator[str]:
+    """Yield the steps that follow a letter's failed step, each as a person reads it."""
+    for step in _later_steps(_effect_steps(hass, letter), letter.journal):
+        action, data = _written_call(hass, step)
+        states = (
+            hass.states.get(aim.entity_id) for aim in aims_of_call(hass, action, data)
+        )
+        names = ", ".join(state.name for state in states if state)
+        if text := step.get("alias") or (f"{action} ({names})" if names else action):
+            yield text
+
+
+def _effect_steps(hass: HomeAssistant, letter: Letter) -> dict[str, Any]:
+    origin = letter.delivery.origin
     script = script_of(entity_of(hass, origin)) if origin else None
-    steps = dict(plan_of(script).effect_steps()) if script else {}
+    return dict(plan_of(script).effect_steps()) if script else {}
+
+
+def _calls(hass: HomeAssistant, letter: Letter) -> Iterator[tuple[str, Any]]:
+    journal, steps = letter.journal, _effect_steps(hass, letter)
     for place, entry in journal.entries():
         if entry.failure is not None:
-            step = steps.pop(without_rounds(place), None)
+            step = steps.get(without_rounds(place))
             if entry.saved and not entry.branches:
                 yield entry.action, snapshot.restore(entry.saved)
             else:
                 yield _written_call(hass, step)
+    yield from (_written_call(hass, step) for step in _later_steps(steps, journal))
+
+
+def _later_steps(steps: dict[str, Any], journal: Journal) -> Iterator[Any]:
+    failed = {without_rounds(at) for at, entry in journal.entries() if entry.failure}
     rewind = journal.open_rewind
     run = rewind.run if rewind and rewind.is_needed else journal.run
     if run is None or not run.ended:
         first = max(map(int, run.entries), default=0) if run else 0
         for place, step in steps.items():
-            if int(place.partition("/")[0]) >= first:
-                yield _written_call(hass, step)
+            if int(place.partition("/")[0]) >= first and place not in failed:
+                yield step
 
 
 def _written_call(hass: HomeAssistant, step: Any) -> tuple[str, Any]:

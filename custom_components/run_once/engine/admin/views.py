@@ -94,6 +94,14 @@ def _waits_for(operation: Operation) -> str | None:
     return "wait" if journal.asleep else None
 
 
+def _next_time(operation: Operation) -> float | None:
+    """Return when an operation goes on by itself, if that is known."""
+    _, journal = operation.open_parts()
+    if isinstance(operation.phase, Waiting):
+        return operation.phase.due_at
+    return journal.asleep.ends_at if journal.asleep else None
+
+
 def letter_view(letter: Letter) -> dict[str, Any]:
     """Return a letter for an administrator."""
     return public_letter(letter) | {
@@ -135,7 +143,7 @@ def operation_view(operation: Operation) -> dict[str, Any]:
             "breaker": work.policy.breaker,
             "queued": isinstance(phase, Queued),
             "waits_for": _waits_for(operation),
-            "due_at": iso(phase.due_at) if isinstance(phase, Waiting) else None,
+            "due_at": iso(_next_time(operation)),
             "deadline": iso(deadline(operation)),
             "error": work.error,
         }

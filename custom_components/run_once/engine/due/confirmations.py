@@ -143,6 +143,11 @@ class Confirmations:
             ),
         )
 
+    def forget(self, operation_id: str) -> None:
+        """Stop watching an operation's commands."""
+        for watch in list(self._by_operation.get(operation_id, {}).values()):
+            self._drop(watch)
+
     def drop_all(self) -> None:
         """Stop watching every command."""
         for watches in list(self._by_entity.values()):

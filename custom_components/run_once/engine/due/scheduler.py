@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
 
@@ -42,6 +43,7 @@ class Scheduler:
         # For each queue, the runs that count against its width.
         self.load: Counter[str] = Counter()
         self._started = self._looking = self._again = False
+        self._holds = 0
         self._wakes_at: float | None = None
         self._cancel_timer: CALLBACK_TYPE | None = None
 
@@ -55,6 +57,20 @@ class Scheduler:
         """Start nothing more."""
         self._started = False
         self._clear_timer()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Start nothing for a while, so that a queue that is being emptied stands."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self.kick()
+
+    @property
+    def _may_look(self) -> bool:
+        return self._started and not (self._holds or self._hass.is_stopping)
 
     def occupy(self, queue: str | None) -> CALLBACK_TYPE:
         """Count a run against a queue's limit, and return a function to undo that."""
@@ -73,7 +89,7 @@ class Scheduler:
     def kick(self, _: datetime | None = None) -> None:
         """Start a search for work that is due."""
         self._again = True
-        if self._started and not self._looking and not self._hass.is_stopping:
+        if self._may_look and not self._looking:
             self._looking = True
             start_task(self._hass, self._process_due_work(), "scheduler")
 
@@ -99,7 +115,7 @@ class Scheduler:
         try:
             # When the store is back, `kick` is called again.
             with suppress(StoreError):
-                while self._again and self._started and not self._hass.is_stopping:
+                while self._again and self._may_look:
                     self._again = False
                     await self._process_agenda()
         finally:

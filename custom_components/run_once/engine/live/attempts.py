@@ -124,6 +124,15 @@ class Attempts:
             self.end(attempt)
         return attempt
 
+    def live(self) -> list[LiveAttempt]:
+        """Return the attempts that last as long as their runs."""
+        attempts = self._by_operation.values()
+        return [attempt for attempt in attempts if attempt.policy.lease is None]
+
+    def with_id(self, operation_id: str) -> LiveAttempt | None:
+        """Return an operation's live attempt."""
+        return self._by_operation.get(operation_id)
+
     def with_fence(self, fence: Fence) -> LiveAttempt | None:
         """Return the live attempt that a token names."""
         attempt = self._by_operation.get(fence.operation_id)
@@ -265,8 +274,8 @@ class Attempts:
         """Let the current runs continue unprotected, and never resume those runs."""
         self.confirmations.drop_all()
         endings = []
-        for attempt in self._by_operation.values():
-            if attempt.policy.lease is None and not attempt.is_left_alone:
+        for attempt in self.live():
+            if not attempt.is_left_alone:
                 attempt.is_left_alone = True
                 endings.append(attempt.ending_as_plain())
         await asyncio.gather(*map(self.record, endings))
@@ -281,11 +290,16 @@ class Attempts:
             del self._by_operation[attempt.fence.operation_id]
         self.leave(attempt.span)
 
+    def stop_watching(self, attempt: LiveAttempt) -> None:
+        """Confirm and resend none of an attempt's commands from now on."""
+        attempt.is_unwatched = True
+        self.confirmations.forget(attempt.fence.operation_id)
+
     def watch_commands(self, attempt: LiveAttempt) -> None:
         """Watch the commands that are now in an attempt's journal."""
         journal, operation_id = attempt.journal, attempt.fence.operation_id
         watched = journal.commands or self.confirmations.is_watching(operation_id)
-        if not watched or attempt.is_left_alone:
+        if not watched or attempt.is_left_alone or attempt.is_unwatched:
             return
         # The commands of a call that is under way matter only after a crash.
         begun = {at for at, entry in journal.entries() if entry.status is Status.BEGUN}

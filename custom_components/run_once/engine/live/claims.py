@@ -271,7 +271,9 @@ class Claims:
         release()
         if not (attempt.journal.called or attempt.journal.failures()):
             self._recent_keys.forget(attempt.fence.operation_id)
-        elif not (attempt.journal.may_have_acted or attempt.journal.failures()):
+        elif attempt.how is How.CANCELLED or not (
+            attempt.journal.may_have_acted or attempt.journal.failures()
+        ):
             self._recent_keys.end_cooldown(attempt.fence.operation_id)
 
     def _must_wait(self, ask: Ask) -> bool:

@@ -100,12 +100,20 @@ class LiveAttempt(Attempt):
     confirmed: asyncio.Event | None = None
     # Run Once was disabled, so the run goes on as plain, and the store hears no more.
     is_left_alone: bool = False
+    # The attempt was called off, so its commands are not sent again.
+    is_unwatched: bool = False
     ended: bool = False
 
     @property
     def run(self) -> Run:
         """The run that made the claim."""
         return self.span.run
+
+    def stop_runs(self) -> None:
+        """Stop the attempt's run, and the scripts that the run has turned on."""
+        for run in (self.run, *(start.run for start in self.starts)):
+            if run is not None:
+                run.stop()
 
     def stop_timer(self) -> None:
         """Cancel the timer that would store the journal."""

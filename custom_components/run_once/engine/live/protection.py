@@ -102,6 +102,10 @@ class Protection:
             return Blocked.UNKNOWN_INTERNALS
         return obstacle(self._hass, origin, even_if_off=even_if_off)
 
+    def protects(self, entity: Entity) -> bool:
+        """Whether the label, a claim or a trigger protects an entity's runs."""
+        return self.works and self._key(entity.entity_id) is not None
+
     def settings_of(self, entity: Entity) -> Settings | None:
         """Return an automation's or script's settings, or None without a label.
 

@@ -16,6 +16,7 @@ import sys
 from typing import Any, override
 
 from homeassistant.core import CALLBACK_TYPE
+from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.script import (
     SCRIPT_MODE_PARALLEL,
     SCRIPT_MODE_QUEUED,
@@ -29,6 +30,7 @@ from homeassistant.util.async_ import create_eager_task
 
 from ...const import DOMAIN
 from ...core.model.messages import How
+from ..config.entities import script_of
 from .run import Run, Step
 from .steering import stop
 
@@ -276,6 +278,13 @@ def replace(runs: list[Native]) -> None:
             # The newer run may have ended by the time that these ask why.
             stop_signal: asyncio.Future[Any] = native._stop
             stop_signal.set_result(How.REPLACED)
+
+
+def drop_queued(entity: Entity) -> None:
+    """Stop the runs that wait for their turn in the mode `queued`."""
+    script = script_of(entity)
+    if script is not None and script.script_mode == SCRIPT_MODE_QUEUED:
+        replace(script._runs[1:])
 
 
 async def ended(runs: list[Native]) -> None:

@@ -28,6 +28,7 @@ class Blocked(StrEnum):
     MISSING = "Its automation or script no longer exists, or is not valid"
     UNKNOWN_INTERNALS = "Run Once cannot steer the runs of this Home Assistant version"
     OFF = "Its automation is switched off"
+    NO_LABEL = "Its automation or script lost the label Run Once"
     CONDITIONS = Unwanted.CONDITIONS
     MODE = "Its automation or script was already running, and its mode allows no more"
     ERROR = "Its run failed before it reached the claim"

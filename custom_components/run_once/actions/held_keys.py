@@ -1,0 +1,100 @@
+"""Applies a changed `ttl` to the keys that an automation or script already holds."""
+
+from contextlib import suppress
+from typing import Any
+
+from homeassistant.const import EVENT_STATE_CHANGED, STATE_UNAVAILABLE
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.entity import Entity
+from homeassistant.helpers.template import Template
+
+from ..core.model.records import Policy
+from ..engine import DATA_ENGINE
+from ..engine.background import start_task
+from ..runs.config.entities import (
+    AUTOMATION,
+    SCRIPT,
+    all_entities,
+    scope_of_entity,
+    script_of,
+    with_entity_id,
+)
+from ..runs.config.label import Settings, label_settings
+from ..runs.config.plan import plan_of
+from ..runs.config.steps import config_at
+from ..store import StoreError
+from . import fields
+from .claim import SCHEMA
+
+_PREFIXES = (f"{AUTOMATION}.", f"{SCRIPT}.")
+_OF_KEYS = ("ttl", "cooldown", "period", "scope")
+
+
+def _as_written(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _as_written(part) for name, part in value.items()}
+    return value.template if isinstance(value, Template) else value
+
+
+def key_settings(entity: Entity) -> Settings | None:
+    """Return the settings that hold for all of an entity's keys, if any do.
+
+    Those are the label's, or the fields of an only claim that are no templates.
+    """
+    if (script := script_of(entity)) is None:
+        return None
+    if not (claims := plan_of(script).claims):
+        return label_settings(entity)
+    data = config_at(script.sequence, claims[0]).get("data", {})
+    if len(claims) > 1 or not isinstance(data, dict):
+        return None
+    written = _as_written(data)
+    try:
+        valid = fields.validate(SCHEMA, {k: written.get(k) for k in _OF_KEYS})
+    except ServiceValidationError:
+        return None
+    return valid | {"key": written.get("key") or written.get("file")}
+
+
+def _ttl_of(settings: Settings) -> float | None:
+    """Return the life of the keys in an entity's own scope, if a setting decides."""
+    if settings.get("period") or settings.get("scope"):
+        return None
+    ttl: float | None = settings.get("ttl")
+    return Policy().ttl if ttl is None and settings.get("key") else ttl
+
+
+@callback
+def async_follow_ttls(hass: HomeAssistant) -> None:
+    """From now on, notice a `ttl` that `protect` or an edit changes."""
+    known: dict[str, float | None] = {}
+
+    async def change(scope: str, ttl: float) -> None:
+        with suppress(StoreError):
+            await hass.data[DATA_ENGINE].keys.change_ttl(scope, ttl)
+
+    def note(entity: Entity | None) -> None:
+        if entity is None or (settings := key_settings(entity)) is None:
+            return
+        scope, ttl = scope_of_entity(entity), _ttl_of(settings)
+        before, known[scope] = known.get(scope, ttl), ttl
+        if ttl is not None and ttl != before:
+            start_task(hass, change(scope, ttl), "ttl")
+
+    @callback
+    def may_have_changed(data: Any) -> bool:
+        if not data["entity_id"].startswith(_PREFIXES):
+            return False
+        old = data.get("old_state")
+        return old is None or old.state == STATE_UNAVAILABLE
+
+    @callback
+    def on_event(event: Event[Any]) -> None:
+        note(with_entity_id(hass, event.data["entity_id"]))
+
+    hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, on_event, may_have_changed)
+    hass.bus.async_listen(EVENT_STATE_CHANGED, on_event, may_have_changed)
+    for entity in (*all_entities(hass, AUTOMATION), *all_entities(hass, SCRIPT)):
+        note(entity)
