@@ -8,6 +8,9 @@ interface Paging {
   limit: number;
   as_of?: number;
 }
+interface Named {
+  attributes: { friendly_name?: string };
+}
 interface Ids {
   ids: string[];
 }
@@ -29,6 +32,10 @@ interface Commands {
   "letters/resolve": [Ids & { resume: boolean }, types.Settled];
   "letters/discard": [Ids, types.Settled];
   "letters/progress": [Ids & { since: number }, types.ReplayProgress];
+  "letters/rest": [Ids, types.Rest];
+  waiting: [Paging, types.Listing<types.WaitingRow>];
+  "operation/steering": [{ operation: string }, types.Steering];
+  "operation/free": [{ operation: string }, object];
   pause: [{ breaker: string; paused: boolean }, object];
   webhooks: [object, { items: types.Webhook[] }];
 }
@@ -47,6 +54,21 @@ export class Api {
   /** The same as switching the webhook on in Home Assistant Cloud's own page. */
   createCloudAddress(webhook_id: string): Promise<void> {
     return this.send("cloud/cloudhook/create", { webhook_id });
+  }
+
+  async cancel(which: { id: string } | { entity_id: string }): Promise<types.Cancelled> {
+    const call = { domain: "run_once", service: "cancel", service_data: which };
+    const answer = await this.send<{ response: types.Cancelled }>("call_service", {
+      ...call,
+      return_response: true,
+    });
+    return answer.response;
+  }
+
+  /** The names of entities, as one text. */
+  namesOf(entityIds: string[]): string {
+    const states = this.hass.states as Record<string, Named | undefined>;
+    return entityIds.map((id) => states[id]?.attributes.friendly_name ?? id).join(", ");
   }
 
   resetBreaker(breaker: string): Promise<void> {

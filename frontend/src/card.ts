@@ -16,7 +16,7 @@ import type { Overview } from "./types";
 const MAX_ROWS = 5;
 const COUNTS = {
   letters: listUrl("letters"),
-  waiting: listUrl("history", { outcome: "waiting" }),
+  waiting: listUrl("waiting"),
   duplicates: listUrl("history"),
 };
 

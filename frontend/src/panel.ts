@@ -14,6 +14,7 @@ import "./pages/history";
 import "./pages/letters";
 import "./pages/operation";
 import type { App } from "./pages/page";
+import "./pages/waiting";
 import "./pages/webhooks";
 import { icon, iconButton, problemAlert } from "./parts/basics";
 import { currentRoute, isInPanel, listUrl, type Tab, TABS } from "./route";
@@ -24,6 +25,7 @@ import { panelStyles } from "./styles/panel";
 const ICONS: Record<Tab, string> = {
   automations: "shield-check-outline",
   history: "history",
+  waiting: "timer-sand",
   letters: "email-alert-outline",
   breakers: "electric-switch",
   webhooks: "webhook",
@@ -47,6 +49,8 @@ function pageFor(app: App) {
       return tab === "history"
         ? html`<run-once-history .app=${app}></run-once-history>`
         : html`<run-once-letters .app=${app}></run-once-letters>`;
+    case "waiting":
+      return html`<run-once-waiting .app=${app}></run-once-waiting>`;
     case "breakers":
       return html`<run-once-breakers .app=${app}></run-once-breakers>`;
     case "webhooks":
@@ -173,14 +177,15 @@ class RunOncePanel extends LitElement {
 
   private tabLink(tab: Tab, name: string) {
     const status = this.status.value;
-    const count = tab === "letters" && status?.problem === null ? status.letters : 0;
+    const isCounted = tab === "letters" || tab === "waiting";
+    const count = isCounted && status?.problem === null ? status[tab] : 0;
     return html`<a
       href=${listUrl(tab)}
       title=${name}
       aria-current=${tab === this.place.tab ? "page" : "false"}
     >
       ${icon(ICONS[tab])} <span class="name">${name}</span>
-      ${count ? html`<span class="tally">${count > 99 ? "99+" : count}</span>` : nothing}
+      ${count ? html`<span class="tally ${tab}">${count > 99 ? "99+" : count}</span>` : nothing}
     </a>`;
   }
 }

@@ -4,7 +4,14 @@ import type { Origin } from "./types";
 
 const ROOT = "/run-once";
 
-export const TABS = ["automations", "history", "letters", "breakers", "webhooks"] as const;
+export const TABS = [
+  "automations",
+  "history",
+  "waiting",
+  "letters",
+  "breakers",
+  "webhooks",
+] as const;
 export type Tab = (typeof TABS)[number];
 export type Params = Record<string, string | undefined>;
 

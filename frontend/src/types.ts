@@ -55,6 +55,11 @@ export interface LetterRow extends Scoped, Failure {
   key: Key;
   created_at: string;
   retrying: boolean;
+  urgent: boolean;
+  /** A person has had its work go on, and that has not failed yet. */
+  answered: boolean;
+  /** The entities that the failed step or command was for. */
+  devices: string[];
 }
 
 export interface Letter extends LetterRow {
@@ -104,6 +109,41 @@ export interface ReplayProgress {
   /** How many letters have been closed, by how. */
   closed: Record<string, number>;
   failed: (Failure & { ids: string[] })[];
+}
+
+/** How many letters have steps after the one that failed, and those steps. */
+export interface Rest {
+  count: number;
+  steps: string[];
+}
+
+/** Work that runs or waits. Its lists hold entity ids. */
+export interface WaitingRow extends Scoped {
+  id: string;
+  entity_id: string | null;
+  at: string;
+  waits_for: string;
+  due_at: string | null;
+  error: string | null;
+  devices: string[];
+  not_put_back: string[];
+  has_letter: boolean;
+  /** It always finishes, so Cancel only brings its end forward, if it can. */
+  finishes: boolean;
+  can_cancel: boolean;
+}
+
+/** What a person can do to one operation. */
+export interface Steering {
+  waiting?: WaitingRow;
+  key?: { until: string | null };
+  cooldown?: { until: string };
+}
+
+export interface Cancelled {
+  cancelled: number;
+  finishing: number;
+  not_put_back: string[];
 }
 
 export interface Step {

@@ -390,9 +390,16 @@ class Home:
     def call_off(self, operation, switched_off=None):
         """Cancel open work, or switch its automation off, as `Cancelling` does."""
         name, run = operation.journal.idempotency_key, self.run_of(operation.id)
-        ended = self.decide(events.Cancel(operation.id, switched_off))
+        if (
+            run
+            and run.rules.has_claimed
+            and not (switched_off or run.policy.always_finish)
+        ):
+            ended = run.cancel()
+        else:
+            ended = self.decide(events.Cancel(operation.id, switched_off))
+            assert ended != (operation.work.finishing or operation.owner == NOBODY)
         self.world.note(f"{name} is called off ({switched_off}): {ended}")
-        assert ended != bool(operation.work.finishing or operation.owner == NOBODY)
         if not ended:
             return
         self.world.seen["a switch-off" if switched_off else "a cancellation"] += 1

@@ -115,6 +115,12 @@ class Run(Claimant):
                 self.world.unwanted.add(self.operation)
             self.steps.throw(CutOffError())
 
+    def cancel(self):
+        """Stop at once, with an ending that says why. Return that the run is over."""
+        self.attempt.how = How.CANCELLED
+        self._end(is_over=False)
+        return True
+
     def proceed(self):
         super().proceed()
         attempt, waits = self.attempt, self.wakes_at > self.world.time

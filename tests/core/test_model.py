@@ -72,8 +72,8 @@ def test_work_that_is_called_off_stays_off_and_breaks_no_promise(new_history):
     assert {"a cancellation", "a switch-off"} <= seen.keys()
 
 
-def test_the_model_finds_a_cancellation_that_ends_nothing(new_history, monkeypatch):
-    monkeypatch.setattr(resuming, "end_cancelled", lambda *_: None)
+def test_the_model_finds_a_retry_after_a_switch_off(new_history, monkeypatch):
+    monkeypatch.setattr(resuming, "plan_next", lambda *_: None)
     with pytest.raises(AssertionError, match="though called off"):
         _unfold_with_call_offs(new_history)
 

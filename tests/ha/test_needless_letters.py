@@ -62,8 +62,8 @@ async def test_a_person_who_switches_it_off_ends_its_retries(home, destination):
     destination.script("job", status(503, retry_after=30))
     await home.deliver("job", "a")
     await home.call("automation.turn_off", entity_id=JOB)
-    await home.until(home.letters, step=1)
-    assert destination.ids("job") == []
+    await home.advance(seconds=60)
+    assert (destination.ids("job"), await home.letters()) == ([], [])
 
 
 @pytest.mark.parametrize(

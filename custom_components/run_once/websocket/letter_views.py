@@ -29,6 +29,7 @@ def row(letter: Letter) -> Message:
         "created_at": iso(letter.created_at),
         "retrying": letter.retrying,
         "urgent": letter.is_urgent,
+        "devices": sorted({it.entity_id for it in letter.journal.commands.values()}),
         "answered": letter.is_answered and letter.retrying,
     }
 

@@ -57,25 +57,13 @@ def _row(tx: Transaction, operation: Operation) -> Message:
     }
 
 
-def _named(engine: Engine, rows: list[Message]) -> list[Message]:
-    """Return the rows with the names of their automations and devices."""
-
-    def name(entity_id: str) -> str:
-        return state.name if (state := engine.hass.states.get(entity_id)) else entity_id
-
-    lists = ("devices", "not_put_back")
-    return titled(
-        engine, (row | {key: [*map(name, row[key])] for key in lists} for row in rows)
-    )
-
-
 async def _list(engine: Engine, msg: Message) -> Message:
     def read(tx: Transaction) -> tuple[list[Message], int]:
         operations, total = open_page(tx, msg["offset"], msg["limit"])
         return [_row(tx, operation) for operation in operations], total
 
     rows, total = await engine.access.scan(read)
-    return {"items": _named(engine, rows), "total": total}
+    return {"items": titled(engine, rows), "total": total}
 
 
 def _entry(tx: Transaction, id_: str) -> HistoryEntry | None:
@@ -115,7 +103,7 @@ async def _steering(engine: Engine, msg: Message) -> Message:
 
     entry, answer = await engine.access.scan(read)
     if "waiting" in answer:
-        return {"waiting": _named(engine, [answer["waiting"]])[0]}
+        return {"waiting": titled(engine, [answer["waiting"]])[0]}
     if (began_at := answer.pop("cooldown_from", None)) and entry and entry.origin:
         entity = entity_of(engine.hass, entry.origin)
         settings = (entity and key_settings(entity)) or {}

@@ -4,6 +4,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { define } from "../home-assistant";
 import { badge, empty, icon, joined, lines, readableKey } from "../parts/basics";
 import { errorText, outcomeBadge, REASONS } from "../parts/details";
+import { markDone } from "../parts/letter";
 import { filter, type Option, PAGE_SIZE, pager, scopeFilter, searchBox } from "../parts/lists";
 import { reports } from "../parts/reports";
 import { Query } from "../query";
@@ -106,9 +107,11 @@ class LettersPage extends Page {
     const { locale } = this.app;
     const { t, time } = locale;
     const [key, at] = [readableKey(letter.key), time(letter.created_at)];
+    const first = this.app.api.namesOf(letter.devices) || key;
     return html`<li>
       <a class="row" href=${itemUrl("letters", letter.id)}>
-        ${lines(key ?? at, key && at, errorText(locale, letter))}
+        ${lines(first ?? at, first && at, key !== first && key, errorText(locale, letter))}
+        ${letter.urgent ? badge(t("urgent"), "error") : nothing}
         ${letter.retrying ? badge(t("retrying"), "info") : nothing} ${icon("chevron-right")}
       </a>
     </li>`;
@@ -122,6 +125,7 @@ class LettersPage extends Page {
     const { ids } = await api.ask("letters/select", { scope, reason, search, as_of });
     if (!ids.length) return;
     const name = joined(title, word("outcome", reason), search && `“${search}”`);
+    if (action === "resolve") return markDone(this, this.settling, { name, ids });
     const risky = action === "replay" && reason === "in_doubt";
     const yes = await this.confirm({
       title: t(`confirm.${action}`, { count: ids.length }),

@@ -5,6 +5,7 @@ import { empty, joined, readableKey, shorten } from "../parts/basics";
 import { editorLink, facts, outcomeBadge, traceLink } from "../parts/details";
 import { letterBox } from "../parts/letter";
 import { reports } from "../parts/reports";
+import { steering } from "../parts/steering";
 import { timeline } from "../parts/timeline";
 import { givenKey } from "../parts/words";
 import { Query } from "../query";
@@ -63,7 +64,7 @@ class OperationPage extends Page {
         </p>
       </section>
       ${letter && !letter.resolution ? letterBox(this, this.settling, letter, name) : nothing}
-      ${reports(this, this.settling)}
+      ${reports(this, this.settling)} ${steering(this.app, key)}
       <section class="box padded" aria-labelledby="timeline">
         <h2 id="timeline">${t("timeline")}</h2>
         ${

@@ -10,11 +10,19 @@ export interface Question {
   text?: string;
   warning?: string;
   yes: string;
+  /** A second way to say yes, and the way to say no where "Cancel" would mislead. */
+  other?: string;
+  no?: string;
   danger?: boolean;
 }
 
 /** Show a question, and resolve to whether the answer was yes. */
-export function ask(parent: ParentNode, { t }: Locale, question: Question): Promise<boolean> {
+export async function ask(parent: ParentNode, locale: Locale, question: Question) {
+  return (await choose(parent, locale, question)) === "yes";
+}
+
+/** Show a question, and resolve to "yes", to "other", or to "" for no. */
+export function choose(parent: ParentNode, { t }: Locale, question: Question): Promise<string> {
   const dialog = document.createElement("dialog");
   dialog.setAttribute("role", "alertdialog");
   dialog.setAttribute("aria-labelledby", "question");
@@ -29,7 +37,8 @@ export function ask(parent: ParentNode, { t }: Locale, question: Question): Prom
         ${question.warning && alert("warning", question.warning)}
       </div>
       <div class="buttons">
-        ${button(t("cancel"), () => dialog.close())}
+        ${button(question.no ?? t("cancel"), () => dialog.close())}
+        ${question.other && button(question.other, () => dialog.close("other"), { look: "filled" })}
         ${button(question.yes, () => dialog.close("yes"), { look })}
       </div>
     `,
@@ -41,7 +50,7 @@ export function ask(parent: ParentNode, { t }: Locale, question: Question): Prom
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
-      resolve(dialog.returnValue === "yes");
+      resolve(dialog.returnValue);
     });
   });
 }

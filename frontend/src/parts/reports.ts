@@ -20,7 +20,6 @@ export function obstacleToForce({ reason, obstacle }: Failure): Forceable | unde
 }
 
 export function forceButton(page: Page, settling: Settling, target: Target, past: Forceable) {
-  if (settling.forced.has(target.ids)) return nothing;
   const { t } = page.app.locale;
   const force = async () => {
     const yes = await page.confirm({
@@ -68,7 +67,10 @@ function reportView(page: Page, settling: Settling, report: Report) {
   });
   const closed =
     action !== "replay" && !progress && done.length
-      ? html`<p>${t(`done.${action}`, { count: done.length })}</p>`
+      ? html`<p>
+          ${t(`done.${action}`, { count: done.length })}
+          ${report.isCut ? t("rest.skipped") : nothing}
+        </p>`
       : nothing;
   return alert(
     toneOf(report),
@@ -82,7 +84,7 @@ function progressView(page: Page, { pending, setback, closed }: ReplayProgress, 
   const { locale } = page.app;
   const { t } = locale;
   const ended = total - pending.length;
-  const { done = 0, ...otherwise } = closed;
+  const { done = 0, goes_on = 0, resolved = 0, ...otherwise } = closed;
   const others = Object.values(otherwise).reduce((sum, count) => sum + count, 0);
   const running = t("replay.running", { count: total, ended });
   return [
@@ -94,13 +96,15 @@ function progressView(page: Page, { pending, setback, closed }: ReplayProgress, 
       ? html`<p>${t("replay.setback", { error: errorText(locale, setback) })}</p>`
       : nothing,
     done ? html`<p>${t("replay.done", { count: done })}</p>` : nothing,
+    goes_on ? html`<p>${t("replay.goes_on", { count: goes_on })}</p>` : nothing,
+    resolved ? html`<p>${t("done.resolve", { count: resolved })}</p>` : nothing,
     others ? html`<p>${t("replay.closed", { count: others })}</p>` : nothing,
   ];
 }
 
 function toneOf(report: Report): Tone {
   if (report.progress?.failed.length) return "error";
-  if (Object.keys(report.skipped).length) return "warning";
+  if (report.isCut || Object.keys(report.skipped).length) return "warning";
   if (!isRunning(report)) return "success";
   return report.progress?.setback ? "warning" : "info";
 }

@@ -6,6 +6,7 @@ import { frame } from "./en/frame";
 import { history } from "./en/history";
 import { letters } from "./en/letters";
 import { settings } from "./en/settings";
+import { waiting } from "./en/waiting";
 import { webhooks } from "./en/webhooks";
 
 /** The texts in English. A pair is the singular and the plural. */
@@ -18,5 +19,6 @@ export const en = {
   ...history,
   ...letters,
   ...settings,
+  ...waiting,
   ...webhooks,
 } as const;

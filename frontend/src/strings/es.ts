@@ -6,6 +6,7 @@ import { frame } from "./es/frame";
 import { history } from "./es/history";
 import { letters } from "./es/letters";
 import { settings } from "./es/settings";
+import { waiting } from "./es/waiting";
 import { webhooks } from "./es/webhooks";
 import { translation } from "./types";
 
@@ -19,5 +20,6 @@ export const es = translation({
   ...history,
   ...letters,
   ...settings,
+  ...waiting,
   ...webhooks,
 });

@@ -31,6 +31,9 @@ export const pageStyles = css`
   .with-switch { display: flex; align-items: center; }
   .with-switch > .row { flex: 1; min-width: 0; }
   .with-switch > :last-child { justify-content: center; width: 44px; margin-inline: 4px 16px; }
+  .with-button { display: flex; align-items: center; padding-inline-end: 12px; }
+  .with-button > .row { flex: 1; min-width: 0; }
+  .with-button > button { flex: none; }
   .links { display: flex; flex-wrap: wrap; gap: 8px 20px; }
   .code, pre { font-family: var(--ha-font-family-code, monospace); overflow-wrap: anywhere; }
 

@@ -46,6 +46,7 @@ export const panelStyles = css`
     line-height: 20px;
     text-align: center;
   }
+  .tally.waiting { background: var(--secondary-text-color); color: var(--card-background-color); }
   main { flex: 1; overflow-y: auto; outline: none !important; }
   .page { max-width: 860px; margin: 0 auto; padding: 16px; }
 

@@ -5,14 +5,15 @@ Run Once would add to plain Home Assistant: retries, resends and resumes. Neithe
 an `always_finish` operation that has begun.
 """
 
+from ..model.commands import Command, Stage
 from ..model.failures import Doubt
 from ..model.journal import Journal
 from ..model.ledger import Ledger
 from ..model.messages import How
 from ..model.records import Operation, Policy, Reason, Resolution
-from .commands import Command, Stage, lost, unavailable
 from .cooldowns import end_cooldown
 from .judge import final_failures
+from .obeying import lost, unavailable
 from .transitions import close_letter, drop, end_undone, finish, give_up, own_letter
 from .urgency import is_urgent
 
@@ -66,11 +67,9 @@ def end_cancelled(ledger: Ledger, operation: Operation) -> None:
 def _no_longer_sent(journal: Journal) -> dict[str, Command]:
     """Return the commands that have not got through, as a letter keeps them."""
     ends = (
-        command
-        if command.stage is Stage.WITH_STEP
-        else lost(command, command.failure or unavailable(command))
+        lost(command, command.failure or unavailable(command))
         for command in journal.commands.values()
-        if command.failure or command.stage is not Stage.SENT
+        if command.failure or command.stage not in (Stage.SENT, Stage.WITH_STEP)
     )
     return {end.id: end for end in ends if isinstance(end, Command)}
 

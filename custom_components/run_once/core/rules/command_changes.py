@@ -6,7 +6,7 @@ from ..model.journal import Journal
 from ..model.ledger import Ledger
 from ..model.messages import CommandChange
 from ..model.phases import Confirming, GivenUp, Running
-from ..model.records import Operation, Work
+from ..model.records import Operation, Reason, Work
 from .admission import admit_resend
 from .deadlines import deadline
 from .ending import plan_next
@@ -52,9 +52,9 @@ def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) ->
         entry.is_last and (entry.kind is Kind.READ or entry.status is Status.DONE)
         for entry in current
     )
-    # The next in order has had its turn by now.
-    is_overtaken = letter.policy.in_order and not only_record
-    if journal.failures() or journal.commands or is_overtaken:
+    # The next in order has had its turn by now, or a person has switched the work off.
+    is_over = letter.policy.in_order or letter.reason is Reason.UNDELIVERABLE
+    if journal.failures() or journal.commands or (is_over and not only_record):
         ledger.save_operation(operation)
         return
     at = letter.delivery.received_at

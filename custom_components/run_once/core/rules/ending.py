@@ -55,6 +55,8 @@ _BROKE_OFF = Failure(
     Cause.DECLARED,
     Doubt.PARTIAL,
 )
+# Through a shorter wait, a letter that is being replayed stays until the run ends.
+_LONG_WAIT = 30
 _UNSAVED = "Its trigger could not be saved, so it cannot be replayed"
 
 
@@ -84,13 +86,17 @@ def note_progress(ledger: Ledger, progress: Progress) -> bool:
         work.error = lost[0].error
         write_letter(ledger, operation, Reason.FAILED)
     elif not journal.failures() and (
-        stored.lost_commands() or (journal.asleep and journal.may_have_acted)
+        stored.lost_commands() or _waits_long_after_acting(journal, ledger.now)
     ):
         # What the letter was about has been done, however long the run still waits.
         _close_own_letter(ledger, operation)
         work.replay = False
     ledger.save_operation(operation)
     return True
+
+
+def _waits_long_after_acting(journal: Journal, now: float) -> bool:
+    return journal.may_have_acted and journal.only_sleeps(now + _LONG_WAIT)
 
 
 def _note_run(work: Work, report: Progress | Ending) -> None:

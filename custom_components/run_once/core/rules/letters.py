@@ -276,9 +276,10 @@ def _settle_failed_step(journal: Journal) -> None:
 
 
 def settle_all(journal: Journal) -> None:
-    """Note that a person has dealt with every failed step and command of a run."""
-    for place in [place for place, entry in journal.entries() if entry.failure]:
-        journal.settle(place)
+    """Note that a person has dealt with the failures that a letter tells of."""
+    for place, entry in list(journal.entries()):
+        if entry.failure and (entry.is_urgent or not entry.is_accepted):
+            journal.settle(place)
     for command in journal.lost_commands():
         del journal.commands[command.id]
 

@@ -8,6 +8,7 @@ from itertools import batched, chain
 import logging
 from typing import Any
 
+from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ...const import EVENT_DEAD_LETTER, LOGGER
@@ -37,11 +38,14 @@ MAX_PAGE_SIZE = 4 * 1024 * 1024
 _QUIET = 3600
 
 
-def _in_words(thing: str, touch: Touch) -> str:
-    """Return a touch as "light.hall: off (2026-06-11 04:30)"."""
+def _in_words(hass: HomeAssistant, thing: str, touch: Touch) -> str:
+    """Return a touch as "Hall: off (2026-06-11 04:30)"."""
     at = dt_util.as_local(dt_util.utc_from_timestamp(touch.due_at))
     # After its action, a goal has only a hash of the data.
     goal = f": {touch.goal.split()[0]}" if touch.goal else ""
+    entity_id, _, part = thing.partition(" ")
+    if state := hass.states.get(entity_id):
+        thing = state.name if part == "state" else f"{state.name} {part}"
     return f"{thing.removesuffix(' state')}{goal} ({at:%Y-%m-%d %H:%M})"
 
 
@@ -203,7 +207,9 @@ class Letters:
                 for thing, mine in things:
                     touch = known.newest.get(thing, mine)
                     if touch.overrules(mine) and touch.actor not in actors:
-                        touched.setdefault(id_, []).append(_in_words(thing, touch))
+                        touched.setdefault(id_, []).append(
+                            _in_words(self._hass, thing, touch)
+                        )
         return touched
 
     async def close(
