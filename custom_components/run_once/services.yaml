@@ -264,7 +264,7 @@ history:
           mode: dropdown
           options:
             [done, running, waiting, failed, in_doubt, expired, rejected, bad_key, conflict, undeliverable,
-             cancelled, discarded, replaced, switched_off, timed_out, released, moved]
+             cancelled, discarded, resolved, replaced, switched_off, timed_out, released, moved]
     search:
       selector:
         text:

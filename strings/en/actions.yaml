@@ -18,6 +18,7 @@ selector:
       waiting: Waiting
       cancelled: Cancelled
       discarded: Discarded
+      resolved: Marked done
       replaced: Replaced
       switched_off: Switched off
       timed_out: Timed out

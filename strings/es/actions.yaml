@@ -18,6 +18,7 @@ selector:
       waiting: En espera
       cancelled: Cancelada
       discarded: Descartada
+      resolved: Marcada hecha
       replaced: Sustituida
       switched_off: Desactivada
       timed_out: Espera agotada

@@ -64,6 +64,8 @@ async def test_cancel_ends_a_delay_and_names_what_stays_on(home, pump, run):
         "finishing": 0,
         "not_put_back": [PUMP],
     }
+    await home.finish()
+    assert home.hass.states.get(JOB).attributes["current"] == 0
     await let_time_pass(home)
     await until_waiting(home, 0)
     assert (pump(), await outcomes(home), await home.letters()) == (

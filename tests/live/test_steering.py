@@ -207,7 +207,7 @@ def test_a_replay_names_the_pair_and_no_warning_outlives_its_success(
     force(panel, "1 letter is still not done", "This may act twice.")
     expect(result(panel)).to_contain_text("It ran, and is done.")
     expect(result(panel)).not_to_contain_text(re.compile("not done|not replayed"))
-    assert (destination.ids("open"), destination.ids("shut")) == (["a"], ["a"] * 3)
+    assert (destination.ids("open"), destination.ids("shut")) == (["a"], ["a", "a"])
 
 
 def test_a_replay_names_what_has_been_touched_since(hass, go):

@@ -26,7 +26,7 @@ _MAX_SEARCH_LENGTH = 1024
 OUTCOMES = (
     *("done", "running", "waiting", *(reason.value for reason in Reason)),
     *("cancelled", "discarded", "replaced", "switched_off", "timed_out"),
-    *("released", "moved"),
+    *("resolved", "released", "moved"),
 )
 
 

@@ -1,11 +1,11 @@
 """Queries whose answers people read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import batched
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy import ColumnElement, Select, case, exists, func, select
 
 from ..core.model.history import Duplicate
 from ..core.model.records import Letter, Reason, State
@@ -50,6 +50,13 @@ class LetterFilter:
     since: float | None = None
     until: float | None = None
     search: Search | None = None
+    # The ids of letters that are listed before all others.
+    first: Sequence[str] = ()
+
+    @property
+    def rank(self) -> ColumnElement[int]:
+        """Zero for the letters that come first, and one for the others."""
+        return case((letters.c.id.in_(self.first), 0), else_=1)
 
     def where(self) -> list[ColumnElement[bool]]:
         """Return the conditions."""
@@ -132,7 +139,9 @@ def letter_stream(
 ) -> tuple[Iterator[Letter], int]:
     """Like `letter_page`, but read the letters lazily, a few at a time."""
     where = selection.where()
-    order = (letters.c.created_at.desc(), letters.c.id.desc())
+    # With no letter to put first, the index gives the order.
+    rank = [selection.rank] if selection.first else []
+    order = (*rank, letters.c.created_at.desc(), letters.c.id.desc())
     # Skipping ids, not whole rows, keeps the last page as quick as the first.
     page = select(letters.c.id).where(*where).order_by(*order)
     ids = tx.connection.scalars(page.offset(offset).limit(limit)).all()
@@ -150,7 +159,8 @@ def letter_groups(tx: Transaction, selection: LetterFilter) -> list[LetterGroup]
     c = letters.c
     newest = func.max(c.created_at)
     query = select(c.scope, c.reason, func.count(), newest).where(*selection.where())
-    query = query.group_by(c.scope, c.reason).order_by(newest.desc())
+    query = query.group_by(c.scope, c.reason)
+    query = query.order_by(func.min(selection.rank), newest.desc())
     return list(map(LetterGroup._make, tx.connection.execute(query)))
 
 

@@ -20,6 +20,16 @@ def failure(letter: Letter) -> Message:
     }
 
 
+def _devices(letter: Letter) -> list[str]:
+    """Return the entities that have not obeyed, or else those of the failed step."""
+    journal = letter.journal
+    if lost := {command.entity_id for command in journal.lost_commands()}:
+        return sorted(lost)
+    place, _ = journal.failed_step() or ("", None)
+    steps = (step for step in reversed(journal.records) if step.place == place)
+    return next((step.targets for step in steps), [])
+
+
 def row(letter: Letter) -> Message:
     """Return a letter for a list, without its payload."""
     return failure(letter) | {
@@ -29,7 +39,7 @@ def row(letter: Letter) -> Message:
         "created_at": iso(letter.created_at),
         "retrying": letter.retrying,
         "urgent": letter.is_urgent,
-        "devices": sorted({it.entity_id for it in letter.journal.commands.values()}),
+        "devices": _devices(letter),
         "answered": letter.is_answered and letter.retrying,
     }
 

@@ -20,6 +20,7 @@ from .letter_views import failure, row
 
 _SHOWN_IN_GROUP = 3
 _MAX_FOLLOWED = 500
+_MOST_URGENT = 200
 
 _FILTER: VolDictType = {**FILTER, probatio.Optional("reason"): probatio.Coerce(Reason)}
 _IDS: VolDictType = {probatio.Required("ids"): [fields.name]}
@@ -32,6 +33,7 @@ async def _filter(engine: Engine, msg: Message) -> LetterFilter:
         reason=msg.get("reason"),
         search=await search_for(engine.hass, engine.access, schema.letters, text),
         until=msg.get("as_of"),
+        first=[brief.id for brief in engine.open_letters.urgent[-_MOST_URGENT:]],
     )
 
 

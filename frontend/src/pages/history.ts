@@ -26,6 +26,7 @@ const OUTCOMES = [
   ...REASONS,
   "cancelled",
   "discarded",
+  "resolved",
   "replaced",
   "switched_off",
   "timed_out",

@@ -27,7 +27,9 @@ export function timeline(
   const { locale } = app;
   const { t } = locale;
   const { steps, trigger, waiting, last_duplicate: last } = operation;
-  const stopped: (Moment & { at: string })[] = duplicates.map((it) => duplicateMoment(app, it, names));
+  const stopped: (Moment & { at: string })[] = duplicates.map((it) =>
+    duplicateMoment(app, it, names),
+  );
   // Both sides are kept for a key's latest duplicates only.
   if (last && !duplicates.some((it) => it.at === last.at))
     stopped.push(stoppedMoment(app, last, names));

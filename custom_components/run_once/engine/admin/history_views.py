@@ -39,11 +39,10 @@ def _waiting(tx: Transaction, entry: HistoryEntry) -> dict[str, Any] | None:
         return None
     view, (_, journal) = operation_view(operation), operation.open_parts()
     awaited = (command for command in journal.commands.values() if command.is_pending)
-    wait = journal.asleep
     return {
         "waits_for": view["waits_for"],
         "targets": sorted({command.entity_id for command in awaited}),
-        "due_at": view["due_at"] or iso(wait.ends_at if wait else None),
+        "due_at": view["due_at"],
         # A run that is on time gives up on nothing.
         "deadline": view["deadline"] if view["state"] == "waiting" else None,
     }

@@ -300,8 +300,6 @@ class Gate:
 
         async def until_ended() -> None:
             await run.ended()
-            # A run that was told to stop does not update its entity's state itself.
-            run.native._script._changed()
             self._stopped.pop(id(run.variables), None)
             close()
 

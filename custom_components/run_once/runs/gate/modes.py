@@ -31,7 +31,7 @@ from homeassistant.util.async_ import create_eager_task
 from ...const import DOMAIN
 from ...core.model.messages import How
 from ..config.entities import script_of
-from .run import Run, Step
+from .run import Run, Step, stop_run
 from .steering import stop
 
 # A run that is still there after so many turns of the event loop is really waiting.
@@ -284,7 +284,8 @@ def drop_queued(entity: Entity) -> None:
     """Stop the runs that wait for their turn in the mode `queued`."""
     script = script_of(entity)
     if script is not None and script.script_mode == SCRIPT_MODE_QUEUED:
-        replace(script._runs[1:])
+        for native in script._runs[1:]:
+            stop_run(native, entity)
 
 
 async def ended(runs: list[Native]) -> None:

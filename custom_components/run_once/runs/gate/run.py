@@ -21,6 +21,7 @@ from homeassistant.helpers.template import is_complex
 from homeassistant.helpers.trace import TraceElement
 from homeassistant.helpers.typing import ConfigType
 
+from ...const import DOMAIN
 from ...core.catalog.step_names import short_name
 from ...core.live.steps import Variables
 from ...core.model.messages import How
@@ -361,8 +362,7 @@ class Run:
 
     def stop(self) -> None:
         """Tell the run to stop."""
-        if not self.cut_off:
-            self.native._stop.set_result(None)
+        stop_run(self.native, self.entity)
 
     async def ended(self) -> None:
         """Wait until its last step has ended."""
@@ -430,6 +430,18 @@ class Run:
             if len(self._saved) >= 16:
                 del self._saved[next(iter(self._saved))]
             self._saved[id(value)] = value, saved
+
+
+def stop_run(native: _ScriptRun, entity: Entity) -> None:
+    """Tell a run to stop, and update its entity's state, which such a run does not."""
+
+    async def update() -> None:
+        await native._stopped.wait()
+        entity.async_write_ha_state()
+
+    if not native._stop.done():
+        native._stop.set_result(None)
+        entity.hass.async_create_task(update(), f"{DOMAIN} stop")
 
 
 def defined_variables(entity: Any) -> dict[str, Any]:
