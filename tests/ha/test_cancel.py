@@ -128,7 +128,7 @@ async def test_cancel_ends_the_runs_that_wait_in_the_mode_queued(home, destinati
     await protect(home)
     home.fire("job", "a", "b", "c")
     await until_waiting(home, 1)
-    await cancel(home)
+    assert (await cancel(home))["cancelled"] == 3
     await let_time_pass(home)
     assert destination.ids("job") == []
 
@@ -257,6 +257,16 @@ async def test_a_device_that_comes_back_gets_no_command_that_was_called_off(
     ends = {"cancel": "cancelled", "not": "done"}
     assert await outcomes(home) == [ends.get(how, "switched_off")]
     assert await home.letters() == []
+
+
+async def test_switching_off_starts_no_fallback(home, destination):
+    await home.configure(plain("job"), siren={"sequence": [post("siren")]})
+    await protect(home, key=KEY, fallback="script.siren")
+    destination.script("job", status(503))
+    await home.deliver("job", "a")
+    await switch_off(home, "switch")
+    await let_time_pass(home)
+    assert (await home.reasons(), destination.ids("siren")) == (["undeliverable"], [])
 
 
 async def test_off_and_on_again_counts_while_the_store_is_closed(home, destination):

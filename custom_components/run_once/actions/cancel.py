@@ -59,7 +59,7 @@ async def _cancel(call: ActionCall) -> Response:
     if not (found or entities) and not await engine.access.scan(is_known):
         raise fields.refusal("cancel_unknown", id=ids[0])
     return {
-        "cancelled": len(result.ended),
+        "cancelled": len(result.ended) + result.not_begun,
         "finishing": len(result.finishing),
         "not_put_back": sorted(result.not_put_back),
     }

@@ -81,6 +81,13 @@ blueprint:
           selector:
             duration:
               enable_day: true
+        cooldown:
+          name: Cooldown
+          description: At most one run in this time. Other events are ignored.
+          default:
+          selector:
+            duration:
+              enable_day: true
         period:
           name: Once per
           description: Acts once in each hour, day, week or month. With a key, once for each key.
@@ -204,6 +211,7 @@ actions:
       key: !input key
       scope: !input scope
       ttl: !input ttl
+      cooldown: !input cooldown
       period: !input period
       retries: !input retries
       retry_delay: !input retry_delay

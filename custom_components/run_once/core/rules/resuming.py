@@ -96,7 +96,8 @@ def cancel(ledger: Ledger, event: Cancel) -> bool:
             hasten_clean_up(journal, work.policy, ledger.now)
             ledger.save_operation(operation)
         return False
-    work.switched_off = event.switched_off
+    # Whoever stops an automation does not want its fallback to start.
+    work.switched_off, work.fell_back = event.switched_off, True
     if not event.switched_off:
         end_cancelled(ledger, operation)
     elif is_running:

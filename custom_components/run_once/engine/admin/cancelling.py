@@ -37,6 +37,8 @@ class Cancelled:
     """What a cancellation has done, by the ids of the operations."""
 
     ended: set[str] = field(default_factory=set)
+    # How many runs have ended that waited in Home Assistant's own queue.
+    not_begun: int = 0
     # Those with `always_finish`, which go on to their end.
     finishing: set[str] = field(default_factory=set)
     not_put_back: set[str] = field(default_factory=set)
@@ -79,7 +81,7 @@ class Cancelling:
         skipped = {attempt.fence.operation_id for attempt in spared}
         with self._scheduler.held():
             for entity in filter(self._protection.protects, entities):
-                modes.drop_queued(entity)
+                result.not_begun += modes.drop_queued(entity)
             runs = {
                 attempt.run
                 for attempt in self._attempts.live()

@@ -280,12 +280,15 @@ def replace(runs: list[Native]) -> None:
             stop_signal.set_result(How.REPLACED)
 
 
-def drop_queued(entity: Entity) -> None:
-    """Stop the runs that wait for their turn in the mode `queued`."""
+def drop_queued(entity: Entity) -> int:
+    """Stop the runs that wait for their turn in the mode `queued`, and count them."""
     script = script_of(entity)
-    if script is not None and script.script_mode == SCRIPT_MODE_QUEUED:
-        for native in script._runs[1:]:
-            stop_run(native, entity)
+    if script is None or script.script_mode != SCRIPT_MODE_QUEUED:
+        return 0
+    waiting = script._runs[1:]
+    for native in waiting:
+        stop_run(native, entity)
+    return len(waiting)
 
 
 async def ended(runs: list[Native]) -> None:
