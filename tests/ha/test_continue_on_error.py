@@ -3,10 +3,10 @@
 import aiohttp
 import pytest
 
-from homeassistant.exceptions import HomeAssistantError
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from rig.behaviours import DROP, status
-from tests.configs import guard, post
+from tests.configs import from_blueprint, guard, on_event, post
 
 from .acme import set_up
 from .appliances import do, house, labelled, let_pass, start
@@ -163,3 +163,40 @@ async def test_an_exit_code_that_a_step_reads_is_no_failure(home, house, test, r
     await home.deliver("job", "a")
     await let_pass(home, 60)
     assert (house["light.porch"].commands, await home.reasons()) == (["on"], reasons)
+
+
+async def test_a_loop_saves_up_only_its_newest_messages(home, house, destination):
+    destination.behave("phone", status(503))
+    rounds = {"count": 8, "sequence": [PUSH | GO_ON, {"delay": 10}]}
+    await labelled(home, {"repeat": rounds}, PORCH)
+    await start(home)
+    await let_pass(home, 70)
+    assert len(destination.calls("phone")) == 8
+    destination.behave("phone", status(200))
+    await let_pass(home, 200, step=20)
+    assert (len(destination.calls("phone")), await outcomes(home)) == (8 + 5, ["done"])
+    assert house["light.porch"].commands == ["on"]
+
+
+@each_way
+async def test_a_valve_that_refuses_a_timed_runs_stop_leaves_an_urgent_letter(
+    home, house, accepted
+):
+    async def refuse():
+        raise ServiceValidationError("The valve is in manual mode")
+
+    house["valve.main"].async_close_valve = refuse
+    await home.configure(
+        from_blueprint(
+            "timed_run",
+            "job",
+            triggers=on_event("job"),
+            start=[do("light.turn_on", "light.hall")],
+            duration={"minutes": 1},
+            stop=[accepted(do("valve.close_valve", "valve.main")), PORCH],
+        )
+    )
+    await start(home)
+    await let_pass(home, 200, step=20)
+    assert [it["urgent"] for it in await home.letters()] == [True]
+    assert [house[f"light.{it}"].commands for it in ("hall", "porch")] == [["on"]] * 2

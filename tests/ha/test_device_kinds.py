@@ -262,23 +262,42 @@ async def test_a_number_is_set_again_only_if_its_state_shows_that_it_was_not(
     assert (feeder.commands, await home.reasons()) == ([2] * calls, reasons)
 
 
-@pytest.mark.parametrize("goes_on", [False, True])
-async def test_a_question_that_nobody_answers_is_asked_once(home, destination, goes_on):
-    satellite = await add(home, Satellite("assist_satellite.hall"))
-    data = {
-        "entity_id": satellite.entity_id,
+ASK = {
+    "action": "assist_satellite.ask_question",
+    "data": {
+        "entity_id": "assist_satellite.hall",
         "question_media_id": {
             "media_content_id": "/local/a.mp3",
             "media_content_type": "audio/mp3",
         },
         "preannounce": False,
-    }
-    ask = {
-        "action": "assist_satellite.ask_question",
-        "data": data,
-        "response_variable": "answer",
-    }
-    await run(home, ask | {"continue_on_error": goes_on}, post("after"))
+    },
+    "response_variable": "answer",
+}
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+async def test_a_resume_does_not_go_past_an_unanswered_question_in_a_parallel(
+    home, destination, goes_on
+):
+    satellite = await add(home, Satellite("assist_satellite.hall"))
+    branches = [[ASK, post("answered")], [{"delay": 60}, post("beside")]]
+    both = {"parallel": [{"sequence": it} for it in branches]}
+    steps = both | {"continue_on_error": goes_on}, post("after")
+    await labelled(home, *steps)
+    await start(home)
+    await let_pass(home, 10, step=2)
+    await labelled(home, *steps, description="Cuts the run off")
+    await let_pass(home, 120)
+    assert (satellite.commands, await home.letters()) == (["ask"], [])
+    done = [destination.ids(name) for name in ("answered", "beside", "after")]
+    assert done == [[], ["a"], ["a"] * goes_on]
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+async def test_a_question_that_nobody_answers_is_asked_once(home, destination, goes_on):
+    satellite = await add(home, Satellite("assist_satellite.hall"))
+    await run(home, ASK | {"continue_on_error": goes_on}, post("after"))
     assert (satellite.commands, await home.letters()) == (["ask"], [])
     assert destination.ids("after") == ["a"] * goes_on
 
@@ -344,3 +363,16 @@ async def test_the_state_settles_a_toggle_that_times_out(
     await run(home, do("light.toggle", "light.den"), post("after"))
     assert (bulb.commands, destination.ids("after")) == (["on"], after)
     assert await home.reasons() == reasons
+
+
+async def test_a_member_of_a_group_of_players_that_times_out_is_told_again(home):
+    player = await add(home, Television("media_player.den", state="on"))
+    await add_platform(
+        home, "media_player", "group", name="all", entities=[player.entity_id]
+    )
+    player.hang()
+    await labelled(home, do("media_player.turn_off", "media_player.all"))
+    await start(home)
+    player.hang(hangs=False)
+    await let_pass(home, 120, step=20)
+    assert (player.commands, await home.letters()) == (["off"] * 2, [])

@@ -3,10 +3,16 @@
 import pytest
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from homeassistant.components.cover import CoverEntityFeature
+from rig.behaviours import status
+
+from .acme import set_up
 from .appliances import do, house, labelled, let_pass, start
+from .test_continue_on_error import GO_ON, PORCH, PUSH, phone
+from .test_device_kinds import add_platform
 from .test_label import outcomes
 
-__all__ = ["house"]
+__all__ = ["house", "phone"]
 
 LOCK = do("lock.lock", "lock.front")
 CLOSE = do("cover.close_cover", "cover.garage")
@@ -267,3 +273,92 @@ async def test_a_thermostat_that_reports_late_leaves_no_letter(home, house):
     await rest(home, thermostat, target_temperature=21)
     await let_pass(home, 300, step=60)
     assert await outcomes(home) == ["done"]
+
+
+@pytest.mark.parametrize("answer", [400, 503])
+async def test_a_garage_that_turns_back_is_told_of_though_another_step_has_failed(
+    home, garage, destination, answer
+):
+    destination.behave("phone", status(answer))
+    await labelled(home, CLOSE, PUSH)
+    await start(home)
+    await let_pass(home, 8, step=1)
+    events = async_capture_events(home.hass, "run_once_dead_letter")
+    await rest(home, garage)
+    refused = f"HTTP {answer} from notify.phone"
+    both = f"{refused}. cover.garage is open after cover.close_cover"
+    assert await summary(home) == [(True, both)]
+    await rest(home, garage, is_closed=True)
+    assert await summary(home) == [(False, refused)]
+    assert [event.data["error"] for event in events] == [both]
+
+
+@pytest.mark.parametrize("then", [[], [{"delay": 600}]])
+async def test_a_jam_has_a_letter_while_it_lasts_though_a_message_is_still_owed(
+    home, lock, destination, then
+):
+    destination.behave("phone", status(503))
+    await labelled(home, PUSH | GO_ON, LOCK, *then)
+    await start(home)
+    await let_pass(home, 8, step=1)
+    await rest(home, lock, is_jammed=True)
+    ((urgent, error),) = await summary(home)
+    assert (urgent, "lock.front is jammed" in error) == (True, True)
+    await let_pass(home, 14, step=2)
+    await rest(home, lock, is_locked=True)
+    await let_pass(home, 4, step=1)
+    assert (lock.commands, await home.letters()) == (["lock"] * 2, [])
+
+
+async def test_the_members_of_groups_are_watched_to_the_end(home, lock, garage):
+    await add_platform(home, "lock", "group", name="all", entities=["lock.front"])
+    await add_platform(home, "cover", "group", name="all", entities=["cover.garage"])
+    await labelled(
+        home, do("lock.lock", "lock.all"), do("cover.close_cover", "cover.all")
+    )
+    await start(home)
+    await rest(home, lock, is_jammed=True)
+    await rest(home, garage)
+    await let_pass(home, 20)
+    ((urgent, error),) = await summary(home)
+    assert (urgent, "lock.front" in error, "cover.garage" in error) == (True,) * 3
+    assert (lock.commands, garage.commands) == (["lock"] * 2, ["close"])
+
+
+@pytest.mark.parametrize(("ends_at", "letters"), [(0, []), (100, [True])])
+async def test_a_garage_that_a_scene_closes_by_its_position_is_watched(
+    home, garage, ends_at, letters
+):
+    garage.show(
+        current_cover_position=100, supported_features=CoverEntityFeature.SET_POSITION
+    )
+
+    async def move(position):
+        garage.take(position)
+
+    garage.async_set_cover_position = move
+    shut = {"cover.garage": {"state": "closed", "current_position": 0}}
+    await set_up(home, "scene", [{"name": "night", "entities": shut}])
+    await labelled(home, {"scene": "scene.night"})
+    await start(home)
+    await rest(home, garage, current_cover_position=ends_at, is_closed=not ends_at)
+    assert [it["urgent"] for it in await home.letters()] == letters
+    await let_pass(home, 600, step=60)
+    assert (garage.commands, len(await home.letters())) == ([0], len(letters))
+
+
+async def test_a_door_opener_that_locks_again_during_its_call_makes_no_noise(
+    home, house
+):
+    opener = house["lock.front"]
+
+    async def buzz():
+        opener.take("unlock", is_locked=False)
+        opener.show(is_locked=True)
+
+    opener.async_unlock = buzz
+    await labelled(home, do("lock.unlock", "lock.front"), PORCH)
+    await let_pass(home, 10)
+    await start(home)
+    await let_pass(home, 300, step=60)
+    assert (opener.commands, await outcomes(home)) == (["unlock"], ["done"])

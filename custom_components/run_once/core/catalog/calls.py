@@ -35,6 +35,8 @@ class Target:
     is_behind: bool = False
     # After the call, the entity rests at the goal.
     is_there: bool = False
+    # During the call, the entity left its state and came back to that state.
+    is_back: bool = False
     # The call was made for its response.
     answers: bool = False
     device_class: str | None = None

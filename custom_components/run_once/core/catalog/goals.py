@@ -92,6 +92,13 @@ def closed(_: _Data) -> Goal:
     return {"state": ["closed"], "moving": "closing"}
 
 
+def position(data: _Data) -> Goal | None:
+    """Return the goal of moving a cover or a valve, which at 0 is to close."""
+    goal = attribute("current_position", "position")(data)
+    closes = _number(data.get("position")) == 0
+    return goal | {"moving": "closing"} if goal and closes else goal
+
+
 def opened(_: _Data) -> Goal:
     """Return the goal of opening a cover or a valve, which is `open` when half open."""
     wanted = {"current_position": 100}

@@ -51,7 +51,6 @@ _OFF = Facts(_SET, state("off"))
 _HARMLESS = Facts(_SET, sets_state=False)
 _STEPS = ("brightness_step", "brightness_step_pct", "flash")
 _BLINDS = ("awning", "blind", "curtain", "shade", "shutter")
-_POSITION = attribute("current_position", "position")
 _TILT = attribute("current_tilt_position", "tilt_position")
 
 
@@ -93,7 +92,7 @@ TABLE: dict[str, Facts] = {
     "cover.close_cover_tilt": Facts(_ONCE),
     "cover.open_cover": Facts(_SET, goals.opened, only_for=_BLINDS),
     "cover.open_cover_tilt": Facts(_ONCE),
-    "cover.set_cover_position": Facts(_SET, _POSITION, only_for=_BLINDS),
+    "cover.set_cover_position": Facts(_SET, goals.position, only_for=_BLINDS),
     "cover.set_cover_tilt_position": Facts(_SET, _TILT, only_for=_BLINDS),
     "date.set_value": Facts(_SET),
     "datetime.set_value": Facts(_SET),
@@ -177,7 +176,7 @@ TABLE: dict[str, Facts] = {
     "vacuum.stop": Facts(_SET),
     "valve.close_valve": Facts(_SET, goals.closed),
     "valve.open_valve": Facts(_ONCE, goals.opened),
-    "valve.set_valve_position": Facts(_ONCE, _POSITION),
+    "valve.set_valve_position": Facts(_ONCE, goals.position),
     "wake_on_lan.send_magic_packet": _HARMLESS,
     "water_heater.set_away_mode": Facts(_SET),
     "water_heater.set_operation_mode": Facts(_SET, state_from("operation_mode")),

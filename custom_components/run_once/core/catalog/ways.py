@@ -10,10 +10,10 @@ from .states import ON_THE_WAY, Way
 
 _ARMING = "alarm_control_panel.alarm_arm_"
 _WATCHED = (
-    *("lock.lock", "lock.unlock", "valve.close_valve"),
+    *("lock.lock", "lock.unlock"),
     *(_ARMING, "alarm_control_panel.alarm_disarm"),
 )
-_MOVES = ("cover.open_cover", "cover.close_cover")
+_OPEN = "cover.open_cover"
 
 
 def is_watched_to_end(aim: Aim) -> bool:
@@ -21,8 +21,10 @@ def is_watched_to_end(aim: Aim) -> bool:
 
     Any other device has obeyed once it moves, since people stop a blind halfway.
     """
-    moves_door = aim.action in _MOVES and is_door(Case(aim))
-    return moves_door or aim.action.startswith(_WATCHED)
+    if is_door(Case(aim)):
+        return aim.is_off or aim.action == _OPEN
+    shuts_valve = aim.action.startswith("valve.") and aim.is_off
+    return shuts_valve or aim.action.startswith(_WATCHED)
 
 
 def rests_at(goal: Goal, state: str, attributes: Mapping[str, Any]) -> bool:
@@ -33,8 +35,10 @@ def rests_at(goal: Goal, state: str, attributes: Mapping[str, Any]) -> bool:
 def way_to(goal: Goal, state: str) -> Way | None:
     """Return the way on which a device is, if the way leads to the goal."""
     way = ON_THE_WAY.get(state)
-    leads_there = way and any(end.startswith(way.leads_to) for end in goal["state"])
-    return way if leads_there else None
+    leads_there = way and any(
+        it.startswith(way.leads_to) for it in goal.get("state", ())
+    )
+    return way if leads_there or state == goal.get("moving") else None
 
 
 def can_be_called_off(action: str) -> bool:
@@ -48,5 +52,7 @@ def may_rest_here(action: str, state: str, attributes: Mapping[str, Any]) -> boo
     A gate may open part way, and a cover with a position and no class may be a blind.
     """
     is_part_open = state == "open" and attributes.get("current_position", 100) != 100
-    is_classless = action in _MOVES and attributes.get("device_class") is None
-    return is_part_open and (is_classless or action == "cover.open_cover")
+    is_classless = (
+        action.startswith("cover.") and attributes.get("device_class") is None
+    )
+    return is_part_open and (is_classless or action == _OPEN)

@@ -4,20 +4,23 @@ The run goes on at once, as in plain Home Assistant. A setting or a message is r
 afterwards, and only an urgent step leaves a letter.
 """
 
+from dataclasses import replace
+
 from ..catalog.kinds import Kind, is_message
 from ..model.commands import Stage
-from ..model.entries import Entry
+from ..model.entries import Entry, without_rounds
 from ..model.failures import Cause, Failure
 from ..model.records import Verification
 from ..rules.commands import without_step
 from ..rules.judge import restarts_at_claim
+from ..rules.late_messages import NEWEST
 from .attempt import Attempt
 
 
 def accept_failure(
     attempt: Attempt, entry: Entry, place: str, failure: Failure, now: float
-) -> bool:
-    """Note that a run goes past a failed call. Return whether the step stays failed."""
+) -> Failure | None:
+    """Note that a run goes past a failed call. Return the failure, if that stays."""
     journal, policy = attempt.journal, attempt.policy
     if not entry.is_accepted:
         journal.called = True
@@ -34,14 +37,31 @@ def accept_failure(
     ]
     journal.drop_commands_of(place)
     journal.commands |= {command.id: command for command in commands}
-    if commands or entry.kind is Kind.READ or not _can_retry_alone(attempt):
-        return False
-    if entry.is_urgent:
-        return True
+    # A run that starts again at its claim has no single steps to owe.
+    if commands or entry.kind is Kind.READ or restarts_at_claim(journal, policy):
+        return None
+    if policy.verification is not Verification.NONE or policy.always_finish:
+        # The step cannot be retried without the rest of its run.
+        return replace(failure, cause=Cause.DECLARED) if entry.is_urgent else None
     is_safe = is_message(entry.action) and not failure.doubt
     # A failure that the automation can do without must hold up no other event.
     holds_up = policy.breaker is not None or policy.in_order
-    return may_retry and (is_safe or entry.kind is Kind.SETTING) and not holds_up
+    is_retried = may_retry and (is_safe or entry.kind is Kind.SETTING) and not holds_up
+    return failure if entry.is_urgent or is_retried else None
+
+
+def forget_old_rounds(attempt: Attempt, entry: Entry, place: str) -> None:
+    """Keep a loop from saving up a flood of messages that its run can do without."""
+    rounds = [
+        at
+        for at, other in attempt.journal.entries()
+        if other.failure and other.is_accepted and not other.is_urgent
+        if (other.recipient, without_rounds(at))
+        == (entry.recipient, without_rounds(place))
+    ]
+    for at in rounds[:-NEWEST]:
+        attempt.journal.settle(at)
+        attempt.owed -= 1
 
 
 def accept_end_of_blocks(attempt: Attempt, outer: Entry, at: str, now: float) -> None:
@@ -49,15 +69,6 @@ def accept_end_of_blocks(attempt: Attempt, outer: Entry, at: str, now: float) ->
     for name, branch in outer.branches.items():
         for place, entry in branch.walk(f"{at}/{name}/"):
             if entry.failure and not entry.passed:
-                entry.passed = accept_failure(attempt, entry, place, entry.failure, now)
+                stays = accept_failure(attempt, entry, place, entry.failure, now)
+                entry.passed, entry.failure = bool(stays), stays or entry.failure
         branch.abandon(keep_doubt=False)
-
-
-def _can_retry_alone(attempt: Attempt) -> bool:
-    """Return whether a step can be retried without the other steps of its run."""
-    policy = attempt.policy
-    return not (
-        policy.verification is not Verification.NONE
-        or policy.always_finish
-        or restarts_at_claim(attempt.journal, policy)
-    )

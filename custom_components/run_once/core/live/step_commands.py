@@ -101,7 +101,9 @@ def _needs_confirming(attempt: Attempt, target: Target) -> bool:
     # A verification of the run's own would send the command again too.
     verified = policy.verification is not Verification.NONE or policy.lease is not None
     if is_watched_to_end(target.aim):
-        return target.goal is not None and not (target.is_there or verified)
+        # A door opener unlocks and locks again before its call returns.
+        buzzed = target.is_back and not is_urgent_call(target.aim)
+        return target.goal is not None and not (target.is_there or buzzed or verified)
     return target.kind is Kind.SETTING and target.is_behind and not verified
 
 

@@ -10,7 +10,7 @@ from ..model.journal import MAX_OWED
 from ..model.keys import digest
 from ..model.messages import How
 from ..model.saved import Saved
-from .accepted_failures import accept_end_of_blocks, accept_failure
+from .accepted_failures import accept_end_of_blocks, accept_failure, forget_old_rounds
 from .attempt import Attempt
 from .late_steps import most_patient_row, note_switched
 from .step_commands import after_call
@@ -118,14 +118,15 @@ def _end_call(
     if call.may_have_acted:
         note_switched(attempt, aims, done=call.failure is None)
         _note_call_since_failure(attempt, entry, place, aims)
-    if call.failure is not None and (
-        not accepted or accept_failure(attempt, entry, place, call.failure, now)
-    ):
-        if call.action and call.failure.cause is not Cause.MISTAKE:
+    if (failure := call.failure) is not None and accepted:
+        failure = accept_failure(attempt, entry, place, failure, now)
+    if failure is not None:
+        if call.action and failure.cause is not Cause.MISTAKE:
             entry.saved, entry.shape = attempt.save(call.data), end.shape
         if is_message(entry.action):
             entry.recipient = digest(str([entry.action, recipients(call.data)]))
-        fail_step(attempt, step, entry, call.failure, now, end)
+        fail_step(attempt, step, entry, failure, now, end)
+        forget_old_rounds(attempt, entry, place)
         goes_on = (end.raised is None or end.swallowed) and not (
             entry.passed or end.cut_off
         )
@@ -136,6 +137,10 @@ def _end_call(
     if entry.failure is not None and attempt.policy.retries is None:
         # The next step that fails gets quick retries of its own.
         journal.tries, journal.had_last_try = 0, False
+    # A question that nobody has answered raises an error, and has not failed.
+    halts |= (
+        end.raised is not None and end.in_parallel and not (accepted or entry.passed)
+    )
     entry.status = Status.HALTED if halts else Status.DONE
     entry.failure = entry.saved = None
     attempt.finish_step(step, end.shape)

@@ -10,7 +10,7 @@ from ..model.records import Operation, Reason, Work
 from .admission import admit_resend
 from .deadlines import deadline
 from .ending import plan_next
-from .transitions import finish, own_letter
+from .transitions import finish, own_letter, rename_devices, write_letter
 
 
 def change_command(ledger: Ledger, change: CommandChange) -> bool:
@@ -21,10 +21,16 @@ def change_command(ledger: Ledger, change: CommandChange) -> bool:
         return False
     if change.is_resend and not admit_resend(ledger, operation):
         return False
+    named = _errors(journal)
     journal.change_command(
         change.command_id, change.news, operation.attempt, ledger.now
     )
+    # A garage may turn back after another step of its run has failed.
+    is_news = _errors(journal) != named
     if isinstance(operation.phase, GivenUp):
+        if is_news and (letter := own_letter(ledger, operation)):
+            letter.journal = journal
+            rename_devices(ledger, letter, named)
         _reopen_or_update(ledger, operation, journal)
     elif isinstance(operation.phase, Running):
         ledger.save_operation(operation)
@@ -34,8 +40,14 @@ def change_command(ledger: Ledger, change: CommandChange) -> bool:
         if isinstance(operation.phase, Confirming) or not journal.failures():
             plan_next(ledger, operation)
         else:
+            if is_news:
+                write_letter(ledger, operation, Reason.FAILED)
             ledger.save_operation(operation)
     return True
+
+
+def _errors(journal: Journal) -> list[str]:
+    return [command.error for command in journal.lost_commands()]
 
 
 def _reopen_or_update(ledger: Ledger, operation: Operation, journal: Journal) -> None:

@@ -10,15 +10,7 @@ from ..model.journal import Check, Journal
 from ..model.ledger import Ledger
 from ..model.messages import Ending, Fence, How, Progress, is_first
 from ..model.phases import Confirming, Done, Leased, Waiting
-from ..model.records import (
-    FOREVER,
-    Operation,
-    Reason,
-    Resolution,
-    State,
-    Verification,
-    Work,
-)
+from ..model.records import FOREVER, Operation, Reason, State, Verification, Work
 from .cancelling import end_cancelled, end_switched_off, stop_commands
 from .cooldowns import end_needless_cooldown
 from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
@@ -34,7 +26,7 @@ from .retries import (
 )
 from .subjects import end_replaced, is_replaced
 from .transitions import (
-    close_letter,
+    close_own_letter,
     count_failure,
     count_success,
     drop,
@@ -85,11 +77,11 @@ def note_progress(ledger: Ledger, progress: Progress) -> bool:
     if lost:
         work.error = lost[0].error
         write_letter(ledger, operation, Reason.FAILED)
-    elif not journal.failures() and (
+    elif (journal.needs_no_letter or not journal.failures()) and (
         stored.lost_commands() or _waits_long_after_acting(journal, ledger.now)
     ):
         # What the letter was about has been done, however long the run still waits.
-        _close_own_letter(ledger, operation)
+        close_own_letter(ledger, operation)
         work.replay = False
     ledger.save_operation(operation)
     return True
@@ -103,12 +95,6 @@ def _note_run(work: Work, report: Progress | Ending) -> None:
     work.policy = report.policy or work.policy
     if report.origin is not None:
         work.delivery = replace(work.delivery, origin=report.origin)
-
-
-def _close_own_letter(ledger: Ledger, operation: Operation) -> None:
-    if letter := own_letter(ledger, operation):
-        close_letter(ledger, letter.id, Resolution.DONE)
-    operation.letter_id = None
 
 
 def end(ledger: Ledger, ending: Ending) -> bool:
@@ -222,7 +208,7 @@ def plan_next(
             _count_lost_commands(ledger, operation)
             write_letter(ledger, operation, Reason.FAILED)
         elif not journal.failures():
-            _close_own_letter(ledger, operation)
+            close_own_letter(ledger, operation)
         move(ledger, operation, Confirming())
     elif verdict is Verdict.LETTER:
         _give_up_for_good(ledger, operation)

@@ -1,6 +1,7 @@
 """Basic changes to an operation, its letter and its breaker, used by all rules."""
 
 from dataclasses import replace
+import re
 from typing import Any
 
 from ..catalog.kinds import Kind
@@ -10,7 +11,7 @@ from ..model.journal import Journal
 from ..model.keys import digest
 from ..model.ledger import Ledger, LetterChange
 from ..model.phases import Confirming, Done, GivenUp, Leased, Phase, Running
-from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resolution, Work
+from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resolution
 from .breaker import MAX_BREAKERS, Breaker
 from .cooldowns import end_needless_cooldown
 from .folding import fold_for_room
@@ -19,6 +20,7 @@ from .urgency import is_urgent
 
 TOO_LATE = "Its deadline passed"
 _MOST_NAMED = 5
+_MORE = re.compile(r"\d+ more commands have failed\. ")
 
 
 def expiry(policy: Policy, now: float) -> float:
@@ -208,23 +210,21 @@ def write_letter(
     """Make the operation's letter if there is room, or bring its own up to date."""
     work, journal = operation.open_parts()
     if retrying and journal.needs_no_letter:
+        close_own_letter(ledger, operation)
         return None
     letter = own_letter(ledger, operation) or open_letter(
         ledger, _letter_id(ledger, operation)
     )
     if letter is None and work.delivery.no_room:
         return None
-    # Whoever asked for a replay must hear that it failed.
     urgent = is_urgent(journal, work.policy)
-    news = letter is None or work.replay or urgent > letter.is_urgent
-    work.replay = False
-    error = _letter_error(work, journal, why)
-    # A person who has heard of the lock must hear of the garage too.
-    news = news or any(
-        letter and it.entity_id in error and it.entity_id not in letter.error
-        for it in journal.lost_commands()
-        if it.is_urgent
+    is_named = any(
+        it.failure and it.failure.error == work.error for it in journal.lost_commands()
     )
+    error = _letter_error(journal, why, None if is_named else work.error)
+    # Whoever asked for a replay must hear that it failed.
+    news = letter is None or work.replay or _is_news(letter, journal, error, urgent)
+    work.replay = False
     if letter is None:
         letter = Letter(
             id=_letter_id(ledger, operation),
@@ -263,12 +263,31 @@ def write_letter(
     return letter
 
 
-def _letter_error(work: Work, journal: Journal, why: str | None) -> str:
+def rename_devices(ledger: Ledger, letter: Letter, named: list[str]) -> None:
+    """Put the commands that have failed by now in place of those a letter named."""
+    journal, rest = letter.journal, f"{letter.error}. "
+    for text in named:
+        rest = rest.replace(f"{text.rstrip('.')}. ", "")
+    error = _letter_error(journal, _MORE.sub("", rest).strip()) or letter.error
+    urgent = is_urgent(journal, letter.policy)
+    if news := _is_news(letter, journal, error, urgent):
+        letter.updated_at = ledger.now
+    letter.error, letter.is_urgent = error, urgent
+    ledger.save_letter(letter, LetterChange.MADE if news else None)
+
+
+def _is_news(letter: Letter, journal: Journal, error: str, urgent: bool) -> bool:
+    """Whether a person who has heard of a letter must hear of its new text too."""
+    return urgent > letter.is_urgent or any(
+        it.is_urgent and it.entity_id in error and it.entity_id not in letter.error
+        for it in journal.lost_commands()
+    )
+
+
+def _letter_error(journal: Journal, *first: str | None) -> str:
     """Return a letter's text, which names the failed devices, the urgent ones first."""
     lost = sorted(journal.lost_commands(), key=lambda command: not command.is_urgent)
-    is_named = any(it.failure and it.failure.error == work.error for it in lost)
-    texts = [why, None if is_named else work.error]
-    texts += [command.error for command in lost[:_MOST_NAMED]]
+    texts = [*first, *(command.error for command in lost[:_MOST_NAMED])]
     if len(lost) > _MOST_NAMED:
         texts.append(f"{len(lost) - _MOST_NAMED} more commands have failed")
     return ". ".join(dict.fromkeys(text.rstrip(".") for text in texts if text))
@@ -301,6 +320,13 @@ def own_letter(ledger: Ledger, operation: Operation) -> Letter | None:
     """Return an operation's open letter, unless a newer operation owns the letter."""
     letter = open_letter(ledger, operation.letter_id)
     return letter if letter and letter.operation_id in (None, operation.id) else None
+
+
+def close_own_letter(ledger: Ledger, operation: Operation) -> None:
+    """Close the letter of an operation that goes on, and needs no person now."""
+    if letter := own_letter(ledger, operation):
+        close_letter(ledger, letter.id, Resolution.DONE)
+    operation.letter_id = None
 
 
 def close_letter(ledger: Ledger, letter_id: str | None, how: Resolution) -> None:

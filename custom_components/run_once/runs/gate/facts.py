@@ -134,6 +134,8 @@ def _with_states(step: Step, call: CallResult) -> CallResult:
             target.is_behind = look_of(*shown) == target.before and not has_arrived(
                 *shown
             )
+        else:
+            target.is_back = look_of(*shown) == target.before
     return call
 
 

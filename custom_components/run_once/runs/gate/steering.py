@@ -157,7 +157,8 @@ def as_steered(step: Step) -> dict[str, Any]:
 
 def halt_again(step: Step) -> None:
     """Make a step only repeat its earlier `stop` or error, without acting."""
-    if step.is_wait:
+    goes_on = any(outer.config.get("continue_on_error") for outer in step.outwards())
+    if step.is_wait or (step.called == "assist_satellite.ask_question" and not goes_on):
         stop(step, "It timed out before the run was resumed")
     elif step.type != "stop":
         fail(step, "This step failed before the run was resumed")
