@@ -362,3 +362,16 @@ async def test_a_door_opener_that_locks_again_during_its_call_makes_no_noise(
     await start(home)
     await let_pass(home, 300, step=60)
     assert (opener.commands, await outcomes(home)) == (["unlock"], ["done"])
+
+
+@pytest.mark.parametrize(("jams", "letters"), [(True, [True]), (False, [])])
+async def test_a_lock_whose_state_was_unknown_has_a_letter_only_if_it_jams(
+    home, house, jams, letters
+):
+    lock = only_starts(house["lock.front"], is_jammed=jams)
+    lock.show(is_locked=None)
+    await labelled(home, LOCK)
+    await start(home)
+    await let_pass(home, 300, step=30)
+    assert [it["urgent"] for it in await home.letters()] == letters
+    assert jams or (lock.commands, await outcomes(home)) == (["lock"], ["done"])

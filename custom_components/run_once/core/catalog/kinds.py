@@ -74,13 +74,13 @@ _SETS_OF_ENTITIES = ("area_id", "device_id", "floor_id", "label_id")
 _READ_VERBS = frozenset({"browse", "get", "list", "query", "search"})
 # A name with one of these has a second verb, as `search_and_play` has.
 _CONJUNCTIONS = frozenset({"and", "or", "then"})
-# These ask for no change. Many devices act on them all the same, so they are not reads.
 _STOPS = (
     "hassio.host_reboot",
     "hassio.host_shutdown",
     "homeassistant.restart",
     "homeassistant.stop",
 )
+# These ask for no change. Many devices act on them all the same, so they are not reads.
 READ_METHODS = ("GET", "HEAD")
 
 
@@ -176,7 +176,9 @@ def goal_for(action: str, data: Mapping[str, Any], device: Device) -> Goal | Non
     if name == "toggle" and device.state in _OPPOSITES:
         action = f"{domain}.turn_{_OPPOSITES[device.state]}"
     goal = goal_of(action, data)
-    return goal if goal and can_show(goal, device.state, device.attributes) else None
+    # After a start, many locks are unknown until they next move, or jam.
+    state = "" if (domain, device.state) == ("lock", "unknown") else device.state
+    return goal if goal and can_show(goal, state, device.attributes) else None
 
 
 def may_have_goal(action: str) -> bool:

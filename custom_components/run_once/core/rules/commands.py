@@ -52,6 +52,9 @@ def _after_silence(
     command: Command, state: EntityState, now: float
 ) -> Command | End | Send:
     """Decide what follows when an entity has had its time, and is not at the goal."""
+    if state and state[0] == command.before == "unknown" and not command.failure:
+        # The entity may never report a state, so its silence proves nothing.
+        return End.FORGOTTEN
     patient = SECONDS[command.row] >= SECONDS[Row.LASTING]
     taken = command.sends - command.failed_sends
     has_tries = (
