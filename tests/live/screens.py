@@ -3,10 +3,11 @@
 from contextlib import closing, contextmanager
 import sqlite3
 
+from playwright.sync_api import expect
 import pytest
 
 from rig.behaviours import OK, status
-from rig.browser import chromium, visit
+from rig.browser import chromium, navigate, visit
 
 from .asking import deliver
 
@@ -64,6 +65,15 @@ def fail_fixture(hass, destination):
         destination.behave(name, OK)
 
     return fail
+
+
+def open_afresh(page, path):
+    """Open an address of the panel with nothing left of the page before."""
+    panel = page.locator("run-once-panel")
+    navigate(page, "/run-once/breakers/elsewhere")
+    expect(panel.locator("run-once-breakers")).to_be_attached()
+    navigate(page, f"/run-once/{path}")
+    return panel
 
 
 def button(within, name):

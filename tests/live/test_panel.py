@@ -1,6 +1,7 @@
 """The panel, in Chromium, on a real Home Assistant."""
 
 from dataclasses import replace
+from functools import partial
 import re
 
 from playwright.sync_api import expect
@@ -21,6 +22,7 @@ from .screens import (  # noqa: F401
     fail_fixture,
     link,
     misfits,
+    open_afresh,
     page_fixture,
 )
 
@@ -61,15 +63,7 @@ def hass(make_shared_hass, destination):
 @pytest.fixture
 def go(hass, page):
     """Open an address of the panel afresh. No test leaves a letter for the next."""
-
-    def go(path):
-        panel = page.locator("run-once-panel")
-        navigate(page, "/run-once/breakers/elsewhere")
-        expect(panel.locator("run-once-breakers")).to_be_attached()
-        navigate(page, f"/run-once/{path}")
-        return panel
-
-    yield go
+    yield partial(open_afresh, page)
     ask(hass, "discard", all=True)
 
 

@@ -1,17 +1,18 @@
 """Cancel, answers to letters and held keys, in Chromium on a real Home Assistant."""
 
+from functools import partial
 import re
 
 from playwright.sync_api import expect
 import pytest
 
 from rig.behaviours import DROP, status
-from rig.browser import navigate, visit
+from rig.browser import visit
 from rig.waiting import until
 from tests.configs import KEY, command, plain, rest_commands, send
 
 from .asking import ask, deliver, letters, wait_for_letters
-from .screens import answer, browser_fixture, button, link  # noqa: F401
+from .screens import answer, browser_fixture, button, link, open_afresh  # noqa: F401
 
 PUMP, LAMP = "input_boolean.pump", "input_boolean.lamp"
 TEN_MINUTES = {"delay": 600}
@@ -57,15 +58,7 @@ def page(hass, browser):
 @pytest.fixture
 def go(hass, page):
     """Open an address of the panel afresh. No test leaves work for the next."""
-
-    def go(path):
-        panel = page.locator("run-once-panel")
-        navigate(page, "/run-once/breakers/elsewhere")
-        expect(panel.locator("run-once-breakers")).to_be_attached()
-        navigate(page, f"/run-once/{path}")
-        return panel
-
-    yield go
+    yield partial(open_afresh, page)
     ask(hass, "cancel", entity_id="all")
     ask(hass, "discard", all=True)
 
@@ -79,7 +72,7 @@ def latest(hass, scope):
 
 
 def result(panel):
-    return panel.get_by_role("status").filter(has_text=re.compile(r"\w"))
+    return panel.locator(".reports").filter(has_text=re.compile(r"\w"))
 
 
 def test_a_delay_and_a_retry_are_listed_counted_and_cancelled(

@@ -25,8 +25,10 @@ export class Cancelling {
   }
 
   /** A screen reader announces changes only in a region that was there before. */
-  report() {
-    return html`<div class="reports" role="status" tabindex="-1">${this.result()}</div>`;
+  report(more: unknown = nothing) {
+    return html`<div class="reports" aria-live="polite" tabindex="-1">
+      ${this.result()}${more}
+    </div>`;
   }
 
   private result() {

@@ -50,7 +50,9 @@ function stoppedRow(app: App, run: OperationRow, stopped: Stopped, names: Names)
 
 class RecentRuns extends Page {
   @property({ attribute: false }) scope = "";
-  private readonly runs = new Query(this, () => this.load(), { again: () => 10 });
+  private readonly runs: Query<[History, History]> = new Query(this, () => this.load(), {
+    again: () => 10,
+  });
 
   /** A run from days ago may be what has stopped the latest event. */
   private load(): Promise<[History, History]> {

@@ -38,10 +38,8 @@ class SteeringPart extends Page {
     const { t } = this.app.locale;
     const { waiting } = this.steering.value ?? {};
     const cancel = waiting && html`<div class="buttons">${this.cancelling.button(waiting)}</div>`;
-    const freed = html`<div class="reports" role="status" tabindex="-1">
-      ${alert("success", t("held.freed"))}
-    </div>`;
-    return [cancel, this.isFreed ? freed : this.held(), this.cancelling.report()];
+    const freed = this.isFreed ? alert("success", t("held.freed")) : nothing;
+    return [cancel, this.isFreed ? nothing : this.held(), this.cancelling.report(freed)];
   }
 
   private held() {
