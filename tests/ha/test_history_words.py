@@ -10,6 +10,7 @@ from pytest_homeassistant_custom_component.common import (
     async_mock_service,
 )
 
+from custom_components.run_once.runs.config.trigger_words import trigger_words
 from homeassistant.const import MATCH_ALL
 from homeassistant.core import Context
 from homeassistant.helpers import device_registry as dr
@@ -109,6 +110,51 @@ async def test_times_and_events_are_told_without_their_data(home, trigger, words
     await home.advance(seconds=61)
     assert [it["trigger"] for it in await runs(home)] == [words]
     await home.configure()
+
+
+async def test_a_template_is_told_by_the_change_that_made_it_true(home):
+    await set_state(home, "sensor.hall", "9")
+    is_warm = "{{ states('sensor.hall') | int > 25 }}"
+    await labelled(home, triggers=[{"trigger": "template", "value_template": is_warm}])
+    await set_state(home, "sensor.hall", "26")
+    assert [it["trigger"] for it in await runs(home)] == ["sensor.hall: 9 → 26"]
+
+
+async def test_messages_sentences_calendars_and_devices_are_told_without_their_text(
+    hass, device_registry
+):
+    (entry := MockConfigEntry()).add_to_hass(hass)
+    remote = device_registry.async_get_or_create(
+        config_entry_id=entry.entry_id, identifiers={("zha", "1")}, name="Remote"
+    )
+    press = {
+        "platform": "device",
+        "device_id": remote.id,
+        "type": "short_press",
+        "subtype": "left",
+    }
+    meeting = {"entity_id": "calendar.work", "calendar_event": {"summary": SECRET}}
+    for trigger, config, words in (
+        (
+            {"platform": "mqtt", "topic": "sms/in", "payload": SECRET},
+            {},
+            "mqtt: sms/in",
+        ),
+        ({"platform": "conversation", "sentence": SECRET}, {}, "conversation"),
+        (
+            {"platform": "calendar", "event": "start", **meeting},
+            {},
+            "calendar.work: start",
+        ),
+        ({"platform": "homeassistant", "event": "start"}, {}, "homeassistant: start"),
+        (
+            {"platform": "mqtt", "payload": SECRET},
+            press,
+            "device: Remote, short press, left",
+        ),
+        ({"platform": "webhook", "alias": "A parcel"}, {}, "webhook: A parcel"),
+    ):
+        assert trigger_words(hass, trigger, config) == words
 
 
 async def test_sunset_is_told(home):

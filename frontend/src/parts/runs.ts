@@ -1,6 +1,6 @@
 /** The rows for runs and for stopped events, and an automation's latest of both. */
 
-import { html, nothing } from "lit";
+import { css, html, nothing, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 
 import { define } from "../home-assistant";
@@ -32,6 +32,7 @@ export function runRow(app: App, run: OperationRow, names: Names, titled = true)
     waiting?.waits_for && joined(...waitingText(app, { ...waiting, deadline: null }, names)),
     attempts > 1 && t("attempts.count", { count: attempts }),
     duplicates > 0 && t("duplicates.count", { count: duplicates }),
+    run.error,
   );
   return row(run, text, " ", outcomeBadge(locale, run.outcome));
 }
@@ -49,6 +50,15 @@ function stoppedRow(app: App, run: OperationRow, stopped: Stopped, names: Names)
 }
 
 class RecentRuns extends Page {
+  static override styles = [
+    ...Page.styles,
+    css`
+      :host {
+        display: contents;
+      }
+    `,
+  ];
+
   @property({ attribute: false }) scope = "";
   private readonly runs: Query<[History, History]> = new Query(this, () => this.load(), {
     again: () => 10,
@@ -62,6 +72,11 @@ class RecentRuns extends Page {
       api.ask("history", page),
       api.ask("history", { ...page, duplicates: true }),
     ]);
+  }
+
+  /** It changes nothing, so it needs no place for the error of a change. */
+  override render(): TemplateResult {
+    return html`${this.content()}`;
   }
 
   protected content() {

@@ -98,6 +98,7 @@ export const pageStyles = css`
   .search { display: flex; flex: 2 1 260px; gap: 8px; align-items: center; padding: 0 12px; }
   .row .whole * { -webkit-line-clamp: none; }
   .date { flex: 1 1 200px; }
+  .date > small { min-width: 3em; }
   .search ha-icon { color: var(--secondary-text-color); }
   .search:focus-within { outline: 2px solid var(--primary-color); }
   .search input { flex: 1; min-height: 0; padding: 8px 0; border: 0; background: none; outline: none; }

@@ -37,7 +37,7 @@ export const frame = {
   "open.history": "Show its history",
 
   // Lists
-  "search.key": "Search names, devices and errors",
+  "search.key": "Search names and errors",
   "search.name": "Search by name",
   no_match: "Nothing matches.",
   "scope.all": "All automations",

@@ -37,7 +37,7 @@ export const frame = {
   "open.history": "Ver su historial",
 
   // Lists
-  "search.key": "Buscar nombres, dispositivos y errores",
+  "search.key": "Buscar nombres y errores",
   "search.name": "Buscar por nombre",
   no_match: "Nada coincide.",
   "scope.all": "Origen: todos",
