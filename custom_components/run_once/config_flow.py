@@ -18,7 +18,7 @@ from homeassistant.helpers.selector import (
     TextSelectorType,
 )
 
-from .const import CONF_DATABASE_URL, CONF_LABEL, DOMAIN, LABEL
+from .const import CONF_DATABASE_URL, CONF_LABEL, DEFAULT_LABEL, DOMAIN
 from .engine import DATA_ENGINE
 from .engine.storage.connecting import probe
 from .engine.storage.location import LOCAL, Location, leave_behind
@@ -125,7 +125,7 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
         """Ask about a label of the user's that has the id which ours would have."""
         if (label := async_users_label(self.hass)) is None:
             return self._form("user")
-        entries = er.async_entries_for_label(er.async_get(self.hass), LABEL)
+        entries = er.async_entries_for_label(er.async_get(self.hass), DEFAULT_LABEL)
         count = sum(entry.domain in (AUTOMATION, SCRIPT) for entry in entries)
         return self.async_show_menu(
             step_id="label",

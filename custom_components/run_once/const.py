@@ -8,7 +8,7 @@ LOGGER: Final = logging.getLogger(__package__)
 
 # The id of the label that protects an automation or script, unless the user had a
 # label with that id and kept it. The entry's options then have ours: see `label_id`.
-LABEL: Final = "run_once"
+DEFAULT_LABEL: Final = "run_once"
 CONF_LABEL: Final = "label"
 
 CONF_DATABASE_URL: Final = "database_url"

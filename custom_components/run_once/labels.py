@@ -9,9 +9,9 @@ from homeassistant.helpers import (
     label_registry as lr,
 )
 
-from .const import CONF_LABEL, DOMAIN, LABEL
+from .const import CONF_LABEL, DEFAULT_LABEL, DOMAIN
 from .runs.config.entities import AUTOMATION, SCRIPT
-from .runs.config.label import is_labelled, label_id
+from .runs.config.label import had_label, is_labelled, label_id
 
 LABEL_DELETED = "label_deleted"
 _NAME = "Run Once"
@@ -22,7 +22,7 @@ _ICON = "mdi:shield-check"
 @callback
 def async_users_label(hass: HomeAssistant) -> lr.LabelEntry | None:
     """Return the label that the user has made with the id that ours would have."""
-    label = lr.async_get(hass).async_get_label(LABEL)
+    label = lr.async_get(hass).async_get_label(DEFAULT_LABEL)
     return label if label is not None and label.icon != _ICON else None
 
 
@@ -31,7 +31,7 @@ def async_own_label(hass: HomeAssistant) -> lr.LabelEntry:
     """Return the label that an earlier set-up has made, or else a new label."""
     labels = lr.async_get(hass)
     for label in labels.async_list_labels():
-        if label.label_id.startswith(LABEL) and label.icon == _ICON:
+        if label.label_id.startswith(DEFAULT_LABEL) and label.icon == _ICON:
             return label
     # A star changes the name, but not the id that Home Assistant makes from it.
     name = _NAME
@@ -79,8 +79,7 @@ def async_follow_label(hass: HomeAssistant) -> CALLBACK_TYPE:
     def update(event: Event[er.EventEntityRegistryUpdatedData]) -> None:
         lost, data = lost_label(hass), event.data
         if (
-            data["action"] == "update"
-            and label_id(hass) in data["changes"].get("labels", ())
+            had_label(hass, data)
             and lr.async_get(hass).async_get_label(label_id(hass)) is None
             and (entry := er.async_get(hass).async_get(data["entity_id"]))
         ):

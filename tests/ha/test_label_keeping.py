@@ -9,6 +9,7 @@ from homeassistant.helpers import (
     issue_registry as ir,
     label_registry as lr,
 )
+from rig.behaviours import status
 from tests.configs import KEY, plain
 
 from .test_label import is_retried, label
@@ -53,6 +54,13 @@ async def test_the_users_label_protects_only_if_the_user_says_so(
 
     label(home, labels.async_get_label_by_name(name).label_id, entity_id=OTHER)
     assert await is_retried(home, destination, "other")
+
+    destination.script("other", status(503))
+    await home.deliver("other", "b")
+    label(home, entity_id=OTHER)
+    for _ in range(3):
+        await home.advance(seconds=2)
+    assert destination.ids("other") == ["a"]
 
 
 async def test_the_label_of_an_earlier_set_up_is_used_again_unasked(home, destination):

@@ -10,7 +10,6 @@ from homeassistant.core import Event, EventStateChangedData, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
 
-from ...const import LABEL
 from ...core.decisions import decide
 from ...core.model.events import Cancel
 from ...core.model.messages import How
@@ -18,6 +17,7 @@ from ...core.model.origin import Origin
 from ...core.model.records import Operation
 from ...core.rules.cancelling import hasten_clean_up, not_put_back
 from ...runs.config.entities import AUTOMATION, with_entity_id
+from ...runs.config.label import had_label
 from ...runs.gate import modes
 from ...runs.gate.redelivery import Blocked
 from ...store import StoreError, Transaction
@@ -68,7 +68,11 @@ class Cancelling:
         self._access.listen(self._send_pending)
         listen = self._hass.bus.async_listen
         listen(EVENT_STATE_CHANGED, self._on_switch, _is_switched_off)
-        listen(er.EVENT_ENTITY_REGISTRY_UPDATED, self._on_label, _had_label)
+        listen(
+            er.EVENT_ENTITY_REGISTRY_UPDATED,
+            self._on_label,
+            partial(had_label, self._hass),
+        )
 
     async def cancel(
         self,
@@ -220,8 +224,3 @@ def _is_switched_off(data: EventStateChangedData) -> bool:
         return False
     old, new = data["old_state"], data["new_state"]
     return bool(old and new and (old.state, new.state) == (STATE_ON, STATE_OFF))
-
-
-@callback
-def _had_label(data: er.EventEntityRegistryUpdatedData) -> bool:
-    return data["action"] == "update" and LABEL in data["changes"].get("labels", ())

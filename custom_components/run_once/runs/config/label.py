@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
 
-from ...const import CONF_LABEL, DOMAIN, LABEL
+from ...const import CONF_LABEL, DEFAULT_LABEL, DOMAIN
 from .entities import SCRIPT, entities_named_in, script_of, with_entity_id, with_item_id
 from .plan import plan_of
 from .steps import action_of, walk
@@ -25,12 +25,23 @@ _PROTECTING = (f"{DOMAIN}.webhook", f"{DOMAIN}.file")
 def label_id(hass: HomeAssistant) -> str:
     """Return the id of the label that protects."""
     entries = hass.config_entries.async_entries(DOMAIN)
-    return str(entries[0].options.get(CONF_LABEL, LABEL)) if entries else LABEL
+    return (
+        str(entries[0].options.get(CONF_LABEL, DEFAULT_LABEL))
+        if entries
+        else DEFAULT_LABEL
+    )
 
 
 def is_labelled(hass: HomeAssistant, entry: er.RegistryEntry) -> bool:
     """Whether an automation or script has the label that protects."""
     return bool(entry.labels) and label_id(hass) in entry.labels
+
+
+@callback
+def had_label(hass: HomeAssistant, update: er.EventEntityRegistryUpdatedData) -> bool:
+    """Whether an update changed the labels of an entity that had our label."""
+    before = update["changes"].get("labels", ()) if update["action"] == "update" else ()
+    return label_id(hass) in before
 
 
 def label_settings(entity: Entity) -> Settings | None:
