@@ -200,3 +200,20 @@ async def test_a_valve_that_refuses_a_timed_runs_stop_leaves_an_urgent_letter(
     await let_pass(home, 200, step=20)
     assert [it["urgent"] for it in await home.letters()] == [True]
     assert [house[f"light.{it}"].commands for it in ("hall", "porch")] == [["on"]] * 2
+
+
+async def test_an_app_that_failed_to_stop_is_not_stopped_after_its_start(home):
+    calls = []
+
+    async def serve(call):
+        calls.append(call.service)
+        if len(calls) == 1:
+            raise HomeAssistantError("The app is not running")
+
+    for name in ("app_stop", "app_start"):
+        home.hass.services.async_register("hassio", name, serve)
+    stop, begin = ({"action": f"hassio.app_{it}"} for it in ("stop", "start"))
+    await labelled(home, stop | GO_ON, begin)
+    await start(home)
+    await let_pass(home, 60)
+    assert (calls, await outcomes(home)) == (["app_stop", "app_start"], ["done"])

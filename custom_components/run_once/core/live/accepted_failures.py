@@ -1,7 +1,7 @@
 """What is still owed of a call whose failure `continue_on_error` has accepted.
 
-The run goes on at once, as in plain Home Assistant. A setting or a message is retried
-afterwards, and only an urgent step leaves a letter.
+The run goes on at once, as in plain Home Assistant. An entity's setting or a message is
+retried afterwards, and only an urgent step leaves a letter.
 """
 
 from dataclasses import replace
@@ -43,10 +43,11 @@ def accept_failure(
     if policy.verification is not Verification.NONE or policy.always_finish:
         # The step cannot be retried without the rest of its run.
         return replace(failure, cause=Cause.DECLARED) if entry.is_urgent else None
+    # A setting with no entity could undo a later step unseen, as by stopping an app.
     is_safe = is_message(entry.action) and not failure.doubt
     # A failure that the automation can do without must hold up no other event.
     holds_up = policy.breaker is not None or policy.in_order
-    is_retried = may_retry and (is_safe or entry.kind is Kind.SETTING) and not holds_up
+    is_retried = may_retry and is_safe and not holds_up
     return failure if entry.is_urgent or is_retried else None
 
 
