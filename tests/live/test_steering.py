@@ -210,7 +210,7 @@ def test_a_replay_names_what_has_been_touched_since(hass, go):
     hass.call("input_boolean", "turn_off", {"entity_id": LAMP})
     panel = go(f"letters/{letter['id']}")
     button(panel, "Replay").click()
-    force(panel, re.compile(r"another command: Lamp: off \(\d"), "This may undo")
+    force(panel, re.compile(r"another command: Lamp, \S+: off \(\d"), "This may undo")
 
 
 def test_an_urgent_letter_comes_first_and_is_marked(hass, go):

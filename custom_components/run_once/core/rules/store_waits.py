@@ -2,7 +2,8 @@
 
 from collections import OrderedDict
 
-from ..model.messages import Answer, Outcome, Request
+from ..model.journal import Journal
+from ..model.messages import Answer, Fence, How, Outcome, Request
 from ..model.records import Latest, Policy, Summary
 from .cooldowns import refusal_within
 from .transitions import expiry
@@ -15,6 +16,12 @@ _REMEMBERED_KEYS = 2000
 def needs_store(policy: Policy, *, shared: bool) -> bool:
     """Whether a run must wait for a store that is down, and not act from memory."""
     return not policy.own_key and (shared or not policy.found_key)
+
+
+def needs_admission(policy: Policy) -> bool:
+    """Whether the store decides when an operation may act."""
+    waits = policy.breaker or policy.in_order or policy.cooldown
+    return bool(waits or policy.subject or policy.always_finish)
 
 
 class RecentKeys:
@@ -45,13 +52,13 @@ class RecentKeys:
         if request.policy.found_key and is_taken:
             self.note(request.operation_id, expiry(request.policy, now), winner)
 
-    def forget(self, operation_id: str) -> None:
-        """Note that a key is free again."""
-        self._taken.pop(operation_id, None)
-        self.end_cooldown(operation_id)
-
-    def end_cooldown(self, operation_id: str) -> None:
-        """Note that an operation's run starts no cooldown after all."""
+    def note_end(self, fence: Fence, journal: Journal, how: How) -> None:
+        """Forget the key and the cooldown of a run that turns out not to hold them."""
+        operation_id, failed = fence.operation_id, bool(journal.failures())
+        if not (journal.called or failed):
+            self._taken.pop(operation_id, None)
+        if how is not How.CANCELLED and (journal.may_have_acted or failed):
+            return
         for scope, (holder, _) in list(self._cooldowns.items()):
             if holder.operation_id == operation_id:
                 del self._cooldowns[scope]

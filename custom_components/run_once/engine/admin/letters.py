@@ -39,13 +39,12 @@ _QUIET = 3600
 
 
 def _in_words(hass: HomeAssistant, thing: str, touch: Touch) -> str:
-    """Return a touch as "Hall: off (2026-06-11 04:30)"."""
+    """Return a touch as "Hall, light.hall: off (2026-06-11 04:30)"."""
     at = dt_util.as_local(dt_util.utc_from_timestamp(touch.due_at))
     # After its action, a goal has only a hash of the data.
     goal = f": {touch.goal.split()[0]}" if touch.goal else ""
-    entity_id, _, part = thing.partition(" ")
-    if state := hass.states.get(entity_id):
-        thing = state.name if part == "state" else f"{state.name} {part}"
+    if state := hass.states.get(thing.partition(" ")[0]):
+        thing = f"{state.name}, {thing}"
     return f"{thing.removesuffix(' state')}{goal} ({at:%Y-%m-%d %H:%M})"
 
 

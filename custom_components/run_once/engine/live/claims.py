@@ -17,7 +17,7 @@ from ...core.model.messages import Answer, Ending, Fence, How, Outcome, Request
 from ...core.model.origin import Origin
 from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.rules.queues import breaker_queue
-from ...core.rules.store_waits import RecentKeys, needs_store
+from ...core.rules.store_waits import RecentKeys, needs_admission, needs_store
 from ...runs.config.entities import entities_named_in, scope_of_entity, script_of
 from ...runs.config.trigger_words import trigger_words
 from ...runs.config.triggers import trigger_of
@@ -236,7 +236,7 @@ class Claims:
             )
             self._refusals.note(request, answer, run.context)
             return answer
-        if policy.own_key and not (expected or _needs_admission(policy)):
+        if policy.own_key and not (expected or needs_admission(policy)):
             return self.go_ahead(ask, step)
 
         make_request = self._request_maker(ask, step)
@@ -269,12 +269,7 @@ class Claims:
 
     def _after_attempt(self, attempt: LiveAttempt, release: Callable[[], None]) -> None:
         release()
-        if not (attempt.journal.called or attempt.journal.failures()):
-            self._recent_keys.forget(attempt.fence.operation_id)
-        elif attempt.how is How.CANCELLED or not (
-            attempt.journal.may_have_acted or attempt.journal.failures()
-        ):
-            self._recent_keys.end_cooldown(attempt.fence.operation_id)
+        self._recent_keys.note_end(attempt.fence, attempt.journal, attempt.how)
 
     def _must_wait(self, ask: Ask) -> bool:
         """Whether a delivery must wait, instead of acting, while the store is down."""
@@ -403,9 +398,3 @@ class Claims:
             if isinstance(err, asyncio.CancelledError):
                 raise
             return Answer(outcome=Outcome.DEFERRED)
-
-
-def _needs_admission(policy: Policy) -> bool:
-    """Whether the store decides when an operation may act."""
-    waits = policy.breaker or policy.in_order or policy.cooldown
-    return bool(waits or policy.subject or policy.always_finish)
