@@ -11,7 +11,8 @@ from homeassistant.helpers.typing import ConfigType
 from .actions import async_setup_actions
 from .actions.claim import claim_by_label
 from .blueprint_installer import async_install_blueprints
-from .const import DOMAIN
+from .const import CONF_WATCH, DOMAIN
+from .diagnosis import DATA_WATCHER, Watcher
 from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
 from .engine.storage.location import forget_database
 from .engine.time_zones import DATA_TIME_ZONES, TimeZones
@@ -46,6 +47,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up what outlives a reload of the entry."""
     hass.data[DATA_ENGINE] = engine = await Engine.create(hass, claim_by_label)
     hass.data[DATA_FOLLOWER] = Follower(hass.data[DATA_ENGINE])
+    hass.data[DATA_WATCHER] = Watcher(hass)
     await engine.access.clock.start()
     hass.data[DATA_TIME_ZONES] = time_zones = TimeZones(hass)
     await time_zones.start()
@@ -68,6 +70,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> b
     _async_follow_password(hass, entry)
     await engine.start(entry)
     await hass.data[DATA_FOLLOWER].start()
+    watcher = hass.data[DATA_WATCHER]
+    await (watcher.start() if entry.options.get(CONF_WATCH, True) else watcher.forget())
     async_follow_letters(hass, entry)
     entry.async_on_unload(Notifications(engine).start())
     entry.async_on_unload(Fallbacks(engine).start())
@@ -100,6 +104,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> 
         await entry.runtime_data.stop()
         if entry.disabled_by:
             await hass.data[DATA_FOLLOWER].forget()
+            await hass.data[DATA_WATCHER].forget()
     return unloaded
 
 
@@ -112,6 +117,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> 
         await hass.data[DATA_ENGINE].attempts.leave_runs_alone()
         await hass.data[DATA_ENGINE].attempts.touch_log.erase()
         await follower.forget()
+        await hass.data[DATA_WATCHER].forget()
 
 
 async def async_remove_config_entry_device(

@@ -8,9 +8,10 @@ from typing import Any
 
 import probatio
 
-from homeassistant.config_entries import ConfigFlow, ConfigFlowResult
+from homeassistant.config_entries import ConfigEntry, ConfigFlow, ConfigFlowResult
 from homeassistant.const import CONF_PASSWORD
 from homeassistant.helpers import entity_registry as er
+from homeassistant.core import callback
 from homeassistant.helpers.selector import (
     BooleanSelector,
     TextSelector,
@@ -24,6 +25,7 @@ from .engine.storage.connecting import probe
 from .engine.storage.location import LOCAL, Location, leave_behind
 from .labels import async_own_label, async_users_label
 from .runs.config.entities import AUTOMATION, SCRIPT
+from .options_flow import RunOnceOptionsFlow
 from .store import StoreError, StoreProblem
 from .store.address import MASK, Address, BadAddressError
 
@@ -97,6 +99,12 @@ class RunOnceConfigFlow(ConfigFlow, domain=DOMAIN):
         self._identity: int | None = None
         self._old_error = ""
         self._shares_label = False
+
+    @staticmethod
+    @callback
+    def async_get_options_flow(config_entry: ConfigEntry) -> RunOnceOptionsFlow:
+        """Return the flow for the options."""
+        return RunOnceOptionsFlow()
 
     @property
     def _url(self) -> str | None:

@@ -12,6 +12,8 @@ DEFAULT_LABEL: Final = "run_once"
 CONF_LABEL: Final = "label"
 
 CONF_DATABASE_URL: Final = "database_url"
+# The option that has the runs of all automations watched.
+CONF_WATCH: Final = "watch"
 
 # Begins the identifier of a breaker's device, and the unique ids of its entities.
 BREAKER_PREFIX: Final = "breaker:"

@@ -17,6 +17,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
 from .core.rules.breaker import BreakerState
+from .diagnosis import DATA_WATCHER
 from .engine import RunOnceConfigEntry
 from .engine.admin.views import iso
 from .entity import BreakerEntity, RunOnceEntity, async_add_for_breakers
@@ -49,6 +50,9 @@ COUNTERS = (
         value_fn=lambda overview: overview.duplicates,
     ),
 )
+FINDINGS = SensorEntityDescription(
+    key="findings", state_class=SensorStateClass.MEASUREMENT
+)
 BREAKER = SensorEntityDescription(
     key="breaker",
     device_class=SensorDeviceClass.ENUM,
@@ -69,6 +73,7 @@ async def async_setup_entry(
 ) -> None:
     """Add the sensors."""
     async_add_entities(Counter(entry.runtime_data, counter) for counter in COUNTERS)
+    async_add_entities([Findings(entry.runtime_data, FINDINGS)])
     async_add_for_breakers(
         entry,
         async_add_entities,
@@ -88,6 +93,25 @@ class Counter(RunOnceEntity, SensorEntity):
     def native_value(self) -> int:
         """The count."""
         return self.entity_description.value_fn(self.engine.monitor.overview)
+
+
+class Findings(RunOnceEntity, SensorEntity):
+    """How many findings need a person. The count does not depend on the store."""
+
+    @property
+    def available(self) -> bool:
+        """Whether automations are being watched."""
+        return self.hass.data[DATA_WATCHER].is_on
+
+    @property
+    def native_value(self) -> int:
+        """The count."""
+        return self.hass.data[DATA_WATCHER].count
+
+    async def async_added_to_hass(self) -> None:
+        """Follow the watcher."""
+        watcher = self.hass.data[DATA_WATCHER]
+        self.async_on_remove(watcher.listen(self.async_write_ha_state))
 
 
 class BreakerSensor(BreakerEntity, SensorEntity):

@@ -37,6 +37,7 @@ entity:
         next_probe: { name: Next probe }
     dead_letters: { name: Dead letters }
     duplicates: { name: Duplicates }
+    findings: { name: Findings }
     last_success: { name: Last success }
     waiting: { name: Waiting }
   switch:

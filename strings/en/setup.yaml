@@ -74,6 +74,14 @@ config:
   abort:
     reauth_successful: The password was saved.
     reconfigure_successful: The database was saved.
+options:
+  step:
+    init:
+      title: Run Once
+      data:
+        watch: Watch all automations
+      data_description:
+        watch: Notes how their runs end, to show what goes wrong. It changes no run. Switching it off deletes what was noted.
 issues:
   store_wrong_password:
     title: PostgreSQL refuses Run Once's password

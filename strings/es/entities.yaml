@@ -37,6 +37,7 @@ entity:
         next_probe: { name: Próxima prueba }
     dead_letters: { name: Cartas muertas }
     duplicates: { name: Duplicados }
+    findings: { name: Hallazgos }
     last_success: { name: Último éxito }
     waiting: { name: En espera }
   switch:

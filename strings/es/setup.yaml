@@ -74,6 +74,14 @@ config:
   abort:
     reauth_successful: Se ha guardado la contraseña.
     reconfigure_successful: Se ha guardado la base de datos.
+options:
+  step:
+    init:
+      title: Run Once
+      data:
+        watch: Observar todas las automatizaciones
+      data_description:
+        watch: Anota cómo terminan sus ejecuciones, para mostrar lo que va mal. No cambia ninguna ejecución. Al desactivarlo se borra lo anotado.
 issues:
   store_wrong_password:
     title: PostgreSQL rechaza la contraseña de Run Once

@@ -4,6 +4,7 @@ import pytest
 from pytest_homeassistant_custom_component.common import async_mock_service
 
 from homeassistant.core import Context
+from homeassistant.util import dt as dt_util
 from rig.behaviours import status
 from tests.configs import by_hand, claim, from_blueprint, guard, on_event, send
 
@@ -143,6 +144,37 @@ async def test_one_press_that_arrives_three_times_is_a_repeated_delivery(home):
     assert [run["data"]["linkquality"] for run in finding["evidence"]] == [84, 87]
 
 
+@pytest.mark.parametrize("labelled", [False, True])
+async def test_three_real_presses_two_seconds_apart_are_healthy(home, rings, labelled):
+    await home.configure(
+        plain("a", triggers=[on_state("event.button"), *on_event("a")])
+    )
+    if labelled:
+        await home.call("run_once.protect", entity_id="automation.a")
+    for _ in range(3):
+        await change(home, "event.button", dt_util.utcnow().isoformat(), gap=2)
+    for _ in range(3):
+        await home.deliver("a", "button")
+        await home.advance(seconds=2)
+
+    assert len(rings) == 6
+    assert await causes(home) == []
+
+
+@pytest.mark.parametrize(
+    "action",
+    ["light.turn_on", "switch.turn_on", "media_player.volume_up", "timer.start"],
+)
+async def test_a_repeat_of_a_call_that_nobody_minds_is_healthy(home, action):
+    calls = async_mock_service(home.hass, *action.split("."))
+    await home.configure(plain("a", {"action": action}, {"action": action}))
+    for _ in range(2):
+        await home.deliver("a", "button")
+
+    assert len(calls) == 4
+    assert await causes(home) == []
+
+
 async def test_two_presses_some_time_apart_are_healthy(home, rings):
     await home.configure(plain("a"))
     for _ in range(2):
@@ -180,7 +212,7 @@ async def test_an_id_that_may_name_a_button_proves_nothing(home):
         await home.deliver("a", "x")
         await home.advance(minutes=5)
 
-    assert "a repeat or a second event" in await why(home)
+    assert await causes(home) == []
 
 
 @pytest.mark.parametrize("stored_traces", [5, 0])
@@ -194,8 +226,8 @@ async def test_a_refused_repeat_is_named_with_or_without_traces(home, stored_tra
     winner, refused = finding["evidence"]
     assert finding["count"] == 2
     assert (winner["attempt"], refused["attempt"]) == (1, None)
-    assert refused["data"] == ({"id": "1"} if stored_traces else None)
-    assert bool(refused["run_id"]) == bool(stored_traces)
+    assert refused["data"] == {"id": "1"}
+    assert winner["run_id"] != refused["run_id"]
 
 
 @pytest.mark.parametrize(
@@ -245,9 +277,8 @@ async def test_a_guard_s_refusal_shows_a_replay_after_unavailable(home, rings):
 async def test_coming_back_with_a_new_press_is_no_replay(home, rings):
     bell = on_state("event.bell", not_to=["unavailable"])
     await home.configure(plain("a", triggers=[bell]))
-    await change(
-        home, "event.bell", PRESSED, "unavailable", PRESSED.replace("18", "19")
-    )
+    await change(home, "event.bell", PRESSED, "unavailable")
+    await change(home, "event.bell", dt_util.utcnow().isoformat())
 
     assert len(rings) == 2
     assert await causes(home) == []
@@ -314,9 +345,7 @@ async def test_automations_that_differ_in_deed_or_event_are_healthy(home, rings)
     assert await causes(home) == []
 
 
-@pytest.mark.parametrize(
-    "mode", [{}, {"max_exceeded": "silent"}, {"mode": "parallel", "max": 2}], ids=str
-)
+@pytest.mark.parametrize("mode", [{}, {"mode": "parallel", "max": 2}], ids=str)
 async def test_a_different_event_during_a_run_is_dropped_by_mode(home, rings, mode):
     await home.configure(plain("a", RING, {"delay": 60}, **mode))
     await overlap(home, "x", "y", "z")
@@ -326,22 +355,39 @@ async def test_a_different_event_during_a_run_is_dropped_by_mode(home, rings, mo
     assert [run["data"] for run in finding["evidence"]] == [{"id": "x"}, {"id": "z"}]
 
 
-async def test_a_burst_is_dropped_by_mode_even_if_the_first_trace_is_gone(home):
-    await home.configure(plain("a", RING, {"delay": 60}))
-    await overlap(home, *"abcdefgh", gap=0)
+@pytest.mark.parametrize("labelled", [False, True])
+async def test_four_of_five_orders_are_dropped_by_mode(home, rings, labelled):
+    await home.configure(plain("a", RING, {"delay": 60}, trace={"stored_traces": 0}))
+    if labelled:
+        await home.call("run_once.protect", entity_id="automation.a")
+    await overlap(home, *"12345", gap=1)
 
     finding = await only(home, "dropped_by_mode")
-    assert finding["evidence"][0]["run_id"] is None
+    assert (len(rings), finding["count"]) == (1, 4)
+    assert (finding["action"], finding["label_helps"]) == ("edit", False)
+
+
+async def test_an_event_from_another_trigger_is_dropped_by_mode(home, rings):
+    triggers = [on_state(f"binary_sensor.{it}", to="on") for it in ("front", "back")]
+    await home.configure(plain("a", RING, {"delay": 60}, triggers=triggers))
+    for door in ("front", "back"):
+        home.hass.states.async_set(f"binary_sensor.{door}", "off")
+        home.hass.states.async_set(f"binary_sensor.{door}", "on")
+        await home.jump(seconds=10)
+    await home.advance(minutes=2)
+
+    assert len(rings) == 1
+    await only(home, "dropped_by_mode")
 
 
 @pytest.mark.parametrize(
-    ("config", "gap"),
-    [({}, 0), ({"max_exceeded": "silent"}, 10)],
-    ids=["a repeat", "a cooldown"],
+    ("config", "second"),
+    [({}, "x"), ({"max_exceeded": "silent"}, "y")],
+    ids=["the same event", "on purpose"],
 )
-async def test_a_mode_that_drops_the_same_event_loses_nothing(home, rings, config, gap):
+async def test_a_mode_that_drops_rightly_loses_nothing(home, rings, config, second):
     await home.configure(plain("a", RING, {"delay": 60}, **config))
-    await overlap(home, "x", "x", gap=gap)
+    await overlap(home, "x", second)
 
     assert len(rings) == 1
     assert await causes(home) == []
@@ -395,11 +441,10 @@ async def test_a_replay_is_no_duplicate(home, destination):
     ("config", "events", "says"),
     [
         ({"id": None}, 2, "no id"),
-        ({}, 0, "no stored traces"),
-        ({"trace": {"stored_traces": 1}}, 2, "only one stored trace"),
+        ({}, 0, "has not run"),
     ],
 )
-async def test_it_says_when_the_traces_prove_nothing(home, config, events, says):
+async def test_it_says_when_it_has_seen_no_run(home, config, events, says):
     await home.configure({k: v for k, v in plain("a", **config).items() if v})
     for _ in range(events):
         await home.deliver("a", "1")

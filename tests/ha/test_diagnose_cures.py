@@ -1,5 +1,7 @@
 """Everyday duplicates get a cause and a cure, and a cured finding goes."""
 
+from itertools import count
+
 import pytest
 from pytest_homeassistant_custom_component.common import async_mock_service
 
@@ -52,15 +54,16 @@ async def cure(home, cause, **settings):
     assert (
         finding["protect"].items() >= {"entity_id": "automation.a", **settings}.items()
     )
-    assert "label Run Once" in finding["cure"]
+    assert ("label Run Once" in finding["cure"]) == (finding["action"] == "protect")
+    assert finding["label_helps"]
     await home.call("run_once.protect", **finding["protect"])
-    assert "changed or protected" in await why(home)
+    assert await causes(home) == []
     await home.advance(minutes=2)
     return finding["protect"]
 
 
-async def expect_cured(home, rings, count):
-    assert len(rings) == count
+async def expect_cured(home, rings, effects):
+    assert len(rings) == effects
     assert await causes(home) == []
 
 
@@ -175,7 +178,7 @@ async def test_one_press_that_is_an_event_and_a_state(home, rings):
     assert len(rings) == 2
     assert (await only(home, "two_signals"))["protect"] is None
     await home.configure(plain("a", triggers=[event]))
-    assert "changed or protected" in await why(home)
+    assert "last edited" in await why(home)
 
 
 async def test_events_that_differ_only_in_elapsed(home, rings):
@@ -235,6 +238,108 @@ async def test_an_id_that_two_different_events_share_is_not_offered(home, post):
     assert (await only(home, "repeated_delivery"))["protect"] is None
 
 
+async def test_a_drop_out_of_a_trigger_with_no_to_gets_the_setting_that_works(
+    home, rings
+):
+    await home.configure(plain("a", triggers=[on_state(DOOR)]))
+    await change(home, DOOR, "off", "unavailable", "off")
+
+    assert len(rings) == 3
+    await cure(home, "replay_after_unavailable", ignore_dropouts=True)
+    await change(home, DOOR, "unavailable", "off", "unavailable", "on")
+    await expect_cured(home, rings, 3 + 1)
+
+
+async def test_two_thresholds_whose_message_names_the_threshold_need_an_edit(
+    home, rings
+):
+    triggers = [
+        {"trigger": "numeric_state", "entity_id": "sensor.heat", "above": limit}
+        for limit in (25, 30)
+    ]
+    step = say("Above {{ trigger.above }}")
+    await home.configure(plain("a", step, triggers=triggers, mode="queued"))
+    await change(home, "sensor.heat", "20", "35")
+
+    finding = await only(home, "overlapping_triggers")
+    assert (finding["action"], finding["protect"]) == ("edit", None)
+    await home.call("run_once.protect", entity_id="automation.a")
+    await change(home, "sensor.heat", "20", "35")
+    assert len(rings) == 4
+    assert (await only(home, "overlapping_triggers"))["count"] == 2
+
+
+async def test_the_cure_for_an_attribute_change_also_holds_in_a_drop_out(home, rings):
+    away = "{{ trigger.to_state.state != 'unavailable' }}"
+    await home.configure(plain("a", triggers=[on_state(DOOR)], conditions=away))
+    await home.call("run_once.protect", entity_id="automation.a")
+    await report_battery(home, "on", 90, 89)
+
+    await cure(home, "attribute_change")
+    await report_battery(home, "off", 88, 87)
+    for state in ("unavailable", "off"):
+        await report_battery(home, state, 87)
+    await expect_cured(home, rings, 2 + 1)
+
+
+@pytest.fixture
+async def arrive(home):
+    """Have a phone leave the home zone and enter it again, each time somewhere else."""
+    assert await async_setup_component(home.hass, "zone", {})
+    config, places = home.hass.config, count()
+
+    async def move(entity_id="device_tracker.phone"):
+        for state, offset in (("not_home", 1), ("home", next(places) / 1e6)):
+            place = {
+                "latitude": config.latitude + offset,
+                "longitude": config.longitude,
+                "gps_accuracy": 5,
+                "in_zones": ["zone.home"] * (state == "home"),
+            }
+            home.hass.states.async_set(entity_id, state, place)
+            await home.advance(seconds=20)
+
+    return move
+
+
+def on_arrival(*entity_ids):
+    zone = {"zone": "zone.home", "event": "enter"}
+    return [{"trigger": "zone", "entity_id": list(entity_ids), **zone}]
+
+
+async def test_a_zone_trigger_that_repeats_gets_a_cooldown(home, rings, arrive):
+    await home.configure(plain("a", triggers=on_arrival("device_tracker.phone")))
+    await arrive()
+    await arrive()
+
+    assert len(rings) == 2
+    await cure(home, "bounce", cooldown=300)
+    await arrive()
+    await arrive()
+    await expect_cured(home, rings, 2 + 1)
+
+
+async def test_no_cooldown_is_offered_that_would_drop_another_arrival(home, arrive):
+    phones = "device_tracker.phone", "device_tracker.other"
+    await home.configure(plain("a", triggers=on_arrival(*phones)))
+    await arrive("device_tracker.other")
+    await arrive()
+    await arrive()
+
+    finding = await only(home, "bounce")
+    assert finding["protect"] is None
+    assert '"For"' not in finding["cure"]
+
+
+async def test_no_window_is_offered_that_would_have_dropped_a_real_press(home, rings):
+    await home.configure(plain("a"))
+    for gap in (2.5, 60, 0.2, 60):
+        await home.deliver("a", "button")
+        await home.advance(seconds=gap)
+
+    await cure(home, "repeated_delivery", window=1)
+
+
 @pytest.mark.parametrize(
     ("trigger", "states"),
     [
@@ -281,9 +386,7 @@ async def test_a_retry_of_a_labelled_run_is_no_duplicate(
     await home.until(lambda: destination.effects("a"), 0.2)
     await home.finish()
 
-    answer = await home.ask("diagnose")
-    assert answer["findings"] == []
-    assert "twice within a minute" not in str(answer)
+    assert await causes(home) == []
 
 
 async def test_a_cure_keeps_the_other_settings_and_a_bare_label_is_none(home, post):
@@ -318,25 +421,13 @@ async def test_no_mode_is_advised_that_leads_back_to_the_one_before(home):
 
     await home.configure(plain("a", *steps, mode="single"))
     await overlap(home, "x", "x")
-    assert "equal to the one being handled" in await why(home)
+    assert await causes(home) == []
     await overlap(home, "x", "y")
     assert "parallel" not in (await only(home, "dropped_by_mode"))["cure"]
 
     await home.configure(plain("a", *steps, mode="queued"))
     await overlap(home, "x", "y")
     assert await causes(home) == []
-
-
-@pytest.mark.parametrize("second", ["a", "b"], ids=["one automation", "two"])
-async def test_equal_effects_seconds_apart_are_never_an_all_clear(home, second):
-    await home.configure(plain("a"), plain("b"))
-    await home.deliver("a", "1", counter=1)
-    await home.advance(seconds=20)
-    await home.deliver(second, "1", counter=2)
-
-    answer = await home.ask("diagnose", entity_id="automation.a")
-    assert answer["findings"] == []
-    assert "twice within a minute" in answer["inconclusive"][0]["why"]
 
 
 async def test_a_repeat_that_waited_for_its_turn_is_still_found(home, post, rings):

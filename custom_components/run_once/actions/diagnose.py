@@ -1,4 +1,4 @@
-"""The action that finds where a duplicate begins."""
+"""The action that tells what is wrong with automations."""
 
 from typing import Any
 

@@ -17,7 +17,7 @@ from ..const import DOMAIN
 from ..labels import async_set_label
 from ..runs.config.entities import AUTOMATION, SCRIPT, with_entity_id
 from ..runs.config.templates import as_written
-from ..runs.evidence.traces import is_traced
+from ..runs.watching.traced_run import is_traced
 from . import fields
 from .registry import Action, ActionCall, Response
 from .settings import SETTINGS, check_settings

@@ -1,5 +1,6 @@
-"""Find where a duplicate begins, from stored traces and refused deliveries."""
+"""Watch how every automation's runs end, and say what needs a person."""
 
-from .report import diagnose
+from .report import diagnose, house_findings
+from .watcher import DATA_WATCHER, Watcher
 
-__all__ = ["diagnose"]
+__all__ = ["DATA_WATCHER", "Watcher", "diagnose", "house_findings"]

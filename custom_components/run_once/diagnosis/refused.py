@@ -1,125 +1,98 @@
-"""Pair each refused delivery with the one that won its key."""
+"""Pairs each delivery that an automation's own claim refused with the one that won."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
 from ..const import DOMAIN
 from ..core.model.messages import Outcome
+from ..core.watching.findings import Finding, NextAction
+from ..core.watching.notes import EventNote, RunNote
+from ..core.watching.refusals import Sighting, cause_of_refusal
+from ..core.watching.summary import DiagnosedCause, Fault
 from ..runs.config.steps import CLAIM
-from ..runs.evidence.traces import Automation
-from .evidence import WINDOW, DiagnosedCause, Pair, Sighting
-from .traced import acted, one_moment
-
-type Runs = Mapping[str, Sequence[Sighting]]
+from .automation import WatchedAutomation
 
 # Each import of a list offers its old items again, and is meant to.
 _IMPORTED_ITEM = f"{DOMAIN}.item"
+_NO_DUPLICATES = (Outcome.CONFLICT, Outcome.COOLDOWN)
+
+type Pair = tuple[Sighting, Sighting]
 
 
 def _sighting(
     side: Mapping[str, Any],
-    entity_id: str | None,
-    item_id: str | None,
-    runs: Runs,
+    automation: WatchedAutomation | None,
+    site: str,
     *,
     won: bool,
 ) -> Sighting:
-    """Return one side of a refusal, with its trace if that is still there."""
+    """Return one side of a refusal, with the note of its run if that is still kept."""
     at = datetime.fromisoformat(side["at"]).timestamp() if side["at"] else 0
-    mark = side["context_id"], side["trigger_id"], side["instance"]
-    traced = [
+    is_here = automation is not None and side["instance"] == site
+    runs = [
         run
-        for run in runs.get(entity_id or "", ())
-        if (run.context_id, run.trigger_id, run.instance) == mark
+        for run in (automation.runs() if automation and is_here else ())
+        if (run.context_id, run.event.trigger_id)
+        == (side["context_id"], side["trigger_id"])
     ]
-    if traced:
-        return min(traced, key=lambda run: (run.claimed != won, abs(run.start - at)))
-    return Sighting(
-        entity_id=entity_id,
-        item_id=item_id,
-        platform=side["trigger"],
-        trigger_id=side["trigger_id"],
-        context_id=side["context_id"],
-        start=at,
-        mode=side["mode"],
-        attempt=side.get("attempt"),
-        instance=side["instance"],
+    unknown = RunNote(
+        None, side["context_id"], at, at, EventNote(side["trigger"], side["trigger_id"])
     )
-
-
-def _acted_before(repeat: Sighting, runs: Sequence[Sighting]) -> Sighting:
-    """Return the run that a repeat repeats, where its trigger and no key proved it."""
-    earlier = [run for run in acted(runs) if run.start <= repeat.start]
-    unknown = Sighting(
-        entity_id=repeat.entity_id,
-        item_id=repeat.item_id,
-        trigger_id=repeat.trigger_id,
-        instance=repeat.instance,
+    run = min(
+        runs, key=lambda it: (it.acted != won, abs(it.start - at)), default=unknown
     )
-    return earlier[-1] if earlier else unknown
+    entity_id = automation.entity.entity_id if automation else side["entity_id"]
+    return Sighting(entity_id, run, side["instance"], side.get("attempt"))
 
 
-def _cause(
-    first: Sighting,
-    second: Sighting,
-    automation: Automation,
-    *,
-    same_data: bool,
-    shared: bool,
-) -> DiagnosedCause | None:
-    """Return none where refusing is the claim's job, as with "once a day"."""
-    close = abs(second.start - first.start) <= WINDOW
-    repeat = same_data and (close or automation.keys_events)
-    # A local database shows another instance only after it has been moved.
-    if shared and first.instance != second.instance:
-        return DiagnosedCause.TWO_INSTANCES if repeat or close else None
-    one_event = repeat or one_moment(first, second)
-    if first.entity_id != second.entity_id:
-        return DiagnosedCause.TWO_AUTOMATIONS if one_event and first.entity_id else None
-    if second.occasion.returned and automation.keys_events:
-        return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE
-    indexes = {first.trigger_index, second.trigger_index} - {None}
-    if first.trigger_id != second.trigger_id or len(indexes) > 1:
-        return DiagnosedCause.OVERLAPPING_TRIGGERS if one_event else None
-    one_run = (first.run_id, first.context_id) == (second.run_id, second.context_id)
-    if one_run and automation.claims_in_loop:
-        return DiagnosedCause.REPEATED_IN_ONE_RUN
-    return DiagnosedCause.REPEATED_DELIVERY if repeat and second.platform else None
+def _pair(
+    refusal: Mapping[str, Any],
+    automation: WatchedAutomation,
+    owner: WatchedAutomation | None,
+    site: str,
+) -> Pair:
+    second = _sighting(refusal["refused"], automation, site, won=False)
+    if refusal["winner"]["at"] is not None:
+        return _sighting(refusal["winner"], owner, site, won=True), second
+    # The trigger has proved the repeat, and no key.
+    acted = [
+        it for it in automation.runs() if it.acted and it.start <= second.run.start
+    ]
+    unknown = RunNote(event=EventNote(trigger_id=second.run.event.trigger_id))
+    return second._replace(run=acted[-1] if acted else unknown), second
 
 
-def refused(
+def stopped_duplicates(
     refusals: Iterable[Mapping[str, Any]],
-    automations: Sequence[Automation],
-    runs: Runs,
+    automations: Mapping[str, WatchedAutomation],
+    site: str,
     *,
     shared: bool,
-) -> Iterator[Pair]:
-    """Yield a pair for each refusal of an automation's run that has a known cause."""
-    by_entity = {it.entity_id: it for it in automations}
-    by_scope = {it.item_id or it.entity_id: it.entity_id for it in automations}
-    items = {it.entity_id: it.item_id for it in automations}
+) -> Iterator[tuple[WatchedAutomation, Finding, Pair]]:
+    """Yield a finding for each known cause, with its latest pair. Newest come first."""
+    by_entity = {it.entity.entity_id: it for it in automations.values()}
+    found: dict[tuple[str, DiagnosedCause], Fault] = {}
     for refusal in refusals:
         automation = by_entity.get(refusal["entity_id"])
-        if automation is None or refusal["outcome"] == Outcome.CONFLICT:
+        if automation is None or refusal["outcome"] in _NO_DUPLICATES:
             continue
         if refusal["refused"]["trigger"] == _IMPORTED_ITEM:
             continue
-        winner = refusal["winner"]
         # The winner is named only where the scope does not name it.
-        owner = winner["entity_id"] or by_scope.get(refusal["scope"])
-        first = _sighting(winner, owner, items.get(owner or ""), runs, won=True)
-        second = _sighting(
-            refusal["refused"],
-            automation.entity_id,
-            automation.item_id,
-            runs,
-            won=False,
+        named = refusal["winner"]["entity_id"]
+        owner = by_entity.get(named) if named else automations.get(refusal["scope"])
+        first, second = pair = _pair(refusal, automation, owner, site)
+        at, traits = second.run.start, automation.traits
+        cause = cause_of_refusal(
+            first, second, traits, same_data=refusal["same_data"], shared=shared
         )
-        if winner["at"] is None:
-            first = _acted_before(second, runs.get(automation.entity_id, ()))
-        same_data = refusal["same_data"]
-        if cause := _cause(
-            first, second, automation, same_data=same_data, shared=shared
-        ):
-            yield Pair(cause, first, second, refused=True, action=CLAIM)
+        if cause is None or at < automation.summary.edited_at:
+            continue
+        if (fault := found.get((automation.name, cause))) is None:
+            fault = Fault(
+                cause=cause, about=CLAIM, first_at=at, at=at, details={"action": CLAIM}
+            )
+            found[automation.name, cause] = fault
+            yield automation, Finding(fault, NextAction.DISMISS, stopped=True), pair
+        fault.count, fault.first_at = fault.count + 1, at

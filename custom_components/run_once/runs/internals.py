@@ -24,7 +24,12 @@ INTERNALS = {
         "_previous _local_data _parallel_data"
     ),
     "helpers.condition:ConditionsChecker": "_conditions",
-    "helpers.trace:TraceElement": "_error _result _timestamp",
+    "helpers.trace:TraceElement": (
+        "_error _result _timestamp _variables _child_key _child_run_id"
+    ),
+    "components.trace.models:ActionTrace": (
+        "_trace _error _script_execution _timestamp_start _timestamp_finish"
+    ),
     "helpers.trigger:EntityTriggerBase": "_target _primary_entities_only",
     "components.automation:AutomationEntity": (
         "_condition _variables _trigger_config _trigger_variables "

@@ -7,6 +7,8 @@ import logging
 from types import FrameType
 from typing import Any
 
+from homeassistant.components.trace import ActionTrace, async_store_trace
+from homeassistant.components.trace.const import DATA_TRACE
 from homeassistant.core import Context, HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import DATA_SCRIPT_BREAKPOINTS, RUN_ID_ANY, Script
@@ -14,12 +16,20 @@ from homeassistant.helpers.trace import trace_get, trace_id_get, trace_id_set
 from homeassistant.util.async_ import create_eager_task
 
 from ..const import DOMAIN
-from .config.entities import AUTOMATION, SCRIPT, all_entities, owner_of, script_of
+from .config.entities import (
+    AUTOMATION,
+    SCRIPT,
+    all_entities,
+    owner_of,
+    script_of,
+    trace_key,
+)
 from .evidence.events import listen_at_once
 from .gate import finding, modes
 from .gate.gate import Breakpoints
 from .gate.run import defined_variables
 from .internals import missing_internals
+from .watching.tap import tap_traces
 
 _KEY = f"{DOMAIN}.probe"
 _EVENT = f"{DOMAIN}_probe"
@@ -45,6 +55,25 @@ async def probe(hass: HomeAssistant) -> str | None:
     except Exception as err:  # noqa: BLE001
         return repr(err)
     return None
+
+
+async def probe_watching(hass: HomeAssistant) -> str | None:
+    """Return what is wrong if the runs of unprotected automations cannot be seen."""
+    heard: list[ActionTrace] = []
+    try:
+        stop = tap_traces(hass, lambda trace, _: heard.append(trace))
+        try:
+            # A trace takes over the context variables of whoever makes it.
+            trace = contextvars.Context().run(ActionTrace, _KEY, None, None, Context())
+            trace.key = trace_key(AUTOMATION, _KEY)
+            async_store_trace(hass, trace, 0)
+            del hass.data[DATA_TRACE][trace.key]
+        finally:
+            stop()
+    except Exception as err:  # noqa: BLE001
+        return repr(err)
+    await asyncio.sleep(0)
+    return probe_names() if heard == [trace] else "a new trace is not heard"
 
 
 def probe_names() -> str | None:

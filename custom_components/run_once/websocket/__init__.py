@@ -3,13 +3,14 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import alerts, automations, breakers, history, letters, settings, status, waiting
+from . import alerts, automations, breakers, findings, history, letters, settings, status, waiting
 from .commands import admin_handler
 
 ADMIN_COMMANDS = (
     *alerts.COMMANDS,
     *automations.COMMANDS,
     *breakers.COMMANDS,
+    *findings.COMMANDS,
     *history.COMMANDS,
     *letters.COMMANDS,
     *settings.COMMANDS,

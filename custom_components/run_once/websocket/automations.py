@@ -1,4 +1,4 @@
-"""The commands that describe automations: their protection, findings and webhooks."""
+"""The commands that describe automations: their protection and their webhooks."""
 
 from dataclasses import asdict
 from functools import partial
@@ -10,7 +10,6 @@ from homeassistant.helpers.entity import Entity
 
 from ..const import DOMAIN
 from ..core.model.history import DayCounts
-from ..diagnosis import diagnose
 from ..engine import Engine
 from ..runs.config.entities import (
     AUTOMATION,
@@ -59,11 +58,6 @@ async def _list(engine: Engine, msg: Message) -> Message:
     return {"items": items, "days": [it.day for it in days]}
 
 
-async def _diagnose(engine: Engine, msg: Message) -> Message:
-    """Answer as the action does, but in the reader's language."""
-    return await diagnose(engine, msg.get("entity_id"), msg["language"])
-
-
 async def _webhooks(engine: Engine, msg: Message) -> Message:
     return {"items": list(map(asdict, await async_addresses(engine.hass)))}
 
@@ -72,10 +66,5 @@ _ONE = probatio.Optional("entity_id")
 
 COMMANDS = (
     WebsocketCommand("automations", _list, {_ONE: cv.entity_id}),
-    WebsocketCommand(
-        "diagnose",
-        _diagnose,
-        {_ONE: cv.entity_id, probatio.Required("language"): cv.language},
-    ),
     WebsocketCommand("webhooks", _webhooks, {}),
 )

@@ -15,7 +15,9 @@ type Settings = Mapping[str, Any]
 type KeyFinder = Callable[[RunNote], Hashable | None]
 
 # `last_changed` stays as it is when only an attribute changes.
-STATE_KEY = "{{ trigger.id }} {{ trigger.entity_id }} {{ trigger.to_state.last_changed }}"
+STATE_KEY = (
+    "{{ trigger.id }} {{ trigger.entity_id }} {{ trigger.to_state.last_changed }}"
+)
 # One press of a Zigbee button can arrive three times over more than two seconds.
 _WINDOW = 3
 # The next burst may be slower than those that were seen.
@@ -110,7 +112,9 @@ def _candidates(fault: Fault, traits: Traits) -> Iterator[Settings]:
             # A cooldown would also stop another person's arrival, or the leaving.
             if traits.has_one_trigger and len(traits.entity_ids) == 1:
                 yield {"cooldown": max(ZONE_JITTER, span)}
-        case DiagnosedCause.REPEATED_DELIVERY | DiagnosedCause.BOUNCE if not has_identity:
+        case DiagnosedCause.REPEATED_DELIVERY | DiagnosedCause.BOUNCE if (
+            not has_identity
+        ):
             named = event.key_template not in (None, STATE_KEY)
             if named and traits.has_one_trigger:
                 yield {"key": event.key_template}
@@ -137,9 +141,13 @@ def cure_of(
         or Sign.NO_EVENT in run.event.signs
     }
     for added in _candidates(fault, traits):
-        if has_own_key(present) and ("key" in added or "window" in added):
-            continue
         settings = {**present, **added}
+        # A key or a period overrules a window, and a window needs its key held.
+        finders = {"key", "period", "window"} & settings.keys()
+        replaces = "key" in added and has_own_key(present)
+        clash = "window" in finders and len(finders) > 1
+        if replaces or clash or settings.get("ttl", math.inf) < added.get("window", 0):
+            continue
         after = stopped_by(settings, runs).keys()
         if is_stopped(fault, settings) and before <= after <= before | needless:
             return added

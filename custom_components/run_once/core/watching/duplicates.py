@@ -1,7 +1,7 @@
 """Finds the run that a run repeats, and names the cause.
 
 Doing a harmless thing twice, such as switching a light on, is no finding. The one
-exception is an old state that comes back, since that acts at a time when nothing should.
+exception is an old state that comes back, which acts at a time when nothing should.
 """
 
 from collections import OrderedDict
@@ -13,7 +13,7 @@ from ..catalog.kinds import Kind, kind_of, sets_state
 from .notes import Deed, Effect, RunNote, Sign, Traits
 from .summary import AutomationSummary, DiagnosedCause
 
-# A radio repeats a press within this many seconds. A person who presses again is slower.
+# A radio repeats a press within this many seconds. A second press comes later.
 ECHO = 1.5
 # What one event starts, starts within this many seconds.
 INSTANT = 1
@@ -49,9 +49,13 @@ def adds_up(action: str, data: Mapping[str, Any]) -> bool:
     )
 
 
-def deeds_of(effects: Sequence[Effect], marks: Sequence[int | None]) -> tuple[Deed, ...]:
+def deeds_of(
+    effects: Sequence[Effect], marks: Sequence[int | None]
+) -> tuple[Deed, ...]:
     """Return what is kept of a run's effects. Only those that add up have a mark."""
-    deeds = (Deed(it.path, mark) for it, mark in zip(effects, marks, strict=True) if mark)
+    deeds = (
+        Deed(it.path, mark) for it, mark in zip(effects, marks, strict=True) if mark
+    )
     return tuple(dict.fromkeys(deeds))[:_MOST_DEEDS]
 
 
@@ -80,7 +84,7 @@ def of_two_triggers(first: RunNote, second: RunNote) -> DiagnosedCause | None:
     """Return how one event reached two triggers, if it did."""
     before, now = first.event, second.event
     gap = second.start - first.start
-    if before.index == now.index or gap > ECHO:
+    if before.idx == now.idx or gap > ECHO:
         return None
     if Sign.TWIN in now.signs or Sign.OVERLAP in now.signs:
         return DiagnosedCause.OVERLAPPING_TRIGGERS
@@ -119,16 +123,16 @@ def _cause(
     first: RunNote, second: RunNote, traits: Traits, *, adjacent: bool
 ) -> DiagnosedCause | None:
     before, now = first.event, second.event
-    if before.index != now.index:
+    if before.idx != now.idx:
         # One scene may change two lights, and each deserves its own message.
         is_one = Sign.TWIN in now.signs or _is_identical(first, second)
         return of_two_triggers(first, second) if is_one else None
     held = second.start - first.start < before.ttl
-    if now.identity and now.identity == before.identity and held:
-        # A tracked object is reported many times, and each report may be wanted.
-        if now.content == before.content or _is_identical(first, second):
-            return DiagnosedCause.REPEATED_DELIVERY
-    if now.meaning != before.meaning:
+    # A tracked object is reported many times, and each new report may be wanted.
+    no_news = now.content == before.content or _is_identical(first, second)
+    if now.identity and now.identity == before.identity and held and no_news:
+        return DiagnosedCause.REPEATED_DELIVERY
+    if now.meaning != before.meaning or Sign.CAME_BACK in now.signs:
         return None
     if Sign.STATE in now.signs:
         if cause := _of_a_state(first, second, traits, adjacent=adjacent):
@@ -155,15 +159,15 @@ def _is_replay(run: RunNote, traits: Traits) -> bool:
 def repeat_of(
     second: RunNote, recent: Sequence[RunNote], traits: Traits
 ) -> Repeat | None:
-    """Return why a run repeats an earlier run of its automation, and the latest such."""
+    """Return why a run repeats an earlier run of its automation, and which."""
     if not (second.acted and second.event.platform):
         return None
-    earlier = [run for run in reversed(recent) if run.acted and run.start <= second.start]
+    earlier = [
+        run for run in reversed(recent) if run.acted and run.start <= second.start
+    ]
     if _is_replay(second, traits):
         same = (run for run in earlier if run.event.meaning == second.event.meaning)
         return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE, next(same, RunNote())
-    if Sign.CAME_BACK in second.event.signs:
-        return None
     for first in earlier if second.deeds else ():
         if _is_alike(first, second) and (
             cause := _cause(first, second, traits, adjacent=first is earlier[0])

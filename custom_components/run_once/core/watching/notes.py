@@ -41,7 +41,7 @@ class EventNote(NamedTuple):
     platform: str | None = None
     trigger_id: str | None = None
     # Several triggers may share an id, but not an index.
-    index: str | None = None
+    idx: str | None = None
     signs: tuple[str, ...] = ()
     # What a `window` compares: the content, and an entity with its lasting state.
     content: int = 0
@@ -118,7 +118,6 @@ class StepFailure(NamedTuple):
 class Standstill(NamedTuple):
     """The call, or the wait with no time limit, in which a run is now."""
 
-    path: str
     # None for a wait.
     action: str | None
     since: float

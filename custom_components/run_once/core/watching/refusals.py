@@ -20,7 +20,12 @@ class Sighting(NamedTuple):
 
 
 def cause_of_refusal(
-    winner: Sighting, refused: Sighting, traits: Traits, *, same_data: bool, shared: bool
+    winner: Sighting,
+    refused: Sighting,
+    traits: Traits,
+    *,
+    same_data: bool,
+    shared: bool,
 ) -> DiagnosedCause | None:
     """Return None where refusing is the claim's job, as with "once a day"."""
     first, second = winner.run, refused.run
@@ -31,11 +36,16 @@ def cause_of_refusal(
         return DiagnosedCause.TWO_INSTANCES if repeat or close else None
     one_event = repeat or one_moment(first, second)
     if winner.entity_id != refused.entity_id:
-        return DiagnosedCause.TWO_AUTOMATIONS if one_event and winner.entity_id else None
+        return (
+            DiagnosedCause.TWO_AUTOMATIONS if one_event and winner.entity_id else None
+        )
     before, now = first.event, second.event
     if Sign.CAME_BACK in now.signs and traits.keys_events:
         return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE
-    if before.trigger_id != now.trigger_id or len({before.index, now.index} - {None}) > 1:
+    if (
+        before.trigger_id != now.trigger_id
+        or len({before.idx, now.idx} - {None}) > 1
+    ):
         return DiagnosedCause.OVERLAPPING_TRIGGERS if one_event else None
     one_run = (first.run_id, first.context_id) == (second.run_id, second.context_id)
     if one_run and traits.claims_in_loop:

@@ -134,7 +134,7 @@ class AutomationSummary:
         del self.recent[:-RECENT_RUNS]
 
     def take_version(self, version: int, now: float) -> None:
-        """Begin afresh after an edit, which says nothing of the runs that it cut off."""
+        """Begin afresh after an edit, which is no cure for a run that was cut off."""
         if version != self.version:
             self.version, self.edited_at, self.has_run = version, now, False
             self.recent = []

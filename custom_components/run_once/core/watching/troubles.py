@@ -69,11 +69,16 @@ def is_lost(dropped: RunNote, busy: Sequence[RunNote], traits: Traits) -> bool:
     )
 
 
-def is_stuck(standstill: Standstill, now: float, *, in_the_way: bool) -> bool:
+def is_stuck(
+    standstill: Standstill, now: float, traits: Traits, *, in_the_way: bool
+) -> bool:
     """Whether a run will not go on. It is in the way if it has kept out an event."""
     if standstill.action is None:
-        return in_the_way and now - standstill.since >= _LONG_WAIT_IN_THE_WAY
-    return now - standstill.since >= (_LONG_CALL_IN_THE_WAY if in_the_way else _LONG_CALL)
+        long = now - standstill.since >= _LONG_WAIT_IN_THE_WAY
+        return long and in_the_way and not traits.silent
+    return now - standstill.since >= (
+        _LONG_CALL_IN_THE_WAY if in_the_way else _LONG_CALL
+    )
 
 
 def note_stuck(summary: AutomationSummary, run: RunNote, where: Standstill) -> Fault:

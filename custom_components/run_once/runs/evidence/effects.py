@@ -1,14 +1,28 @@
 """What became of the run that a trigger started."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from ...core.model.messages import How
 from ..config.steps import is_effect, step_at, to_path
 from ..gate.run import Run
 
 
-class Effects:
+class RunEffects(Protocol):
     """Tells later whether a run acted."""
+
+    def when_ended(self, action: Callable[[], None]) -> None:
+        """Call back after the run's last step."""
+
+    def may_have_acted(self) -> bool:
+        """Whether the run has had an effect, or is still under way."""
+
+    def is_original(self) -> bool:
+        """Whether the run deals with its event, so that a second run is needless."""
+
+
+class Effects:
+    """The effects of a run that the gate follows."""
 
     def __init__(self, run: Run) -> None:
         """Take a run that is under way."""

@@ -21,7 +21,7 @@ from homeassistant.helpers.event import (
 )
 from homeassistant.util.hass_dict import HassKey
 
-from ...const import DOMAIN, LOGGER
+from ...const import DOMAIN
 from ...engine import Engine
 from ...runs.config.entities import AUTOMATION, all_entities, script_of, with_entity_id
 from ...runs.config.steps import action_of, walk
@@ -198,7 +198,7 @@ class Follower:
         for watch in watches.values():
             if isinstance(watch, Schedule) and self._timekeeper.has_started:
                 watch.mark_caught_up()
-            self._hass.async_create_background_task(_start(watch), f"{DOMAIN} watch")
+            watch.start_soon()
         return {watch.name for watch in watches.values()}
 
     def _watch_for(
@@ -226,14 +226,3 @@ class Follower:
         names = {RECORD, *self._paused, *(watch.name for watch in self._watches())}
         self._memory.keep_only(lambda name: name.partition(" ")[0] in names)
         self._timekeeper.review()
-
-
-async def _start(watch: Watch) -> None:
-    try:
-        await watch.start()
-    except Exception:  # noqa: BLE001
-        watch.stop()
-        LOGGER.exception(
-            "Cannot follow a trigger of %s, so it fires as in plain Home Assistant",
-            watch.trigger.automation.entity_id,
-        )

@@ -237,6 +237,13 @@ def _if_whole(identity: Identity | None) -> Identity | None:
     return identity
 
 
+def identity_of(
+    hass: HomeAssistant, config: ConfigType, trigger: Trigger, due_at: datetime
+) -> Identity | None:
+    """Return the identity that an event has by its kind alone."""
+    return _if_whole(_of_kind(trigger, due_at, config, hass))
+
+
 def _of_one_trigger(identity: Identity, part: str | None) -> Identity:
     """Keep an event's id from making two triggers of an automation one."""
     if part is None or identity.parts is None:
@@ -260,7 +267,7 @@ def identify(
         return _of_one_trigger(Identity(trigger["key"]), part)
     due_at = watched and watched.sun_time(trigger, received_at)
     config = run.trigger_config(trigger)
-    identity = _if_whole(_of_kind(trigger, due_at or received_at, config, run.hass))
+    identity = identity_of(run.hass, config, trigger, due_at or received_at)
     is_old = identity is not None and (identity.parts is None or identity.stale)
     if (
         watched

@@ -16,13 +16,13 @@ from ...runs.config.trigger_config import ConfiguredTrigger, Trigger
 _REMEMBERED_EVENTS = 16
 _CALENDAR_EVENT = ("entity_id", "event", "calendar_event")
 # The key of a time names its trigger already.
-_CLOCKS = frozenset({"sun", "time", "time_pattern"})
+CLOCKS = frozenset({"sun", "time", "time_pattern"})
 
 
 def _kind(platform: str) -> str:
     """Return a name that triggers share if their events can carry the same id."""
     domain = platform.partition(".")[0]
-    if domain in _CLOCKS or domain == "calendar":
+    if domain in CLOCKS or domain == "calendar":
         return domain
     return platform if domain == DOMAIN or platform in ("event", "mqtt") else "state"
 
@@ -40,7 +40,7 @@ def key_parts(triggers: list[ConfiguredTrigger]) -> dict[str, str]:
     return {
         str(trigger.index): f"trigger {index}"
         for trigger, kind, index in places
-        if len(kinds[kind]) > 1 and kind not in _CLOCKS
+        if len(kinds[kind]) > 1 and kind not in CLOCKS
     }
 
 
@@ -54,7 +54,8 @@ def _source(trigger: Trigger) -> Any:
     return source if isinstance(source, State | Event) else None
 
 
-def _is_one_event(one: Trigger, other: Trigger) -> bool:
+def is_one_event(one: Trigger, other: Trigger) -> bool:
+    """Whether two triggers have fired for the very same event."""
     if one["platform"] == other["platform"] == "time":
         return int(one["now"].timestamp()) == int(other["now"].timestamp())
     if "calendar_event" in one:
@@ -75,7 +76,12 @@ class Overlaps:
     _recent: deque[Trigger]
 
     @classmethod
-    def of(cls, automation: Any, triggers: list[ConfiguredTrigger]) -> Overlaps:
+    def of(
+        cls,
+        automation: Any,
+        triggers: list[ConfiguredTrigger],
+        remembered: int = _REMEMBERED_EVENTS,
+    ) -> Overlaps:
         """Find what the automation's actions and variables read of a trigger."""
         written = automation.raw_config or {}
         parts = [written.get(name) for name in ("actions", "action", "variables")]
@@ -83,7 +89,7 @@ class Overlaps:
             read_templates(parts).fields_of("trigger"),
             {str(it.index) for it in triggers if "variables" in it.config},
             {str(it.index): it.options for it in triggers},
-            deque(maxlen=_REMEMBERED_EVENTS if len(triggers) > 1 else 0),
+            deque(maxlen=remembered if len(triggers) > 1 else 0),
         )
 
     def is_repeat(self, trigger: Trigger) -> bool:
@@ -93,7 +99,7 @@ class Overlaps:
                 return False
             if (
                 earlier["idx"] != trigger["idx"]
-                and _is_one_event(earlier, trigger)
+                and is_one_event(earlier, trigger)
                 and self._timing(earlier) == self._timing(trigger)
                 and not self._tells_apart(earlier, trigger)
             ):

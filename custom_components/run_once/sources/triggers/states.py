@@ -24,17 +24,14 @@ from ...core.model.saved import Saved
 from ...engine.background import call_later, start_task
 from ...runs.config.changes import TIMESTAMPED
 from ...runs.config.trigger_config import ConfiguredTrigger, Trigger, expires
-from ...runs.evidence.effects import Effects
+from ...runs.evidence.effects import RunEffects
 from ...runs.gate import snapshot
-from ...runs.gate.run import Run
 from ...store.clock import local_time
 from .memory import Memory
 from .readings import Reader, Reading, reader_of
 from .stretch import Count, Stretch
 from .watch import Uptime, Watch, catch_up_of, ignores_dropouts
 
-# A run can reach its claim long after its event: after a `for`, or in a queue.
-_REMEMBERED_CHANGES = 100
 _ON_TIME = 1
 _DEFAULT_TTL = Policy().ttl
 # Many media players are unavailable while they are off. A shorter absence is a fault.
@@ -53,6 +50,10 @@ class StateWatch(Watch):
 
     # Reads nothing until the watch has started, or if the trigger cannot be read.
     _reader = Reader([], lambda _: Reading(None, []))
+    # A run can reach its claim long after its event: after a `for`, or in a queue.
+    _remembered_changes = 100
+    # Whether the watch counts a `for` beside Home Assistant.
+    _counts = True
 
     def __init__(
         self, trigger: ConfiguredTrigger, memory: Memory, uptime: Uptime
@@ -68,7 +69,7 @@ class StateWatch(Watch):
         self._beginnings: OrderedDict[_Change, Stretch] = OrderedDict()
         self._returns: OrderedDict[_Change, Stretch] = OrderedDict()
         # The runs that began before we heard of their changes.
-        self._early: dict[_Change, Effects] = {}
+        self._early: dict[_Change, RunEffects] = {}
 
     async def start(self) -> None:
         """Take up the stored stretches, and compare them with the present."""
@@ -82,7 +83,7 @@ class StateWatch(Watch):
                 self._stretches[subject] = before
                 self._follow(before.needs)
             self._read(subject)
-        if self.duration:
+        if self.duration and self._counts:
             self._on_stop(await self.trigger.attach_copy(self._begin_count))
 
     @callback
@@ -101,8 +102,18 @@ class StateWatch(Watch):
             self._count(stretch)
             self._save(stretch)
 
+    def is_dropout(self, trigger: Trigger) -> bool:
+        """Whether a delivery is a drop-out, or the unchanged return from one."""
+        if not self._reader.takes_any_state or "to_state" not in trigger:
+            return False
+        if self._reader.is_absent(trigger["to_state"]):
+            return True
+        change = _change_of(trigger)
+        stretch = self._returns.get(change) if change else None
+        return stretch is not None and (stretch.fired or not self.duration)
+
     def is_repeat(
-        self, run: Run, trigger: Trigger, *, keyed: bool, ttl: float | None
+        self, effects: RunEffects, trigger: Trigger, *, keyed: bool, ttl: float | None
     ) -> bool:
         """Whether a delivery says only what the automation has been told already."""
         has_left = "to_state" in trigger and self._reader.is_absent(trigger["to_state"])
@@ -114,7 +125,7 @@ class StateWatch(Watch):
         may_repeat = self.duration or (stretch and stretch.absent)
         if not may_repeat and self._is_ahead(trigger):
             # The run need not wait for our reading, which follows in a moment.
-            self._early[change] = Effects(run)
+            self._early[change] = effects
             return False
         self._see_trigger(trigger)
         if stretch := self._beginnings.get(change):
@@ -130,7 +141,7 @@ class StateWatch(Watch):
             del self._returns[change]
         elif (stretch := self._firsts.get(change)) is None:
             return False
-        self._tell(stretch, Effects(run))
+        self._tell(stretch, effects)
         return False
 
     def _ignores_dropouts(self) -> bool:
@@ -155,7 +166,7 @@ class StateWatch(Watch):
         wanted = keyed or self._reader.wants_returns or stretch.acted_on_departure()
         return stretch.caught_up or not wanted
 
-    def _tell(self, stretch: Stretch, original: Effects) -> None:
+    def _tell(self, stretch: Stretch, original: RunEffects) -> None:
         """Make a run the original of the returns that follow."""
 
         def ended() -> None:
@@ -170,7 +181,7 @@ class StateWatch(Watch):
         self._save(stretch)
 
     @callback
-    def note_departure(self, entity_id: str, run: Effects) -> None:
+    def note_departure(self, entity_id: str, run: RunEffects) -> None:
         """Note that the automation was started by an entity's going absent."""
         for stretch in self._stretches.values():
             if entity_id in stretch.needs:
@@ -294,7 +305,7 @@ class StateWatch(Watch):
         self, changes: OrderedDict[_Change, Stretch], state: State, stretch: Stretch
     ) -> None:
         changes[state.entity_id, state.last_updated] = stretch
-        if len(changes) > _REMEMBERED_CHANGES + len(self._states):
+        if len(changes) > self._remembered_changes + len(self._states):
             changes.popitem(last=False)
 
     def _begin_count(self, trigger: Trigger) -> None:

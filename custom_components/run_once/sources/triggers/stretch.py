@@ -6,7 +6,7 @@ from typing import Any
 from homeassistant.core import CALLBACK_TYPE
 
 from ...runs.config.trigger_config import Trigger
-from ...runs.evidence.effects import Effects
+from ...runs.evidence.effects import RunEffects
 
 
 @dataclass(slots=True)
@@ -45,9 +45,9 @@ class Stretch:
     # The rest is not stored.
     absent: bool = False
     # The run that was told, until it has ended.
-    original: Effects | None = None
+    original: RunEffects | None = None
     # The runs that its entity's departure started.
-    departures: list[Effects] = field(default_factory=list)
+    departures: list[RunEffects] = field(default_factory=list)
     # The delivery that got the end of its `for`.
     delivery: Trigger | None = None
     # When its `for` ends, by the event loop's clock, which is never corrected.

@@ -9,7 +9,7 @@ from homeassistant.core import CALLBACK_TYPE, callback
 from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.template import Template
 
-from ...const import DOMAIN
+from ...const import DOMAIN, LOGGER
 from ...core.model.keys import digest
 from ...runs.config.label import label_settings
 from ...runs.config.trigger_config import ConfiguredTrigger
@@ -82,6 +82,21 @@ class Watch:
     async def start(self) -> None:
         """Begin to listen."""
         raise NotImplementedError
+
+    @callback
+    def start_soon(self) -> None:
+        """Start in the background. A watch that cannot start stays stopped."""
+        self._hass.async_create_background_task(self._try_start(), f"{DOMAIN} watch")
+
+    async def _try_start(self) -> None:
+        try:
+            await self.start()
+        except Exception:  # noqa: BLE001
+            self.stop()
+            LOGGER.exception(
+                "Cannot follow a trigger of %s, so it fires as in plain Home Assistant",
+                self.trigger.automation.entity_id,
+            )
 
     @callback
     def stop(self) -> None:

@@ -11,7 +11,7 @@ from ...const import DOMAIN
 from ...core.model.history import Why
 from ...runs.config.changes import NO_VALUE
 from ...runs.config.trigger_config import Trigger
-from ...runs.evidence.effects import Effects
+from ...runs.evidence.effects import Effects, RunEffects
 from ...runs.gate import modes
 from ...runs.gate.run import Run
 from .helpers import occasion_of
@@ -46,15 +46,21 @@ class Watched:
         """Return why a delivery is a proven duplicate or an ignored drop-out, if so."""
         if self._is_second_delivery(run, trigger):
             return Why.CAUGHT_UP
+        return self.why_no_news(Effects(run), trigger, keyed=keyed, ttl=ttl)
+
+    def why_no_news(
+        self, effects: RunEffects, trigger: Trigger, *, keyed: bool, ttl: float | None
+    ) -> Why | None:
+        """Return why a delivery says only what the automation knows already, if so."""
         state: State | None = trigger.get("to_state")
         has_left = "to_state" in trigger and (state is None or state.state in NO_VALUE)
         watch = self.watches.get(trigger["idx"])
         if isinstance(watch, StateWatch) and watch.is_repeat(
-            run, trigger, keyed=keyed, ttl=ttl
+            effects, trigger, keyed=keyed, ttl=ttl
         ):
             return Why.DROPOUT if has_left else Why.RETURNED
         if has_left:
-            self._note_departure(run, str(trigger.get("entity_id")))
+            self._note_departure(effects, str(trigger.get("entity_id")))
         overlaps = not keyed and self.overlaps.is_repeat(trigger)
         return Why.TWO_TRIGGERS if overlaps else None
 
@@ -83,8 +89,7 @@ class Watched:
         watch = self.watches.get(trigger["idx"])
         return watch.latest(now) if isinstance(watch, SunSchedule) else None
 
-    def _note_departure(self, run: Run, entity_id: str) -> None:
-        effects = Effects(run)
+    def _note_departure(self, effects: RunEffects, entity_id: str) -> None:
         for watch in self.watches.values():
             if isinstance(watch, StateWatch):
                 watch.note_departure(entity_id, effects)

@@ -1,0 +1,295 @@
+"""One watched automation: carries the facts of its runs to the rules."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from homeassistant.components.automation import automations_with_entity
+from homeassistant.components.script import scripts_with_entity
+from homeassistant.const import STATE_UNAVAILABLE
+from homeassistant.helpers import entity_registry as er
+
+from ..const import DOMAIN
+from ..core.watching import duplicates, troubles
+from ..core.watching.cures import Settings
+from ..core.watching.findings import Finding, finding_of
+from ..core.watching.notes import RunNote, Traits, mark_of
+from ..core.watching.summary import AutomationSummary, DiagnosedCause
+from ..runs.config.entities import is_off, scope_of_entity
+from ..runs.config.label import label_settings
+from ..runs.config.plan import plan_of
+from ..runs.config.trigger_config import Trigger, configured_triggers, expires
+from ..runs.watching.traced_run import Deeds, TracedEffects, TracedRun
+from ..runs.watching.traced_steps import mark_of_data
+from ..runs.watching.traits import needed_entities, traits_of
+from ..sources.triggers.rehearsal import Notepad, Rehearsal
+
+# Home Assistant's own traces keep as many, so these take no more memory.
+_KEPT_TRIGGERS = 5
+
+
+@dataclass(eq=False, slots=True)
+class OpenRun:
+    """A run whose end has not been noted yet."""
+
+    traced: TracedRun
+    note: RunNote
+    effects: TracedEffects
+    # The run is a later round of a chain of runs.
+    is_echo: bool
+    has_dropped_events: bool = False
+    is_stuck: bool = False
+    on_done: Callable[[object], None] | None = None
+
+
+@dataclass(slots=True)
+class Particulars:
+    """What a fault's evidence shows until the next restart. It is never stored."""
+
+    triggers: dict[str | None, Trigger] = field(default_factory=dict)
+    message: str | None = None
+
+
+class WatchedAutomation:
+    """An automation as it is configured now. A reload that changes it makes another."""
+
+    def __init__(self, entity: Any, summary: AutomationSummary) -> None:
+        """Take a valid automation, and what is known of its past."""
+        self.entity = entity
+        self.name = scope_of_entity(entity)
+        self.summary = summary
+        self._triggers = list(configured_triggers(entity))
+        self._needed = needed_entities(self._triggers)
+        self._rehearsal: Rehearsal | None = None
+        self.open_runs: list[OpenRun] = []
+        self._latest: deque[tuple[str | None, Trigger]] = deque(maxlen=_KEPT_TRIGGERS)
+        self.particulars: dict[tuple[DiagnosedCause, str], Particulars] = {}
+
+    @cached_property
+    def traits(self) -> Traits:
+        """What its configuration says about its runs."""
+        return traits_of(self.entity, self._triggers)
+
+    @property
+    def settings(self) -> Settings | None:
+        """The settings of its label, or None if it has no label."""
+        return label_settings(self.entity)
+
+    @property
+    def saved_settings(self) -> Settings:
+        """Its settings, which stay while the label is off."""
+        entry = er.async_get(self.entity.hass).async_get(self.entity.entity_id)
+        return entry.options.get(DOMAIN, {}) if entry else {}
+
+    @property
+    def claims(self) -> bool:
+        """Whether it has a claim among its own steps."""
+        return bool(plan_of(self.entity.action_script).claims)
+
+    @property
+    def is_protected(self) -> bool:
+        """Whether Run Once follows its runs."""
+        return self.settings is not None or self.claims
+
+    @property
+    def watch_names(self) -> list[str]:
+        """The names under which the watches on its triggers remember."""
+        watches = self._rehearsal.watches.values() if self._rehearsal else ()
+        return [watch.name for watch in watches]
+
+    def start_rehearsal(self, notepad: Notepad) -> None:
+        """Follow its triggers, unless they are followed already."""
+        if self._rehearsal is None:
+            self._rehearsal = Rehearsal(self.entity, self._triggers, notepad)
+            self._rehearsal.start()
+
+    def stop_rehearsal(self) -> None:
+        """Stop following its triggers."""
+        if self._rehearsal is not None:
+            self._rehearsal.stop()
+            self._rehearsal = None
+
+    def runs(self) -> list[RunNote]:
+        """Return the recent runs, and then those under way."""
+        return [*self.summary.recent, *(run.note for run in self.open_runs)]
+
+    def trigger_of(self, run: RunNote) -> Trigger | None:
+        """Return the trigger of a run, if that is still in memory."""
+        kept = [
+            *self._latest,
+            *((it.note.run_id, it.traced.trigger) for it in self.open_runs),
+        ]
+        for each in self.particulars.values():
+            kept += each.triggers.items()
+        return next((trigger for id_, trigger in kept if id_ == run.run_id), None)
+
+    def begin(self, traced: TracedRun, *, is_echo: bool) -> OpenRun:
+        """Note the event that has started a run."""
+        context, effects = traced.context, TracedEffects()
+        note = RunNote(traced.run_id, context.parent_id or context.id, traced.start)
+        if self._rehearsal is not None and not traced.is_retry:
+            ttl = self.saved_settings.get("ttl")
+            note = note._replace(
+                event=self._rehearsal.note(traced.trigger, effects, ttl)
+            )
+        self.summary.has_run = True
+        self.open_runs.append(run := OpenRun(traced, note, effects, is_echo))
+        return run
+
+    def end_dropped(self, run: OpenRun) -> None:
+        """Note a run that the mode has refused."""
+        note = run.note
+        busy = [it for it in self.open_runs if it.note.start < note.start]
+        ended = [it for it in self.summary.recent if it.start < note.start <= it.end]
+        notes = [*ended, *(it.note for it in busy)]
+        for each in busy:
+            each.has_dropped_events |= not run.is_echo
+        explained = run.is_echo or any(it.is_stuck for it in busy)
+        if not explained and troubles.is_lost(note, notes, self.traits):
+            fault = self.summary.note(DiagnosedCause.DROPPED_BY_MODE, note.start)
+            fault.evidence = (notes[0] if notes else RunNote(), note)
+            self._keep_particulars(fault.cause, run=run)
+        run.effects.end(acted=False)
+
+    def end(self, run: OpenRun, deeds: Deeds) -> RunNote:
+        """Note how a run has ended, and return the note."""
+        summary, traced, effects = self.summary, run.traced, deeds.effects
+        run.effects.end(acted=bool(effects or deeds.failures))
+        marks = [
+            mark_of_data([it.action, it.data])
+            if duplicates.adds_up(it.action, it.data)
+            else None
+            for it in effects
+        ]
+        note = run.note._replace(
+            end=traced.end or run.note.start,
+            acted=bool(effects),
+            deeds=duplicates.deeds_of(effects, marks),
+        )
+        if summary.last_success and all(it.accepted for it in deeds.failures):
+            summary.last_success = note.end
+        if traced.is_retry:
+            troubles.note_healed(summary, (it.path for it in effects))
+            return run.note
+        self._latest.append((note.run_id, traced.trigger))
+        self._note_troubles(run, note, deeds)
+        if run.is_echo:
+            summary.add_run(note)
+            return run.note
+        if repeat := duplicates.repeat_of(note, summary.recent, self.traits):
+            note = note._replace(repeats=True)
+        summary.add_run(note)
+        if repeat:
+            duplicates.note_repeat(summary, repeat, note, mark_of(self.settings))
+            self._keep_particulars(repeat[0])
+        if twice := duplicates.repeat_within(effects, marks):
+            cause = DiagnosedCause.REPEATED_IN_ONE_RUN
+            fault = summary.note(cause, note.start, action=twice[1].action)
+            fault.evidence = tuple(note._replace(start=it.at) for it in twice)
+            self._keep_particulars(cause)
+        return note
+
+    def _note_troubles(self, run: OpenRun, note: RunNote, deeds: Deeds) -> None:
+        summary, traced = self.summary, run.traced
+        if run.is_stuck:
+            if not (run.has_dropped_events or traced.was_stopped):
+                # It was only slow.
+                summary.end(DiagnosedCause.STUCK)
+        elif traced.was_cut_off and not self.is_protected:
+            summary.note(DiagnosedCause.CUT_OFF, note.end).evidence = (note,)
+        if deeds.failures and not run.is_echo:
+            troubles.note_failures(
+                summary, note, deeds.failures, protected=self.is_protected
+            )
+            for failure in deeds.failures:
+                self._keep_particulars(
+                    DiagnosedCause.FAILED, failure.path, message=failure.message
+                )
+
+    def _keep_particulars(
+        self,
+        cause: DiagnosedCause,
+        about: str = "",
+        *,
+        run: OpenRun | None = None,
+        message: str | None = None,
+    ) -> None:
+        if (fault := self.summary.faults.get((cause, about))) is None:
+            return
+        triggers = {it.run_id: self.trigger_of(it) for it in fault.evidence}
+        if run is not None:
+            triggers[run.note.run_id] = run.traced.trigger
+        known = {run_id: trigger for run_id, trigger in triggers.items() if trigger}
+        self.particulars[cause, about] = Particulars(known, message)
+
+    def review(self, now: float, settled_at: float) -> None:
+        """Look for what no run's end tells of."""
+        summary, off = self.summary, is_off(self.entity)
+        summary.expire(now)
+        for name in self.particulars.keys() - summary.faults.keys():
+            del self.particulars[name]
+        self._review_open_runs(now)
+        absences = {} if off else dict(self._absences())
+        troubles.review_absences(summary, absences, now, settled_at)
+        every = None if off else (self.settings or {}).get("expect_every")
+        troubles.review_overdue(summary, every, now, settled_at)
+        troubles.review_switch(summary, self._left_off_since() if off else None)
+
+    def _review_open_runs(self, now: float) -> None:
+        # One stuck run says all that there is to say about those behind it.
+        for run in self.open_runs:
+            if run.is_stuck:
+                return
+            queue = self.traits.mode == "queued" and run is not self.open_runs[-1]
+            in_the_way = queue or run.has_dropped_events
+            where = run.traced.standstill()
+            if where and troubles.is_stuck(
+                where, now, self.traits, in_the_way=in_the_way
+            ):
+                run.is_stuck = True
+                troubles.note_stuck(self.summary, run.note, where)
+                return
+
+    def _absences(self) -> Iterator[tuple[str, float | None]]:
+        hass = self.entity.hass
+        for entity_id in self._needed:
+            if (state := hass.states.get(entity_id)) is None:
+                yield entity_id, None
+            elif state.state == STATE_UNAVAILABLE and (
+                # Unavailable is how these rest, unless their integration is gone.
+                "restored" in state.attributes
+                or not (state.domain == "media_player" or expires(hass, entity_id))
+            ):
+                yield entity_id, state.last_changed_timestamp
+
+    def _left_off_since(self) -> float | None:
+        hass, entity_id = self.entity.hass, self.entity.entity_id
+        if (state := hass.states.get(entity_id)) is None or not self.is_protected:
+            return None
+        # An automation or script that names it may switch it, as for a holiday.
+        managed = automations_with_entity(hass, entity_id) or scripts_with_entity(
+            hass, entity_id
+        )
+        return None if managed else float(state.last_changed_timestamp)
+
+    def run_at_risk(self) -> RunNote | None:
+        """Return a run under way whose remaining work a crash would lose."""
+        runs = (
+            it for it in self.open_runs if not it.is_stuck and not self.is_protected
+        )
+        return next((it.note for it in runs if it.traced.has_work_left()), None)
+
+    def findings(self) -> Iterator[Finding]:
+        """Yield the findings of its faults, whether dismissed or not."""
+        for fault in self.summary.faults.values():
+            if finding := finding_of(
+                fault,
+                self.summary.recent,
+                self.traits,
+                settings=self.settings,
+                saved=self.saved_settings,
+                can_cancel=any(run.is_stuck for run in self.open_runs),
+            ):
+                yield finding
