@@ -75,6 +75,7 @@ common:
   diagnose_replay_after_unavailable_label_cure: It ignores the return, unless the state changed meanwhile.
   diagnose_replay_after_unavailable_refused_cure: Nothing has to change. Leave the trigger as it is, so that a real event during the return still passes.
   diagnose_replay_after_unavailable_title: An entity came back with its old state
+  diagnose_see_history: the history has the error.
   diagnose_stuck: A run hung in the action {action}, which it called {age} ago.
   diagnose_stuck_cure: Cancel the run if it is still there. Then check the device or service behind the action.
   diagnose_stuck_title: A run is stuck

@@ -75,6 +75,7 @@ common:
   diagnose_replay_after_unavailable_label_cure: Ignora el regreso, salvo que el estado haya cambiado entretanto.
   diagnose_replay_after_unavailable_refused_cure: No hace falta cambiar nada. Deja el desencadenante como está, para que siga pasando un evento real que coincida con el regreso.
   diagnose_replay_after_unavailable_title: Una entidad volvió con su estado anterior
+  diagnose_see_history: el error está en el historial.
   diagnose_stuck: Una ejecución se quedó colgada en la acción {action}, a la que llamó hace {age}.
   diagnose_stuck_cure: Cancela la ejecución si sigue ahí. Después revisa el dispositivo o servicio de esa acción.
   diagnose_stuck_title: Una ejecución está atascada

@@ -12,10 +12,13 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
+from ..core.model.history import HistoryEntry
+from ..core.model.entries import without_rounds
+from ..runs.config.steps import goes_on_after_error
 from ..core.watching import duplicates, troubles
 from ..core.watching.cures import Settings
 from ..core.watching.findings import Finding, finding_of
-from ..core.watching.notes import RunNote, Traits, mark_of
+from ..core.watching.notes import RunNote, StepFailure, Traits, mark_of
 from ..core.watching.summary import AutomationSummary, DiagnosedCause
 from ..runs.config.entities import is_off, scope_of_entity
 from ..runs.config.label import label_settings
@@ -171,7 +174,6 @@ class WatchedAutomation:
         if summary.last_success and all(it.accepted for it in deeds.failures):
             summary.last_success = note.end
         if traced.is_retry:
-            troubles.note_healed(summary, (it.path for it in effects))
             return run.note
         self._latest.append((note.run_id, traced.trigger))
         self._note_troubles(run, note, deeds)
@@ -199,14 +201,25 @@ class WatchedAutomation:
                 summary.end(DiagnosedCause.STUCK)
         elif traced.was_cut_off and not self.is_protected:
             summary.note(DiagnosedCause.CUT_OFF, note.end).evidence = (note,)
-        if deeds.failures and not run.is_echo:
-            troubles.note_failures(
-                summary, note, deeds.failures, protected=self.is_protected
-            )
-            for failure in deeds.failures:
-                self._keep_particulars(
-                    DiagnosedCause.FAILED, failure.path, message=failure.message
-                )
+        for failure in () if run.is_echo else deeds.failures:
+            # The history tells what becomes of a protected run's steps.
+            if not (failure.path and self.is_protected):
+                self._note_failure(note, failure)
+
+    def note_entry(self, entry: HistoryEntry) -> None:
+        """Note the failures that `continue_on_error` let a protected run go past."""
+        run = RunNote(entry.origin and entry.origin.run_id, None, entry.at, entry.at)
+        for step in troubles.left_undone(entry):
+            path = tuple(without_rounds(step.place).split("/"))
+            if goes_on_after_error(self.entity.action_script.sequence, path):
+                place = "/".join(("action", *path))
+                failure = StepFailure(place, step.action, None, step.error or "", True)
+                self._note_failure(run, failure)
+
+    def _note_failure(self, run: RunNote, failure: StepFailure) -> None:
+        troubles.note_failure(self.summary, run, failure)
+        cause = DiagnosedCause.FAILED
+        self._keep_particulars(cause, failure.path, message=failure.message)
 
     def _keep_particulars(
         self,

@@ -23,6 +23,7 @@ from homeassistant.core import (
     callback,
 )
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
@@ -33,6 +34,8 @@ from ..core.watching.duplicates import HouseDeeds
 from ..core.watching.findings import Finding
 from ..core.watching.notes import RunNote
 from ..core.watching.summary import AutomationSummary, DiagnosedCause, Fault
+from ..core.model.history import HistoryEntry
+from ..engine.engine import SIGNAL_RECORDED
 from ..engine.background import call_later
 from ..runs.config.entities import (
     AUTOMATION,
@@ -117,6 +120,7 @@ class Watcher:
             hass.bus.async_listen(
                 er.EVENT_ENTITY_REGISTRY_UPDATED, self._on_entry, _is_automation
             ),
+            async_dispatcher_connect(hass, SIGNAL_RECORDED, self._on_recorded),
             hass.bus.async_listen(EVENT_HOMEASSISTANT_FINAL_WRITE, self._on_stop),
         ]
         for entity in all_entities(hass, AUTOMATION):
@@ -161,6 +165,18 @@ class Watcher:
     @callback
     def _on_entry(self, _: Event[er.EventEntityRegistryUpdatedData]) -> None:
         self._review_soon()
+
+    @callback
+    def _on_recorded(self, entry: HistoryEntry) -> None:
+        origin = entry.origin
+        if origin is None or origin.domain != AUTOMATION:
+            return
+        if automation := self.automations.get(origin.item_id or origin.entity_id):
+            faults = len(automation.summary.faults)
+            with self._guard():
+                automation.note_entry(entry)
+            if faults != len(automation.summary.faults):
+                self._review_soon()
 
     def _match(self, entity_id: str) -> None:
         """Watch an automation as it is now, and its triggers while it is on."""

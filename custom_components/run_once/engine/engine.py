@@ -10,10 +10,13 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.helpers import instance_id
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.util.signal_type import SignalType
 from homeassistant.helpers.start import async_at_started
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import CONF_DATABASE_URL, DOMAIN
+from ..core.model.history import HistoryEntry
 from ..core.model.keys import digest
 from ..core.model.ledger import Instance
 from ..runs.config.label import Settings
@@ -49,6 +52,7 @@ type ClaimByLabel = Callable[[Engine, Step, Settings], LabelClaim]
 type RunOnceConfigEntry = ConfigEntry[Engine]
 
 DATA_ENGINE: HassKey[Engine] = HassKey(DOMAIN)
+SIGNAL_RECORDED: SignalType[HistoryEntry] = SignalType(f"{DOMAIN}_recorded")
 
 
 def _site(hass: HomeAssistant, home_assistant_id: str) -> str:
@@ -178,3 +182,5 @@ class Engine:
         self._outdone.note(changes)
         self.monitor.note(changes)
         self.room.note(changes)
+        for entry in changes.entries:
+            async_dispatcher_send(self.hass, SIGNAL_RECORDED, entry)

@@ -63,6 +63,8 @@ class Changes:
     commands: list[Operation] = field(default_factory=list)
     # Operations that have been saved as done.
     done: list[Operation] = field(default_factory=list)
+    # The history's entries that were written.
+    entries: list[HistoryEntry] = field(default_factory=list)
     # Work that waits, or has a place in a queue, has changed.
     agenda: bool = False
     # A live run has begun or ended a wait.
@@ -290,6 +292,7 @@ class Transaction:
     def record(self, entry: HistoryEntry) -> None:
         """Write a history entry, replacing any entry with the same id."""
         self._entries[entry.id] = entry
+        self.changes.entries.append(entry)
         self.recorded += 1
 
     def flush(self) -> None:

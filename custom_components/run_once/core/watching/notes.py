@@ -107,7 +107,7 @@ class StepFailure(NamedTuple):
     path: str
     action: str
     # The error's type or a status. The message may repeat a payload, and is not stored.
-    error: str
+    error: str | None
     message: str
     # The step, or a step around the step, has `continue_on_error`.
     accepted: bool = False

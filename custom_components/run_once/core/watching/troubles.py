@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 
+from ..model.history import HistoryEntry, StepRecord
 from .duplicates import of_two_triggers
 from .notes import RunNote, Sign, Standstill, StepFailure, Traits
 from .summary import DAY, AutomationSummary, DiagnosedCause, Fault
@@ -91,34 +92,23 @@ def note_stuck(summary: AutomationSummary, run: RunNote, where: Standstill) -> F
     return fault
 
 
-def note_failures(
-    summary: AutomationSummary,
-    run: RunNote,
-    failures: Iterable[StepFailure],
-    *,
-    protected: bool,
-) -> None:
-    """Count a run's failures, but for those that leave a protected run a letter."""
-    for failure in failures:
-        if not protected or failure.accepted or not failure.path:
-            summary.note(
-                DiagnosedCause.FAILED,
-                run.start,
-                failure.path,
-                action=failure.action,
-                error=failure.error,
-                accepted=failure.accepted,
-                label_helps=failure.retried and not protected,
-            ).evidence = (run,)
+def note_failure(summary: AutomationSummary, run: RunNote, failure: StepFailure) -> None:
+    """Count a failure that has left no letter."""
+    summary.note(
+        DiagnosedCause.FAILED,
+        run.start,
+        failure.path,
+        action=failure.action,
+        error=failure.error,
+        accepted=failure.accepted,
+        label_helps=failure.retried,
+    ).evidence = (run,)
 
 
-def note_healed(summary: AutomationSummary, paths: Iterable[str]) -> None:
-    """Take back the failure of each step that a retry has now made."""
-    for path in paths:
-        if fault := summary.faults.get((DiagnosedCause.FAILED, path)):
-            fault.count -= 1
-            if not fault.count:
-                summary.end(DiagnosedCause.FAILED, path)
+def left_undone(entry: HistoryEntry) -> list[StepRecord]:
+    """Return the steps of a protected run that is done, which no retry has mended."""
+    latest = {step.place: step for step in entry.steps if entry.outcome == "done"}
+    return [step for step in latest.values() if step.error]
 
 
 def review_absences(

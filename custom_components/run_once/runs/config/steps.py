@@ -113,3 +113,9 @@ def tests_nothing(condition: ConfigType) -> bool:
 def is_within(path: Path, outer: Path) -> bool:
     """Whether a step is, or lies inside, another."""
     return path[: len(outer)] == outer
+
+
+def goes_on_after_error(sequence: Any, path: Path) -> bool:
+    """Whether a step, or a step around the step, has `continue_on_error`."""
+    around = (config_at(sequence, path[: depth + 1]) for depth in range(len(path)))
+    return any(isinstance(it, dict) and it.get("continue_on_error") for it in around)

@@ -16,7 +16,7 @@ from ...core.model.failures import Cause
 from ...core.watching.notes import Effect, StepFailure, mark_of
 from ..config.entities import SCRIPT, script_of, with_item_id
 from ..config.plan import plan_of
-from ..config.steps import Path, config_at, is_effect, step_at, to_path
+from ..config.steps import Path, goes_on_after_error, is_effect, step_at, to_path
 from ..config.triggers import to_text
 from ..evidence.call_kinds import action_of_device
 from ..evidence.errors import describe, failure_of
@@ -130,13 +130,9 @@ class TracedStep:
     @property
     def is_accepted(self) -> bool:
         """Whether the step, or a step around the step, has `continue_on_error`."""
-        around = (
-            config_at(self.script.sequence, self.path[: depth + 1])
-            for depth in range(len(self.path))
+        return goes_on_after_error(self.script.sequence, self.path) or (
+            self.caller is not None and self.caller.is_accepted
         )
-        return any(
-            isinstance(step, dict) and step.get("continue_on_error") for step in around
-        ) or (self.caller is not None and self.caller.is_accepted)
 
 
 def _called_script(
