@@ -116,6 +116,7 @@ protect:
         in_order: *flag
         min_interval: *duration
         catch_up: *duration
+        expect_every: *duration
 
 complete:
   fields:

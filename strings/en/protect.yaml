@@ -52,6 +52,9 @@ services:
       catch_up:
         name: Catch up within
         description: A time, sun or calendar trigger that was missed while Home Assistant was down still runs, if it is at most this late. The default is 10 minutes, and 0 turns it off.
+      expect_every:
+        name: Expect a run every
+        description: If the automation has not run without an error for this long, Run Once shows it as overdue.
 
 exceptions:
   protect_key_rendered:

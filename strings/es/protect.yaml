@@ -52,6 +52,9 @@ services:
       catch_up:
         name: Recuperar con un retraso de hasta
         description: Un desencadenante de hora, sol o calendario que se perdió con Home Assistant apagado se ejecuta igualmente, si no lleva más retraso que este. Por defecto, 10 minutos; 0 lo desactiva.
+      expect_every:
+        name: Esperar una ejecución cada
+        description: Si la automatización lleva este tiempo sin ejecutarse sin error, Run Once la muestra como retrasada.
 
 exceptions:
   protect_key_rendered:

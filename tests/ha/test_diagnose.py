@@ -277,7 +277,7 @@ async def test_a_guard_s_refusal_shows_a_replay_after_unavailable(home, rings):
 async def test_coming_back_with_a_new_press_is_no_replay(home, rings):
     bell = on_state("event.bell", not_to=["unavailable"])
     await home.configure(plain("a", triggers=[bell]))
-    await change(home, "event.bell", PRESSED, "unavailable")
+    await change(home, "event.bell", dt_util.utcnow().isoformat(), "unavailable")
     await change(home, "event.bell", dt_util.utcnow().isoformat())
 
     assert len(rings) == 2

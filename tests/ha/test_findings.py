@@ -1,9 +1,9 @@
-"""What goes wrong other than a duplicate is found, and what only resembles it is not."""
+"""Faults other than duplicates are found, and what only resembles them is not."""
 
 import asyncio
 
 import pytest
-from pytest_homeassistant_custom_component.common import async_mock_service
+from pytest_homeassistant_custom_component.common import CLIENT_ID, async_mock_service
 
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
@@ -33,12 +33,16 @@ async def rings(home):
 
 
 @pytest.fixture
-async def ask(home, hass_ws_client):
-    client = await hass_ws_client(home.hass)
+async def ask(home, hass_ws_client, hass_admin_user):
+    """Send a command. No connection or token outlasts a jump of the clock."""
+    auth = home.hass.auth
+    login = await auth.async_create_refresh_token(hass_admin_user, CLIENT_ID)
 
     async def send(command, **data):
+        client = await hass_ws_client(home.hass, auth.async_create_access_token(login))
         await client.send_json_auto_id({"type": f"run_once/{command}", **data})
         answer = await client.receive_json()
+        await client.close()
         return answer["result"] if answer["success"] else answer["error"]
 
     return send
@@ -78,7 +82,9 @@ async def test_a_failed_step_is_named_with_its_error(home, steps, severity):
     await home.deliver("a", "1")
 
     finding = await only(home, "failed")
-    assert finding["summary"] == "The action test.break failed: “The code 4711 is wrong”"
+    assert (
+        finding["summary"] == "The action test.break failed: “The code 4711 is wrong”"
+    )
     assert (finding["severity"], finding["action"]) == (severity, "edit")
     assert (finding["count"], finding["label_helps"]) == (1, False)
 
@@ -112,7 +118,9 @@ async def test_a_run_that_ends_as_its_author_meant_is_healthy(home, rings, step)
 
 
 @pytest.mark.parametrize(("code", "helps"), [(503, True), (400, False)])
-async def test_a_status_that_is_only_logged_is_a_failure(home, destination, code, helps):
+async def test_a_status_that_is_only_logged_is_a_failure(
+    home, destination, code, helps
+):
     destination.script("a", status(code))
     await home.configure(plain("a", post("a")))
     await home.deliver("a", "1")
@@ -343,7 +351,10 @@ async def test_an_automation_is_overdue_until_it_has_run(home):
 
 async def test_the_house_s_findings_come_worst_first_and_are_counted(home, ask):
     await home.configure(
-        plain("minor", BREAK | GO_ON), plain("twice"), plain("fails", BREAK), plain("ok")
+        plain("minor", BREAK | GO_ON),
+        plain("twice"),
+        plain("fails", BREAK),
+        plain("ok"),
     )
     assert (await ask("findings", language="en"))["findings"] == []
     for name in ("fails", "twice", "twice", "minor", "ok"):
@@ -365,7 +376,9 @@ async def test_the_house_s_findings_come_worst_first_and_are_counted(home, ask):
     [(BREAK, "next time", ["failed"]), (RING, "edited", [])],
     ids=["a failure", "a duplicate"],
 )
-async def test_a_dismissed_finding_comes_back_when_it_says(home, ask, step, says, found):
+async def test_a_dismissed_finding_comes_back_when_it_says(
+    home, ask, step, says, found
+):
     async def go_wrong():
         for _ in range(2):
             await home.deliver("a", "1")
@@ -426,7 +439,9 @@ async def test_the_preview_names_the_runs_that_the_settings_then_stop(
 
     await home.configure(plain("a"))
     assert await play() == []
-    answer = await ask("preview_duplicates", entity_id="automation.a", settings=settings)
+    answer = await ask(
+        "preview_duplicates", entity_id="automation.a", settings=settings
+    )
     verdicts = zip(events, reversed(answer["runs"]), strict=True)
 
     assert [name for name, run in verdicts if run["duplicate"]] == stopped

@@ -147,14 +147,17 @@ async def test_a_busy_automation_writes_little_and_keeps_little(home, file):
     assert (await only(home, "repeated_delivery"))["count"] == 99
     assert len(file.read_text().splitlines()) <= 5
     for automation in home.hass.data[DATA_WATCHER].automations.values():
-        assert (len(automation.summary.recent), automation.open_runs) == (RECENT_RUNS, [])
+        assert (len(automation.summary.recent), automation.open_runs) == (
+            RECENT_RUNS,
+            [],
+        )
 
 
 @pytest.mark.parametrize(
     "lines",
     [
         "garbage",
-        '{"version": 1}\n["summary a", [1]]\n["under_way b", 7]\n["at_shutdown", 1]\n["x',
+        '{"version": 1}\n["summary a", [1]]\n["under_way b", 7]\n["x',
     ],
     ids=["another file", "bad lines"],
 )

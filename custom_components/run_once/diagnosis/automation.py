@@ -12,9 +12,8 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
-from ..core.model.history import HistoryEntry
 from ..core.model.entries import without_rounds
-from ..runs.config.steps import goes_on_after_error
+from ..core.model.history import HistoryEntry
 from ..core.watching import duplicates, troubles
 from ..core.watching.cures import Settings
 from ..core.watching.findings import Finding, finding_of
@@ -23,6 +22,7 @@ from ..core.watching.summary import AutomationSummary, DiagnosedCause
 from ..runs.config.entities import is_off, scope_of_entity
 from ..runs.config.label import label_settings
 from ..runs.config.plan import plan_of
+from ..runs.config.steps import goes_on_after_error
 from ..runs.config.trigger_config import Trigger, configured_triggers, expires
 from ..runs.watching.traced_run import Deeds, TracedEffects, TracedRun
 from ..runs.watching.traced_steps import mark_of_data

@@ -142,7 +142,9 @@ class Views:
         details, runs = fault.details, [it.run for it in evidence]
         return {
             "action": details.get("action"),
-            "error": (particulars and particulars.message) or details.get("error") or self._text("diagnose_see_history"),
+            "error": (particulars and particulars.message)
+            or details.get("error")
+            or self._text("diagnose_see_history"),
             "every": _duration(details.get("every", 0)),
             "gap": _duration(abs(runs[-1].start - runs[0].start) if runs else 0),
             "age": _duration(self._engine.access.now() - fault.at),

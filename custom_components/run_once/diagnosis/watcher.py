@@ -28,15 +28,15 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import DOMAIN, LOGGER
+from ..core.model.history import HistoryEntry
 from ..core.model.keys import digest
 from ..core.watching import troubles
 from ..core.watching.duplicates import HouseDeeds
 from ..core.watching.findings import Finding
 from ..core.watching.notes import RunNote
 from ..core.watching.summary import AutomationSummary, DiagnosedCause, Fault
-from ..core.model.history import HistoryEntry
-from ..engine.engine import SIGNAL_RECORDED
 from ..engine.background import call_later
+from ..engine.engine import SIGNAL_RECORDED
 from ..runs.config.entities import (
     AUTOMATION,
     all_entities,

@@ -5,7 +5,6 @@ from datetime import timedelta
 
 import pytest
 
-from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 from tests.configs import on_event
@@ -163,7 +162,9 @@ class House(Machine):
         """Use every automation as it is meant, the faulty ones too."""
         for _ in range(2):
             for number in range(9):
-                await self.set(f"binary_sensor.motion_{number}", "on", "off", "on", "off")
+                await self.set(
+                    f"binary_sensor.motion_{number}", "on", "off", "on", "off"
+                )
                 await self.set(f"sensor.power_{number}", "150", "170", "20")
                 await self.fire(f"button_{number}", "press", "press", gap=2)
             for name in ("bell", "orders", "alert", "backup", "camera"):
@@ -182,7 +183,9 @@ class House(Machine):
     async def go_wrong(self):
         """Bring about the faults that the label can cure, and return the calls made."""
         before = len(self.calls)
-        await self.set("sensor.washer", "running", "finished", "unavailable", "finished")
+        await self.set(
+            "sensor.washer", "running", "finished", "unavailable", "finished"
+        )
         await self.fire("bell", "press", "press")
         for level in (90, 89):
             await self.set("binary_sensor.window", "on", battery=level)

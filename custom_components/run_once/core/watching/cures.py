@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 import math
 from typing import Any
 
+from ..model.history import Why
 from ..model.records import Latest, Policy
 from ..rules.debounce import Pulse, burst_of
 from .duplicates import RESEND, ZONE_JITTER
@@ -30,13 +31,19 @@ def has_own_key(settings: Settings) -> bool:
     return "key" in settings or "period" in settings
 
 
-def _sign_that_stops(run: RunNote, settings: Settings) -> Sign | None:
-    """Return the verdict by which a run is stopped before any key is looked up."""
-    stopping = [Sign.DROPOUT] if settings.get("ignore_dropouts") else []
+def _verdict(run: RunNote, settings: Settings) -> Why | None:
+    """Return why a run is stopped before any key is looked up, if it is."""
+    verdicts = {Sign.DROPOUT: Why.DROPOUT} if settings.get("ignore_dropouts") else {}
     if not has_own_key(settings):
         old = Sign.NO_EVENT if settings.get("window") else Sign.STALE
-        stopping += [Sign.RETURN, Sign.OVERLAP, old]
-    return next((sign for sign in stopping if sign in run.event.signs), None)
+        verdicts |= {
+            Sign.RETURN: Why.RETURNED,
+            Sign.OVERLAP: Why.TWO_TRIGGERS,
+            old: Why.RETURNED,
+        }
+    return next(
+        (why for sign, why in verdicts.items() if sign in run.event.signs), None
+    )
 
 
 def _burst_key(run: RunNote, window: float, bursts: dict[str, Latest]) -> Hashable:
@@ -55,31 +62,31 @@ def _burst_key(run: RunNote, window: float, bursts: dict[str, Latest]) -> Hashab
 
 def stopped_by(
     settings: Settings, runs: Sequence[RunNote], key_of: KeyFinder = lambda _: None
-) -> dict[str | None, str]:
+) -> dict[str | None, Why]:
     """Return, by run id, why the label with these settings would have stopped a run."""
-    stopped: dict[str | None, str] = {}
+    stopped: dict[str | None, Why] = {}
     held: dict[Hashable, float] = {}
     bursts: dict[str, Latest] = {}
     latest = -math.inf
     for run in runs:
         event, ttl = run.event, _DEFAULT_TTL
         key: Hashable | None
-        if sign := _sign_that_stops(run, settings):
-            stopped[run.run_id] = sign.value
+        if why := _verdict(run, settings):
+            stopped[run.run_id] = why
             continue
         if "period" in settings:
-            why, key, ttl = "period", key_of(run), math.inf
+            why, key, ttl = Why.PERIOD, key_of(run), math.inf
         elif "key" in settings:
             known = settings["key"] == event.key_template
-            why, key = "key", event.key if known else key_of(run)
+            why, key = Why.SAME_KEY, event.key if known else key_of(run)
         elif settings.get("window") and event.platform:
-            why, key = "window", _burst_key(run, settings["window"], bursts)
+            why, key = Why.WINDOW, _burst_key(run, settings["window"], bursts)
         else:
-            why, key, ttl = "identity", event.identity or None, event.ttl
+            why, key, ttl = Why.SAME_EVENT, event.identity or None, event.ttl
         if key is not None and run.start < held.get(key, 0):
             stopped[run.run_id] = why
         elif run.start - latest < settings.get("cooldown", 0):
-            stopped[run.run_id] = "cooldown"
+            stopped[run.run_id] = Why.COOLDOWN
         elif run.acted:
             held[key], latest = run.start + settings.get("ttl", ttl), run.start
     return stopped

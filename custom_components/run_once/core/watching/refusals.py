@@ -42,10 +42,7 @@ def cause_of_refusal(
     before, now = first.event, second.event
     if Sign.CAME_BACK in now.signs and traits.keys_events:
         return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE
-    if (
-        before.trigger_id != now.trigger_id
-        or len({before.idx, now.idx} - {None}) > 1
-    ):
+    if before.trigger_id != now.trigger_id or len({before.idx, now.idx} - {None}) > 1:
         return DiagnosedCause.OVERLAPPING_TRIGGERS if one_event else None
     one_run = (first.run_id, first.context_id) == (second.run_id, second.context_id)
     if one_run and traits.claims_in_loop:

@@ -1,7 +1,7 @@
 """The rules for what goes wrong other than a duplicate."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ..model.history import HistoryEntry, StepRecord
 from .duplicates import of_two_triggers
@@ -92,7 +92,9 @@ def note_stuck(summary: AutomationSummary, run: RunNote, where: Standstill) -> F
     return fault
 
 
-def note_failure(summary: AutomationSummary, run: RunNote, failure: StepFailure) -> None:
+def note_failure(
+    summary: AutomationSummary, run: RunNote, failure: StepFailure
+) -> None:
     """Count a failure that has left no letter."""
     summary.note(
         DiagnosedCause.FAILED,

@@ -6,8 +6,11 @@ from contextvars import Context
 from dataclasses import dataclass, field
 from typing import Any
 
+import probatio
+
 from homeassistant.components.trace.models import ActionTrace
 from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import TemplateError
 from homeassistant.helpers.script import Script
 from homeassistant.helpers.trace import trace_cv
 
@@ -172,13 +175,19 @@ class TracedRun:
                 deeds.failures.append(failure)
             elif step.is_deed(call):
                 deeds.effects.append(call)
-        error = self._trace._error
+        error = self._trace._error or self._error_of_abort()
         if error is not None and all(it.accepted for it in deeds.failures):
             # A template has failed, and no call.
             step_now = self._present_step()
             path, name = step_now.place if step_now else "", type(error).__name__
             deeds.failures.append(StepFailure(path, "", name, describe(error)))
         return deeds
+
+    def _error_of_abort(self) -> BaseException | None:
+        """Return the error for which a step such as a delay has quit the run."""
+        step = self._trace._script_execution == "aborted" and self._present_step()
+        error = step.element._error if step else None
+        return error if isinstance(error, TemplateError | probatio.Invalid) else None
 
     async def cancel(self) -> None:
         """Stop the run, as switching its automation off would."""

@@ -13,6 +13,7 @@ from homeassistant.core import Event, State, callback
 from homeassistant.helpers.entity import Entity
 from homeassistant.util import dt as dt_util
 
+from ...core.model.history import Why
 from ...core.watching.cures import STATE_KEY
 from ...core.watching.notes import EventNote, Sign, mark_of
 from ...runs.config.changes import NO_VALUE, TIMESTAMPED
@@ -115,9 +116,8 @@ class Rehearsal:
             signs.append(Sign.DROPOUT)
         if identity is not None and (identity.parts is None or identity.stale):
             signs.append(Sign.STALE)
-        elif self._watched.is_told(effects, trigger, keyed=False, ttl=ttl):
-            returned = Sign.CAME_BACK in signs and Sign.TWIN not in signs
-            signs.append(Sign.RETURN if returned else Sign.OVERLAP)
+        elif why := self._watched.why_no_news(effects, trigger, keyed=False, ttl=ttl):
+            signs.append(Sign.OVERLAP if why is Why.TWO_TRIGGERS else Sign.RETURN)
         content = int(content_of(trigger, DEFAULT_IGNORE)[:12], 16)
         entity_id = trigger["to_state"].entity_id if Sign.STATE in signs else None
         _, state = state_of(trigger, DEFAULT_IGNORE)
