@@ -67,7 +67,7 @@ class WatchedAutomation:
         self._needed = needed_entities(self._triggers)
         self._rehearsal: Rehearsal | None = None
         self.open_runs: list[OpenRun] = []
-        self._latest: deque[tuple[str | None, Trigger]] = deque(maxlen=_KEPT_TRIGGERS)
+        self._latest: list[tuple[str | None, Trigger]] = []
         self.particulars: dict[tuple[DiagnosedCause, str], Particulars] = {}
 
     @cached_property
@@ -176,6 +176,7 @@ class WatchedAutomation:
         if traced.is_retry:
             return run.note
         self._latest.append((note.run_id, traced.trigger))
+        del self._latest[:-_KEPT_TRIGGERS]
         self._note_troubles(run, note, deeds)
         if run.is_echo:
             summary.add_run(note)

@@ -127,11 +127,11 @@ def _cause(
         # One scene may change two lights, and each deserves its own message.
         is_one = Sign.TWIN in now.signs or _is_identical(first, second)
         return of_two_triggers(first, second) if is_one else None
-    held = second.start - first.start < before.ttl
-    # A tracked object is reported many times, and each new report may be wanted.
-    no_news = now.content == before.content or _is_identical(first, second)
-    if now.identity and now.identity == before.identity and held and no_news:
-        return DiagnosedCause.REPEATED_DELIVERY
+    if now.identity and now.identity == before.identity:
+        # A tracked object is reported many times, and each new report may be wanted.
+        no_news = now.content == before.content or _is_identical(first, second)
+        if no_news and second.start - first.start < before.ttl:
+            return DiagnosedCause.REPEATED_DELIVERY
     if now.meaning != before.meaning or Sign.CAME_BACK in now.signs:
         return None
     if Sign.STATE in now.signs:
@@ -169,9 +169,8 @@ def repeat_of(
         same = (run for run in earlier if run.event.meaning == second.event.meaning)
         return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE, next(same, RunNote())
     for first in earlier if second.deeds else ():
-        if _is_alike(first, second) and (
-            cause := _cause(first, second, traits, adjacent=first is earlier[0])
-        ):
+        cause = _cause(first, second, traits, adjacent=first is earlier[0])
+        if cause and _is_alike(first, second):
             return cause, first
     return None
 

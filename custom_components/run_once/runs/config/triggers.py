@@ -60,10 +60,13 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
+_ENCODER = json.JSONEncoder(default=_plain, skipkeys=True, ensure_ascii=False)
+
+
 def to_text(value: Any) -> str:
     """Return any value as JSON for people to read or compare, not to restore."""
     try:
-        text = json.dumps(value, default=_plain, skipkeys=True, ensure_ascii=False)
+        text = _ENCODER.encode(value)
     except ValueError, RecursionError:
         return "null"
     return text.encode(errors="replace").decode()

@@ -34,6 +34,8 @@ def _without(value: Any, ignore: Collection[str], depth: int = 0) -> Any:
         return _without(item, ignore, depth + 1)
 
     match value:
+        case str() | int() | float() | None:
+            return value
         case _ if depth > _MAX_DEPTH:
             return value
         case Event():

@@ -5,7 +5,7 @@ nothing.
 """
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, override
 from zlib import crc32
 
@@ -25,11 +25,12 @@ from .memory import Memory
 from .overlaps import CLOCKS, Overlaps, is_one_event, key_parts
 from .readings import may_have_reader
 from .states import StateWatch
+from .stretch import Stretch
 from .watch import Uptime, Watch
 from .watched import Watched
 
 # An event is judged at once here, and not after a turn in a queue.
-_REMEMBERED = 3
+_REMEMBERED = 2
 _ZONES = ("zone", "geo_location")
 # Unlike `id`, which may as well name the button that was pressed.
 _EVENT_IDS = ("event_id", "message_id", "delivery_id", "idempotency_key")
@@ -59,6 +60,12 @@ class _Onlooker(StateWatch):
     @override
     def _ignores_dropouts(self) -> bool:
         return False
+
+    @override
+    def _save(self, stretch: Stretch, *, sync: bool = False) -> None:
+        """Save only what a later watch takes up, which is what a stop leaves."""
+        if stretch.absent:
+            super()._save(stretch)
 
 
 class Rehearsal:
@@ -118,15 +125,17 @@ class Rehearsal:
             signs.append(Sign.STALE)
         elif why := self._watched.why_no_news(effects, trigger, keyed=False, ttl=ttl):
             signs.append(Sign.OVERLAP if why is Why.TWO_TRIGGERS else Sign.RETURN)
-        content = int(content_of(trigger, DEFAULT_IGNORE)[:12], 16)
         entity_id = trigger["to_state"].entity_id if Sign.STATE in signs else None
         _, state = state_of(trigger, DEFAULT_IGNORE)
+        # A lasting state is all the content that its trigger has, and is read already.
+        said = [trigger.get("id"), state] if state else content_of(trigger, DEFAULT_IGNORE)
+        content = _short_mark(said)
         parts = identity and identity.parts
         return EventNote(
             str(platform),
             str(trigger.get("id")),
             index,
-            tuple(signs),
+            _shared(tuple(signs)),
             content,
             entity_id,
             state,
@@ -135,6 +144,17 @@ class Rehearsal:
             identity.ttl if identity else 0,
             *_good_key(trigger),
         )
+
+
+@cache
+def _shared(signs: tuple[Sign, ...]) -> tuple[Sign, ...]:
+    """Return one object for equal signs, since thousands of notes are kept."""
+    return signs
+
+
+def _short_mark(value: Any) -> int:
+    """Return a quick mark, good enough to tell one automation's few events apart."""
+    return crc32(ascii(value).encode())
 
 
 def _signs_of(trigger: Trigger) -> list[Sign]:
@@ -173,14 +193,14 @@ def _meaning(trigger: Trigger, signs: list[Sign]) -> int | None:
         said += [trigger.get("entity_id"), trigger["to_state"].state]
     else:
         return None
-    return crc32(ascii(said).encode())
+    return _short_mark(said)
 
 
 def _good_key(trigger: Trigger) -> tuple[str | None, int]:
     """Return a template that names the event, and a mark of the template's value."""
     if trigger["platform"] == "state" and (state := trigger.get("to_state")):
         change = [trigger.get("id"), state.entity_id, state.last_changed_timestamp]
-        return STATE_KEY, mark_of(change)
+        return STATE_KEY, _short_mark(change)
     bodies = {name: trigger.get(name) for name in _BODIES}
     if isinstance(event := trigger.get("event"), Event):
         bodies = {"event.data": event.data}
