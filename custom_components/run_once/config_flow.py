@@ -10,8 +10,8 @@ import probatio
 
 from homeassistant.config_entries import ConfigEntry, ConfigFlow, ConfigFlowResult
 from homeassistant.const import CONF_PASSWORD
-from homeassistant.helpers import entity_registry as er
 from homeassistant.core import callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.selector import (
     BooleanSelector,
     TextSelector,
@@ -24,8 +24,8 @@ from .engine import DATA_ENGINE
 from .engine.storage.connecting import probe
 from .engine.storage.location import LOCAL, Location, leave_behind
 from .labels import async_own_label, async_users_label
-from .runs.config.entities import AUTOMATION, SCRIPT
 from .options_flow import RunOnceOptionsFlow
+from .runs.config.entities import AUTOMATION, SCRIPT
 from .store import StoreError, StoreProblem
 from .store.address import MASK, Address, BadAddressError
 

@@ -221,6 +221,22 @@ async def test_a_long_call_that_keeps_nothing_out_is_stuck_after_an_hour(home):
     assert await causes(home) == ["stuck"]
 
 
+async def test_a_slow_call_that_returns_is_no_longer_stuck(home):
+    returns = asyncio.Event()
+
+    async def slow(_):
+        await returns.wait()
+
+    home.hass.services.async_register("test", "slow", slow)
+    await home.configure(plain("a", {"action": "test.slow"}))
+    for id_ in "12":
+        home.fire("a", id_)
+        await let_pass(home, minutes=2)
+    assert await causes(home) == ["stuck"]
+    returns.set()
+    assert await causes(home) == ["dropped_by_mode"]
+
+
 @pytest.mark.parametrize(
     ("wait", "events", "found"),
     [({}, 2, ["stuck"]), ({}, 1, []), ({"timeout": {"days": 3}}, 2, [])],

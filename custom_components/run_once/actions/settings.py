@@ -38,14 +38,15 @@ SETTINGS: dict[str, Any] = {
     "window": fields.window,
     "ignore_dropouts": cv.boolean,
     "catch_up": fields.seconds,
+    "expect_every": fields.seconds,
     **{name: VALIDATORS[name] for name in _OF_A_CLAIM},
 }
 _SCHEMA = probatio.Schema({probatio.Optional(k): v for k, v in SETTINGS.items()})
 # For these, zero is a value. For the others, zero and "off" are the default.
 _MAY_BE_ZERO = {"ttl", "retries", "give_up_after", "verify_timeout", "catch_up"}
-_NEED_A_TRIGGER = {"window", "ignore_dropouts", "catch_up"}
+_NEED_A_TRIGGER = {"window", "ignore_dropouts", "catch_up", "expect_every"}
 # An automation's own claim has fields for all but these.
-_BESIDE_A_CLAIM = {"ignore_dropouts", "catch_up"}
+_BESIDE_A_CLAIM = {"ignore_dropouts", "catch_up", "expect_every"}
 # The first setting of each pair would be ignored.
 _OVERRULED = (("window", "key"), ("window", "period"), ("ttl", "period"))
 # How a script passes a template that it cannot render itself.

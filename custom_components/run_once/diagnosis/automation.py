@@ -1,6 +1,5 @@
 """One watched automation: carries the facts of its runs to the rules."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -149,8 +148,7 @@ class WatchedAutomation:
         notes = [*ended, *(it.note for it in busy)]
         for each in busy:
             each.has_dropped_events |= not run.is_echo
-        explained = run.is_echo or any(it.is_stuck for it in busy)
-        if not explained and troubles.is_lost(note, notes, self.traits):
+        if not run.is_echo and troubles.is_lost(note, notes, self.traits):
             fault = self.summary.note(DiagnosedCause.DROPPED_BY_MODE, note.start)
             fault.evidence = (notes[0] if notes else RunNote(), note)
             self._keep_particulars(fault.cause, run=run)
@@ -197,7 +195,7 @@ class WatchedAutomation:
     def _note_troubles(self, run: OpenRun, note: RunNote, deeds: Deeds) -> None:
         summary, traced = self.summary, run.traced
         if run.is_stuck:
-            if not (run.has_dropped_events or traced.was_stopped):
+            if not traced.was_stopped:
                 # It was only slow.
                 summary.end(DiagnosedCause.STUCK)
         elif traced.was_cut_off and not self.is_protected:
@@ -209,7 +207,9 @@ class WatchedAutomation:
 
     def note_entry(self, entry: HistoryEntry) -> None:
         """Note the failures that `continue_on_error` let a protected run go past."""
-        run = RunNote(entry.origin and entry.origin.run_id, None, entry.at, entry.at)
+        run = RunNote(
+            entry.origin.run_id if entry.origin else None, None, entry.at, entry.at
+        )
         for step in troubles.left_undone(entry):
             path = tuple(without_rounds(step.place).split("/"))
             if goes_on_after_error(self.entity.action_script.sequence, path):
@@ -298,6 +298,8 @@ class WatchedAutomation:
     def findings(self) -> Iterator[Finding]:
         """Yield the findings of its faults, whether dismissed or not."""
         for fault in self.summary.faults.values():
+            if troubles.is_behind_stuck_run(self.summary, fault):
+                continue
             if finding := finding_of(
                 fault,
                 self.summary.recent,

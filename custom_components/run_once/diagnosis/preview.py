@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-from homeassistant.exceptions import TemplateError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import Template
 from homeassistant.util import dt as dt_util
@@ -15,6 +14,7 @@ from ..core.watching.cures import Settings, has_own_key, stopped_by
 from ..core.watching.notes import RunNote
 from ..engine.admin.views import iso
 from ..engine.time_zones import DATA_TIME_ZONES
+from ..runs.config.templates import exact_key
 from .automation import WatchedAutomation
 from .shown import shown
 
@@ -30,15 +30,10 @@ def _key_of(
             hass.data[DATA_TIME_ZONES].label(Period(settings["period"]), moment)
         )
     variables = {"trigger": trigger} if (trigger := automation.trigger_of(run)) else {}
+    written = [Template(part, hass) for part in cv.ensure_list(settings.get("key"))]
     try:
-        parts += [
-            Template(part, hass).async_render(
-                variables, parse_result=False, strict=True
-            )
-            for part in cv.ensure_list(settings.get("key"))
-        ]
-        return make_key(parts)
-    except BadKeyError, TemplateError:
+        return make_key([*parts, *exact_key(hass, written, variables)])
+    except BadKeyError:
         return None
 
 

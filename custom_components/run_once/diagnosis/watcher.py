@@ -364,7 +364,7 @@ class Watcher:
         """Stop an automation's stuck run, because a person has asked."""
         for run in [it for it in automation.open_runs if it.is_stuck]:
             await run.traced.cancel()
-        automation.summary.end(DiagnosedCause.STUCK)
+        troubles.note_cancelled(automation.summary)
         self.review()
 
 

@@ -3,7 +3,17 @@
 from homeassistant.components import websocket_api
 from homeassistant.core import HomeAssistant, callback
 
-from . import alerts, automations, breakers, findings, history, letters, settings, status, waiting
+from . import (
+    alerts,
+    automations,
+    breakers,
+    findings,
+    history,
+    letters,
+    settings,
+    status,
+    waiting,
+)
 from .commands import admin_handler
 
 ADMIN_COMMANDS = (

@@ -6,7 +6,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import VolDictType
 
 from ..actions import fields
-from ..actions.protect import SCHEMA as PROTECT_SCHEMA
+from ..actions.settings import check_settings
 from ..diagnosis import DATA_WATCHER, diagnose, house_findings
 from ..diagnosis.preview import preview
 from ..diagnosis.watcher import Found
@@ -51,7 +51,10 @@ async def _preview(engine: Engine, msg: Message) -> Message:
         return {"runs": []}
     settings = automation.saved_settings
     if "settings" in msg:
-        settings = fields.validate(PROTECT_SCHEMA, msg["settings"])
+        checked = await check_settings(engine.hass, msg["settings"], [entity])
+        if checked.errors:
+            raise next(iter(checked.errors.values()))
+        settings = checked.settings
     return {"runs": preview(automation, settings)}
 
 

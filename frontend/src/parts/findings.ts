@@ -29,7 +29,7 @@ export function findingView(page: Page, finding: Finding, done: () => Promise<vo
     html`<p><b>${finding.title}</b> <small>${times}</small></p>
       <p>${finding.summary}</p>
       <p>${finding.cure}</p>
-      ${finding.evidence.length ? evidence : nothing} ${cureButton(page, finding, done)}`,
+      ${finding.evidence.length > 1 ? evidence : nothing} ${cureButton(page, finding, done)}`,
   );
 }
 

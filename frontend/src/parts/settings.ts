@@ -31,7 +31,7 @@ export const ADVANCED_FIELDS: Record<string, Fields> = {
     breaker: "name",
     safe_to_repeat: "flag",
   },
-  timing: { min_interval: "seconds", catch_up: "minutes", in_order: "flag" },
+  timing: { min_interval: "seconds", catch_up: "minutes", expect_every: "hours", in_order: "flag" },
 };
 
 /** What a field shows. The server reads the text, so that nothing typed is lost on the way. */

@@ -48,6 +48,8 @@ _LEVELS = {
     "valve.set_valve_position": "position",
 }
 OFF = "off"
+# The attributes whose change can be a touch.
+_TELLING = frozenset(_WITH_THE_STATE).union(*_PARTS.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,9 +150,17 @@ def changed_things(
     if before in ON_THE_WAY or JAMMED in (before, after):
         return
 
+    changed = {
+        name
+        for name in _TELLING.intersection(has)
+        if has[name] is not None and had.get(name) not in (None, has[name])
+    }
+    # Each run of an automation comes here twice, with only a count changed.
+    if before == after and not changed:
+        return
+
     def differs(names: tuple[str, ...]) -> bool:
-        values = ((had.get(name), has.get(name)) for name in names)
-        return any(None not in pair and pair[0] != pair[1] for pair in values)
+        return not changed.isdisjoint(names)
 
     # A player goes on to its next song by itself.
     switched = OFF in (before, after) or not entity_id.startswith("media_player.")

@@ -82,14 +82,29 @@ def is_stuck(
     )
 
 
-def note_stuck(summary: AutomationSummary, run: RunNote, where: Standstill) -> Fault:
-    """Count a stuck run, which also explains the events that were dropped behind it."""
-    dropped = summary.faults.get((DiagnosedCause.DROPPED_BY_MODE, ""))
-    if dropped and dropped.evidence[0].run_id == run.run_id:
-        summary.end(DiagnosedCause.DROPPED_BY_MODE)
-    fault = summary.note(DiagnosedCause.STUCK, where.since, action=where.action)
-    fault.evidence = (run,)
-    return fault
+def note_stuck(summary: AutomationSummary, run: RunNote, where: Standstill) -> None:
+    """Count a stuck run."""
+    summary.note(DiagnosedCause.STUCK, where.since, action=where.action).evidence = (
+        run,
+    )
+
+
+def is_behind_stuck_run(summary: AutomationSummary, fault: Fault) -> bool:
+    """Whether a stuck run explains why events were dropped."""
+    stuck = summary.faults.get((DiagnosedCause.STUCK, ""))
+    return (
+        stuck is not None
+        and fault.cause is DiagnosedCause.DROPPED_BY_MODE
+        and fault.evidence[0].run_id == stuck.evidence[0].run_id
+    )
+
+
+def note_cancelled(summary: AutomationSummary) -> None:
+    """Forget a stuck run that a person has cancelled, and the events behind it."""
+    for fault in list(summary.faults.values()):
+        if is_behind_stuck_run(summary, fault):
+            summary.end(fault.cause)
+    summary.end(DiagnosedCause.STUCK)
 
 
 def note_failure(

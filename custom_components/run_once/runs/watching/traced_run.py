@@ -26,7 +26,7 @@ _DROPPED = ("failed_single", "failed_max_runs")
 
 
 def is_traced() -> bool:
-    """Whether the caller is a step of any script, such as that of Developer tools."""
+    """Whether the caller is a step of any script, as in Settings > Tools."""
     return trace_cv.get() is not None
 
 

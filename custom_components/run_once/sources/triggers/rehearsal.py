@@ -128,7 +128,9 @@ class Rehearsal:
         entity_id = trigger["to_state"].entity_id if Sign.STATE in signs else None
         _, state = state_of(trigger, DEFAULT_IGNORE)
         # A lasting state is all the content that its trigger has, and is read already.
-        said = [trigger.get("id"), state] if state else content_of(trigger, DEFAULT_IGNORE)
+        said = (
+            [trigger.get("id"), state] if state else content_of(trigger, DEFAULT_IGNORE)
+        )
         content = _short_mark(said)
         parts = identity and identity.parts
         return EventNote(

@@ -1,8 +1,8 @@
 /** The texts of the findings, in Spanish. */
 export const findings = {
-  "diagnose.title": "¿Se ejecuta dos veces?",
+  "diagnose.title": "Qué ha ido mal",
   "diagnose.again": "Revisar",
-  "diagnose.nothing": "Sus últimas ejecuciones no muestran ninguna repetición.",
+  "diagnose.nothing": "Sus ejecuciones de los últimos 30 días no muestran ningún fallo.",
   "finding.times": ["visto 1 vez", "visto {count} veces"],
   "cure.apply": "Aplicar la solución",
   compare: "Comparar las dos",
