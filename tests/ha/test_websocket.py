@@ -22,6 +22,7 @@ REQUIRED = {
     "entity_id": "automation.post",
     "entity_ids": ["automation.post"],
     "on": True,
+    "finding_id": "a",
 }
 
 

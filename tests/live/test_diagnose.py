@@ -10,7 +10,7 @@ def findings(hass, name):
     return ask(hass, "diagnose", entity_id=f"automation.{name}")["findings"]
 
 
-def test_traces_restored_from_disk_give_the_same_findings(make_hass, destination):
+def test_findings_outlast_a_restart(make_hass, destination):
     def post(name):
         return {
             "action": "rest_command.send",
@@ -41,6 +41,7 @@ def test_traces_restored_from_disk_give_the_same_findings(make_hass, destination
                     on_event("busy"),
                     send("busy"),
                     {"delay": 600},
+                    post("later"),
                     mode="single",
                 ),
                 guard("guarded"),
@@ -73,12 +74,18 @@ def test_traces_restored_from_disk_give_the_same_findings(make_hass, destination
     assert "s3cret" not in str(live)
 
     hass.restart()
-    assert ask(hass, "diagnose") == live
+    after = ask(hass, "diagnose")["findings"]
+    (cut_off,) = (it for it in after if it["cause"] == "cut_off")
+    assert cut_off["entity_id"] == "automation.busy"
+    for finding in live["findings"]:
+        for run in finding["evidence"]:
+            run["data"] = None
+    assert [it for it in after if it is not cut_off] == live["findings"]
 
-    # A restored trace pairs with a new one.
+    # The count goes on. Each of the three returns has shown a press from long ago.
     press()
     until(lambda: len(destination.calls("bell")) == 3)
-    assert [it["count"] for it in findings(hass, "bell")] == [2]
+    assert [it["count"] for it in findings(hass, "bell")] == [3]
 
 
 def test_two_instances_are_named_only_for_an_event_that_both_got(

@@ -25,7 +25,6 @@ from .memory import Memory
 from .overlaps import CLOCKS, Overlaps, is_one_event, key_parts
 from .readings import may_have_reader
 from .states import StateWatch
-from .stretch import Stretch
 from .watch import Uptime, Watch
 from .watched import Watched
 
@@ -55,17 +54,11 @@ class _Onlooker(StateWatch):
     """Judges a trigger's deliveries as the label with no settings does."""
 
     _remembered_changes = _REMEMBERED
-    _counts = False
+    _only_looks = True
 
     @override
     def _ignores_dropouts(self) -> bool:
         return False
-
-    @override
-    def _save(self, stretch: Stretch, *, sync: bool = False) -> None:
-        """Save only what a later watch takes up, which is what a stop leaves."""
-        if stretch.absent:
-            super()._save(stretch)
 
 
 class Rehearsal:

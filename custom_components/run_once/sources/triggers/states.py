@@ -52,8 +52,8 @@ class StateWatch(Watch):
     _reader = Reader([], lambda _: Reading(None, []))
     # A run can reach its claim long after its event: after a `for`, or in a queue.
     _remembered_changes = 100
-    # Whether the watch counts a `for` beside Home Assistant.
-    _counts = True
+    # Such a watch counts no `for`, and saves a stretch only for a gap that it sees.
+    _only_looks = False
 
     def __init__(
         self, trigger: ConfiguredTrigger, memory: Memory, uptime: Uptime
@@ -83,7 +83,7 @@ class StateWatch(Watch):
                 self._stretches[subject] = before
                 self._follow(before.needs)
             self._read(subject)
-        if self.duration and self._counts:
+        if self.duration and not self._only_looks:
             self._on_stop(await self.trigger.attach_copy(self._begin_count))
 
     @callback
@@ -298,7 +298,8 @@ class StateWatch(Watch):
             self._remember(subject, None)
 
     def _save(self, stretch: Stretch, *, sync: bool = False) -> None:
-        if self._stretches.get(stretch.subject) is stretch:
+        wanted = stretch.absent or not self._only_looks
+        if wanted and self._stretches.get(stretch.subject) is stretch:
             self._remember(stretch.subject, stretch.as_stored(), sync=sync)
 
     def _note(
