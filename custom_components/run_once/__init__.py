@@ -10,6 +10,7 @@ from homeassistant.helpers.typing import ConfigType
 
 from .actions import async_setup_actions
 from .actions.claim import claim_by_label
+from .actions.held_keys import async_follow_ttls
 from .blueprint_installer import async_install_blueprints
 from .const import CONF_WATCH, DOMAIN
 from .diagnosis import DATA_WATCHER, Watcher
@@ -53,6 +54,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     await time_zones.start()
     await async_remember_names(hass)
     async_setup_actions(hass)
+    await async_follow_ttls(engine)
     await engine.following.protection.start()
     await async_setup_webhooks(hass)
     async_setup_websocket(hass)

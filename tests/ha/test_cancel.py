@@ -1,7 +1,11 @@
 """Waiting work ends when a person cancels it, or switches its automation off."""
 
+from unittest.mock import patch
+
 import pytest
 
+from custom_components.run_once.engine.admin import cancelling
+from custom_components.run_once.store.open_work import candidates_of
 from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from homeassistant.setup import async_setup_component
@@ -277,6 +281,15 @@ async def test_off_and_on_again_counts_while_the_store_is_closed(home, destinati
     await home.hass.config_entries.async_setup(home.entry.entry_id)
     await let_time_pass(home)
     assert (destination.ids("job"), await outcomes(home)) == ([], ["switched_off"])
+
+
+async def test_the_search_for_a_switch_offs_work_holds_up_no_writer(home, destination):
+    await fail_once(home, destination)
+    with patch.object(cancelling, "candidates_of", wraps=candidates_of) as search:
+        await switch_off(home, "switch")
+        await home.finish()
+    assert [call.args[0].writes for call in search.call_args_list] == [False]
+    assert await outcomes(home) == ["switched_off"]
 
 
 @pytest.mark.parametrize("how", ["switch", "label"])

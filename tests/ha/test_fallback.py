@@ -134,16 +134,32 @@ async def test_protected_fallbacks_that_fail_do_not_loop(
     assert len(await home.letters()) == 2 + starts
 
 
+AGAIN = {"event": "job", "event_data": {"id": "again"}}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [AGAIN],
+        [{"event": "second"}],
+        [post("busy") | {"response_variable": "reply"}, AGAIN],
+    ],
+    ids=["itself", "through other automations", "in its retry"],
+)
 async def test_a_fallback_that_starts_the_automation_again_does_not_loop(
-    home, destination
+    home, destination, steps
 ):
-    again = {"sequence": [{"event": "job", "event_data": {"id": "again"}}]}
-    await home.configure(plain("job"), plan_b=again)
+    others = plain("second", {"event": "third"}), plain("third", AGAIN)
+    await home.configure(plain("job"), *others, plan_b={"sequence": steps})
     await protect(home, "automation.job")
+    await home.call("run_once.protect", entity_id="script.plan_b")
     destination.behave("job", status(400))
-    home.fire("job", "a")
-    await let_pass(home, 20, step=1)
-    assert [it["id"] for it in posted(destination, "job")] == ["a", "again"]
+    for id_ in "ab":
+        destination.script("busy", status(503))
+        home.fire("job", id_)
+        await let_pass(home, 10, step=1)
+    ids = [it["id"] for it in posted(destination, "job")]
+    assert ids == ["a", "again", "b", "again"]
 
 
 async def test_a_missing_script_is_reported_and_stops_no_work(home, destination):

@@ -46,6 +46,18 @@ async def test_a_longer_ttl_keeps_the_keys_that_are_held(home, destination, set_
     assert destination.ids("job") == ["expired", "held", "expired"]
 
 
+async def test_a_ttl_that_changes_while_the_store_is_closed_applies(home, destination):
+    await home.configure(guard("job", ttl="forever"))
+    await home.deliver("job", "a")
+    await home.hass.config_entries.async_unload(home.entry.entry_id)
+    await home.configure(guard("job", ttl=60))
+    await home.hass.config_entries.async_setup(home.entry.entry_id)
+    await home.advance(minutes=2)
+    for _ in range(2):
+        await home.deliver("job", "a")
+    assert destination.ids("job") == ["a", "a"]
+
+
 @pytest.mark.parametrize(
     ("settings", "hold"), [({"key": KEY}, "key"), ({"cooldown": 3600}, "cooldown")]
 )

@@ -9,7 +9,6 @@ from . import (
     claim,
     debounce,
     diagnose,
-    held_keys,
     history,
     imports,
     keys,
@@ -45,4 +44,3 @@ def async_setup_actions(hass: HomeAssistant) -> None:
     for action in ACTIONS:
         register(hass, action)
     alerts.async_setup_alerts(hass)
-    held_keys.async_follow_ttls(hass)

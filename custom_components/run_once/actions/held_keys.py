@@ -1,17 +1,20 @@
 """Applies a changed `ttl` to the keys that an automation or script already holds."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any
 
 from homeassistant.const import EVENT_STATE_CHANGED, STATE_UNAVAILABLE
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import Event, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity
+from homeassistant.helpers.storage import Store as File
 from homeassistant.helpers.template import Template
 
+from ..const import DOMAIN
 from ..core.model.records import Policy
-from ..engine import DATA_ENGINE
+from ..engine import Engine
 from ..engine.background import start_task
 from ..runs.config.entities import (
     AUTOMATION,
@@ -66,22 +69,47 @@ def _ttl_of(settings: Settings) -> float | None:
     return Policy().ttl if ttl is None and settings.get("key") else ttl
 
 
-@callback
-def async_follow_ttls(hass: HomeAssistant) -> None:
-    """From now on, notice a `ttl` that `protect` or an edit changes."""
-    known: dict[str, float | None] = {}
+async def async_follow_ttls(engine: Engine) -> None:
+    """From now on, notice a `ttl` that `protect` or an edit changes.
 
-    async def change(scope: str, ttl: float) -> None:
-        with suppress(StoreError):
-            await hass.data[DATA_ENGINE].keys.change_ttl(scope, ttl)
+    A file has the `ttl` that each scope's keys were last given, so that neither a
+    restart nor an outage hides a change.
+    """
+    hass, changing = engine.hass, asyncio.Lock()
+    file = File[dict[str, float | None]](hass, 1, f"{DOMAIN}.ttls", atomic_writes=True)
+    applied = await file.async_load() or {}
+    changed: dict[str, float] = {}
+
+    def remember(scope: str, ttl: float | None) -> None:
+        applied[scope] = ttl
+        file.async_delay_save(applied.copy)
+
+    async def apply() -> None:
+        async with changing:
+            with suppress(StoreError):
+                while changed:
+                    scope, ttl = next(iter(changed.items()))
+                    await engine.keys.change_ttl(scope, ttl)
+                    if changed.get(scope) == ttl:
+                        remember(scope, changed.pop(scope))
+
+    @callback
+    def apply_soon() -> None:
+        if changed:
+            start_task(hass, apply(), "ttl")
 
     def note(entity: Entity | None) -> None:
         if entity is None or (settings := key_settings(entity)) is None:
             return
         scope, ttl = scope_of_entity(entity), _ttl_of(settings)
-        before, known[scope] = known.get(scope, ttl), ttl
-        if ttl is not None and ttl != before:
-            start_task(hass, change(scope, ttl), "ttl")
+        if scope in applied and ttl == changed.get(scope, applied[scope]):
+            return
+        if scope in applied and ttl is not None:
+            changed[scope] = ttl
+            apply_soon()
+        else:
+            changed.pop(scope, None)
+            remember(scope, ttl)
 
     @callback
     def may_have_changed(data: Any) -> bool:
@@ -94,6 +122,7 @@ def async_follow_ttls(hass: HomeAssistant) -> None:
     def on_event(event: Event[Any]) -> None:
         note(with_entity_id(hass, event.data["entity_id"]))
 
+    engine.access.listen(apply_soon)
     hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, on_event, may_have_changed)
     hass.bus.async_listen(EVENT_STATE_CHANGED, on_event, may_have_changed)
     for entity in (*all_entities(hass, AUTOMATION), *all_entities(hass, SCRIPT)):

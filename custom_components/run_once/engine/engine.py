@@ -34,6 +34,7 @@ from .due.peers import Peers
 from .due.resumes import Resumes
 from .due.scheduler import Scheduler
 from .due.stored_commands import StoredCommands
+from .live.causes import async_follow_fallbacks
 from .live.claims import Claims
 from .live.following import Following, LabelClaim
 from .live.refusals import Refusals
@@ -119,7 +120,9 @@ class Engine:
         await engine.marker.load()
         await engine.backlog.load()
         await engine.attempts.touch_log.load()
+        await engine.cancelling.load()
         engine.claims.remember_backlog()
+        async_follow_fallbacks(hass)
         return engine
 
     async def start(self, entry: RunOnceConfigEntry) -> None:

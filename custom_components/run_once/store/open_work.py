@@ -50,7 +50,6 @@ def open_operations(tx: Transaction, ids: list[str]) -> list[Operation]:
 
 def _mentioning(tx: Transaction, value: str) -> list[str]:
     """Return the open work whose row holds a value, without decoding any row."""
-    tx.flush()
     holds = _c.body.contains(dumps(value), autoescape=True)
     query = select(_c.id).where(_OPEN, holds).order_by(_c.turn)
     return list(tx.connection.scalars(query))

@@ -10,11 +10,11 @@ from zlib import crc32
 
 from ..model.events import TakeFallback
 from ..model.ledger import Ledger
-from ..model.records import Letter
+from ..model.records import Delivery, Letter
 from .transitions import open_letter
 
 _MARK = re.compile("FB[0-9A-F]{4}")
-_MARKS = re.compile(f"(?:{_MARK.pattern})*$")
+_MARKS = re.compile(f"(?:{_MARK.pattern})+$")
 # A fallback may have a fallback of its own. An id has no room for more marks.
 _LONGEST_CHAIN = 2
 
@@ -23,15 +23,21 @@ def _mark(script: str) -> str:
     return f"FB{crc32(script.encode()) & 0xFFFF:04X}"
 
 
-def _marks(letter: Letter) -> list[str]:
-    found = _MARKS.search(letter.delivery.summary.context_id or "")
+def _marks(context_id: str | None) -> list[str]:
+    found = _MARKS.search(context_id or "")
     return _MARK.findall(found[0]) if found else []
 
 
-def context_id_for(letter: Letter, script: str, new_id: str) -> str:
-    """Return a new id, with the marks for the context of a letter's fallback."""
-    marks = "".join((*_marks(letter), _mark(script)))
-    return new_id[: -len(marks)] + marks
+def is_marked(context_id: str) -> bool:
+    """Whether a context is that of a fallback."""
+    return bool(_marks(context_id))
+
+
+def context_id_for(delivery: Delivery, new_id: str, script: str | None = None) -> str:
+    """Return a new id for a delivery's later run, or for its fallback `script`."""
+    marks = "".join(_marks(delivery.summary.context_id))
+    marks += _mark(script) if script else ""
+    return new_id[: len(new_id) - len(marks)] + marks
 
 
 def owed_fallback(letter: Letter) -> str | None:
@@ -39,7 +45,7 @@ def owed_fallback(letter: Letter) -> str | None:
     script = letter.policy.fallback
     if script is None or letter.fell_back_for == letter.journal.idempotency_key:
         return None
-    marks = _marks(letter)
+    marks = _marks(letter.delivery.summary.context_id)
     if _mark(script) in marks or len(marks) >= _LONGEST_CHAIN:
         return None
     return script if letter.is_urgent or not letter.retrying else None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import batched
+import json
 
 from homeassistant.const import EVENT_STATE_CHANGED, STATE_OFF, STATE_ON
 from homeassistant.core import Event, EventStateChangedData, callback
@@ -14,9 +15,9 @@ from ...core.decisions import decide
 from ...core.model.events import Cancel
 from ...core.model.messages import How
 from ...core.model.origin import Origin
-from ...core.model.records import Operation
+from ...core.model.records import FOREVER, Operation
 from ...core.rules.cancelling import hasten_clean_up, not_put_back
-from ...runs.config.entities import AUTOMATION, with_entity_id
+from ...runs.config.entities import AUTOMATION, origin_of, with_entity_id
 from ...runs.config.label import had_label
 from ...runs.gate import modes
 from ...runs.gate.redelivery import Blocked
@@ -27,6 +28,7 @@ from ..background import start_task
 from ..due.scheduler import Scheduler
 from ..live.following import Following
 from ..live.live_run import LiveAttempt
+from ..storage.append_log import AppendLog
 
 type _Find = Callable[[Transaction], list[str]]
 type _Test = Callable[[Operation], bool]
@@ -44,11 +46,6 @@ class Cancelled:
     not_put_back: set[str] = field(default_factory=set)
 
 
-def _origin_of(entity: Entity) -> Origin:
-    domain = entity.entity_id.partition(".")[0]
-    return Origin(domain=domain, item_id=entity.unique_id, entity_id=entity.entity_id)
-
-
 def _is_from(operation: Operation, origin: Origin) -> bool:
     own = operation.open_parts()[0].delivery.origin
     return own is not None and own.runner == origin.runner
@@ -63,8 +60,8 @@ class Cancelling:
         self._hass, self._access = attempts.hass, attempts.access
         self._protection = following.protection
         self._scheduler = scheduler
-        # The switch-offs that the store has yet to hear of: when, and of what kind.
-        self._pending: dict[Origin, tuple[float, Blocked]] = {}
+        # The switch-offs that came while the store was down, with the time of each.
+        self._pending = AppendLog(self._hass, "switched_off", version=1, pause=0)
         self._access.listen(self._send_pending)
         listen = self._hass.bus.async_listen
         listen(EVENT_STATE_CHANGED, self._on_switch, _is_switched_off)
@@ -73,6 +70,10 @@ class Cancelling:
             self._on_label,
             partial(had_label, self._hass),
         )
+
+    async def load(self) -> None:
+        """Read the switch-offs that an earlier process could not store."""
+        await self._pending.load()
 
     async def cancel(
         self,
@@ -100,7 +101,7 @@ class Cancelling:
                 is_named = origin is None or _is_from(operation, origin)
                 return is_named and operation.id not in skipped
 
-            for origin in map(_origin_of, entities):
+            for origin in map(origin_of, entities):
                 find = partial(candidates_of, origin=origin)
                 await self._call_off(find, partial(is_wanted, origin=origin), result)
             if ids:
@@ -139,14 +140,9 @@ class Cancelling:
                     part.finishing.add(operation.id)
             return part
 
-        def begin(tx: Transaction) -> tuple[list[str], Cancelled]:
-            ids = find(tx)
-            return ids[CHUNK:], apply(tx, ids[:CHUNK])
-
-        # The writer has the ends of the runs that have just stopped. A reader may not.
-        rest, part = await self._access.write(begin)
-        self._note(part, result, stops=why is None)
-        for chunk in batched(rest, CHUNK, strict=False):
+        # Once the writer has answered, a reader sees the runs that have just stopped.
+        await self._access.write(lambda _: None)
+        for chunk in batched(await self._access.scan(find), CHUNK, strict=False):
             part = await self._access.write(partial(apply, ids=list(chunk)))
             self._note(part, result, stops=why is None)
 
@@ -185,33 +181,41 @@ class Cancelling:
             if attempt.run.entity is entity and attempt.opening is not None:
                 # The store must know of a young run, to note that nothing follows.
                 start_task(self._hass, self._attempts.save(attempt), "progress")
-        self._pending[_origin_of(entity)] = self._access.now(), why
-        self._send_pending()
+        at = self._access.now()
+        start_task(self._hass, self._send(origin_of(entity), why, at), "switch-off")
 
     @callback
     def _send_pending(self) -> None:
-        if self._access.problem is None:
-            while self._pending:
-                origin, (at, why) = self._pending.popitem()
-                start_task(self._hass, self._send(origin, at, why), "switch-off")
+        if self._access.problem is not None:
+            return
+        for name, at in list(self._pending.values.items()):
+            domain, item_id, entity_id, why = json.loads(name)
+            origin = Origin(domain=domain, item_id=item_id, entity_id=entity_id)
+            start_task(self._hass, self._send(origin, Blocked[why], at), "switch-off")
 
-    async def _send(self, origin: Origin, at: float, why: Blocked) -> None:
+    async def _send(self, origin: Origin, why: Blocked, at: float) -> None:
         def is_ended(operation: Operation) -> bool:
             work, journal = operation.open_parts()
             return (
                 _is_from(operation, origin)
                 # Each instance has a switch of its own.
                 and self._access.instance.started_here(work.owner)
-                and work.delivery.received_at <= at
+                and (work.arrived_at if work.replay else work.delivery.received_at)
+                <= at
                 and not (journal.went_off and why is Blocked.OFF)
             )
 
         find = partial(candidates_of, origin=origin)
+        name = json.dumps([origin.domain, origin.item_id, origin.entity_id, why.name])
         with self._scheduler.held():
             try:
                 await self._call_off(find, is_ended, Cancelled(), why)
             except StoreError:
-                self._pending.setdefault(origin, (at, why))
+                latest = max(at, self._pending.values.get(name, at))
+                self._pending.set(name, latest, sync=True)
+            else:
+                if self._pending.values.get(name, FOREVER) <= at:
+                    self._pending.set(name, None)
 
 
 def _with_ids(tx: Transaction, ids: Collection[str]) -> list[str]:

@@ -8,6 +8,7 @@ from secrets import token_hex
 
 from homeassistant.core import CALLBACK_TYPE, Context
 from homeassistant.helpers.entity import Entity
+from homeassistant.util.ulid import ulid_now
 
 from ...const import LOGGER
 from ...core.live.route import plan_route, why_no_route
@@ -17,6 +18,7 @@ from ...core.model.origin import Origin
 from ...core.model.records import Operation
 from ...core.rules import resuming
 from ...core.rules.deadlines import deadline, time_limit
+from ...core.rules.fallbacks import context_id_for
 from ...runs.config.edits import layout_of
 from ...runs.config.entities import entity_of, script_of, trace_key
 from ...runs.gate import modes, redelivery, snapshot
@@ -205,6 +207,7 @@ class Resumes:
             REDELIVERED: operation.attempt + 1,
         }
         LOGGER.debug("%s: %s starts again", operation.id, entity.entity_id)
+        context_id = context_id_for(resume.work.delivery, ulid_now())
         RESUME.set(resume)
         close_gate = self._following.gate.open(
             trace_key(origin.domain, entity.unique_id)
@@ -214,7 +217,7 @@ class Resumes:
                 entity,
                 variables,
                 # A script goes on with the rights of whoever started it, and no more.
-                Context(user_id=origin.user_id),
+                Context(user_id=origin.user_id, id=context_id),
                 skip_conditions=not resuming.needs_conditions(operation),
             )
         finally:

@@ -14,11 +14,15 @@ from homeassistant.util.ulid import ulid_now
 
 from ...core.model.events import TurnAway
 from ...core.model.messages import Answer, Ending, Fence, How, Outcome, Request
-from ...core.model.origin import Origin
 from ...core.model.records import Delivery, Policy, Reason, Summary
 from ...core.rules.queues import breaker_queue
 from ...core.rules.store_waits import RecentKeys, needs_admission, needs_store
-from ...runs.config.entities import entities_named_in, scope_of_entity, script_of
+from ...runs.config.entities import (
+    entities_named_in,
+    origin_of,
+    scope_of_entity,
+    script_of,
+)
 from ...runs.config.trigger_words import trigger_words
 from ...runs.config.triggers import trigger_of
 from ...runs.gate import snapshot
@@ -178,11 +182,8 @@ class Claims:
         self, entity: Entity, variables: Mapping[str, Any], why: str
     ) -> None:
         """Keep a trigger that came too long ago as a letter that can be replayed."""
-        domain, trigger = entity.entity_id.partition(".")[0], trigger_of(variables)
+        trigger = trigger_of(variables)
         due = trigger.get("now")
-        origin = Origin(
-            domain=domain, item_id=entity.unique_id, entity_id=entity.entity_id
-        )
         ask = Ask(
             scope=scope_of_entity(entity),
             policy=Policy(),
@@ -193,7 +194,7 @@ class Claims:
         delivery = Delivery(
             id=ulid_now(),
             received_at=self._access.now(),
-            origin=origin,
+            origin=origin_of(entity),
             saved=snapshot.save(variables),
             summary=Summary(instance=self._site, trigger_id=trigger.get("id")),
             trigger=trigger_words(entity.hass, trigger, {}),

@@ -23,6 +23,7 @@ from ...runs.config.trigger_words import CALLED, MANUAL, trigger_words
 from ...runs.config.triggers import event_data, to_text, trigger_of
 from ...runs.gate import snapshot
 from ...runs.gate.run import Run, Step
+from .causes import cause_of
 
 
 @dataclass(slots=True, kw_only=True)
@@ -110,8 +111,9 @@ def summary_of(
     return Summary(
         trigger=trigger.get("platform") and str(trigger["platform"]),
         trigger_id=trigger.get("id") and str(trigger["id"]),
-        # Two runs that one event started have the same parent.
-        context_id=context.parent_id or context.id,
+        context_id=cause_of(run.hass, context)
+        if run
+        else context.parent_id or context.id,
         data_digest=data_digest,
         mode=run.script.script_mode if run else None,
         entity_id=None if named or run is None else run.entity.entity_id,

@@ -44,6 +44,12 @@ def entity_of(hass: HomeAssistant, origin: Origin) -> Entity | None:
     return with_item_id(hass, origin.domain, origin.item_id)
 
 
+def origin_of(entity: Entity) -> Origin:
+    """Return the origin that names an automation or script, and none of its runs."""
+    domain = entity.entity_id.partition(".")[0]
+    return Origin(domain=domain, item_id=entity.unique_id, entity_id=entity.entity_id)
+
+
 def scope_of_entity(entity: Entity) -> str:
     """Return the scope of an automation's or script's keys, which a rename keeps."""
     if not entity.entity_id.startswith(f"{AUTOMATION}."):

@@ -148,5 +148,5 @@ class Fallbacks:
             SERVICE_TURN_ON,
             {ATTR_ENTITY_ID: script, "variables": {"letter": view}},
             blocking=True,
-            context=Context(id=context_id_for(letter, script, ulid_now())),
+            context=Context(id=context_id_for(letter.delivery, ulid_now(), script)),
         )
