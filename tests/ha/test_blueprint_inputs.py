@@ -76,6 +76,9 @@ async def test_no_item_counts_as_imported_by_no_actions(home, destination, actio
         ({"headers": [{"name": "X-Api-Key:", "value": "1"}]}, "no colon"),
         ({"headers": {"Api Key": "1"}}, "no colon or space"),
         ({"headers": [{"name": "", "value": "1"}]}, "header's name"),
+        ({"headers": [{"value": "1"}]}, "a name and a value"),
+        ({"headers": [{"Name": "X-Api-Key", "Value": "1"}]}, "a name and a value"),
+        ({"headers": [{"name": "X-Api-Key", "valeu": "1"}]}, "a name and a value"),
         ({"headers": [{"name": "X-Api-Key", "value": "1\n2"}]}, "one line"),
         ({"secret": "hunter2", "secret_header": "X-Api-Key:"}, "no colon"),
     ],
@@ -93,6 +96,7 @@ async def test_a_relay_takes_blank_rows_and_templates_as_headers(
     rows = [
         {},
         {"name": "", "value": ""},
+        {"value": ""},
         {"name": " X-Api-Key", "value": "007\n"},
         {"name": "X-{{ 'Id' }}", "value": "{{\n trigger.json.id }}"},
     ]

@@ -9,6 +9,14 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import is_template_string
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_ROW = {"name", "value"}
+
+
+def _is_misspelt(row: dict[str, str]) -> bool:
+    """Whether a row was meant as a name with a value, and would send other names."""
+    if "name" in row:
+        return "value" not in row and len(row) > 1
+    return "value" in map(str.lower, row)
 
 
 def named_texts(value: Any) -> dict[str, str]:
@@ -16,11 +24,14 @@ def named_texts(value: Any) -> dict[str, str]:
     if isinstance(value, list):
         texts: dict[str, str] = {}
         for row in map(named_texts, filter(None, value)):
+            if not any(text.strip() for text in row.values()) and row.keys() <= _ROW:
+                continue
+            if _is_misspelt(row):
+                raise probatio.Invalid("expected a name and a value in each row")
             # The form keeps a mapping that it was given as one of its rows.
             if "name" in row:
-                name, text = row.pop("name").strip(), row.pop("value", "")
-                if name or text.strip():
-                    texts[name] = text
+                name = row.pop("name").strip()
+                texts[name] = row.pop("value", "")
             texts = row | texts
         return texts
     if not isinstance(value, dict):
