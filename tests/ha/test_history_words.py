@@ -339,3 +339,34 @@ async def test_events_and_states_tell_other_users_nothing_of_triggers_or_targets
     for word in ("intruder", "ben@"):
         assert word in json.dumps(await runs(home))
         assert word not in str(public)
+
+
+@pytest.mark.parametrize("how", ["label", "window", "blueprint"])
+async def test_a_trigger_that_brings_no_new_event_is_listed_as_stopped(home, how):
+    bell, now = "event.bell", dt_util.utcnow().isoformat()
+    await set_state(home, bell, "unknown")
+    triggers = [{"trigger": "state", "entity_id": bell}]
+    if how == "blueprint":
+        inputs = {"triggers": triggers, "actions": [ACT]}
+        await home.configure(from_blueprint("ignore_repeats", "job", **inputs))
+    else:
+        await labelled(home, triggers=triggers, window=3 if how == "window" else None)
+    await set_state(home, bell, (now, RING[1]))
+    await home.advance(minutes=1)
+    for state in ("unavailable", RING):
+        await set_state(home, bell, state)
+    (run,) = await runs(home)
+    assert (run["duplicates"], run["last_duplicate"]["why"]) == (2, "no_news")
+
+
+async def test_work_in_a_queue_has_the_time_of_its_turn(home):
+    await labelled(home, min_interval=600, give_up_after=5)
+    acted = async_capture_events(home.hass, "acted")
+    for id_ in "ab":
+        await home.deliver("job", id_)
+    (run,) = await runs(home, outcome="waiting")
+    assert seconds_between(run["at"], run["waiting"]["due_at"]) == 600
+    # The wait for a turn does not count against `give_up_after`.
+    for _ in range(10):
+        await home.advance(seconds=60.1)
+    assert (len(acted), await home.letters()) == (2, [])

@@ -19,7 +19,7 @@ from ..core.model.records import Policy, Reason, Verification
 from ..core.redaction import redact
 from ..engine import Engine
 from ..engine.admin.views import plain_key
-from ..engine.live.requests import Ask
+from ..engine.live.requests import Ask, started_by
 from ..engine.storage.backlog import BacklogFullError
 from ..runs.config.label import REFUSING_SETTINGS, Settings
 from ..runs.config.templates import as_written
@@ -112,6 +112,7 @@ async def _submit(
     if step is not None and found.repeat:
         answer = engine.claims.refuse_repeat(ask, step)
     elif found.key is None and error is None:
+        engine.refusals.note_no_news(scope, started_by(step.run if step else None))
         answer = engine.claims.answer(step, context, Answer(outcome=Outcome.IGNORED))
     else:
         answer = await engine.claims.claim(ask, step, context)

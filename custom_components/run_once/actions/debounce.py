@@ -7,6 +7,7 @@ import probatio
 from homeassistant.core import SupportsResponse
 from homeassistant.helpers import config_validation as cv
 
+from ..engine.live.requests import started_by
 from ..runs.config.triggers import trigger_of
 from ..sources.triggers.bursts import burst_key, new_burst
 from ..sources.triggers.content import DEFAULT_IGNORE
@@ -40,15 +41,18 @@ async def _debounce(call: ActionCall) -> Response:
     # A resumed run has its operation, whatever its key. It is not a repeat.
     if call.engine.following.resume_of(call.step):
         return {"key": new_burst()}
+    scope = scope_of(call.step, data)
     key = await burst_key(
         call.engine,
-        scope_of(call.step, data),
+        scope,
         trigger_of(call.step.run.first_variables()),
         data.get("window", DEFAULT_WINDOW),
         extend=data.get("extend", False),
         ignore=data.get("ignore", DEFAULT_IGNORE),
         automation=call.step.run.entity,
     )
+    if key is None:
+        call.engine.refusals.note_no_news(scope, started_by(call.step.run))
     return {"key": key}
 
 

@@ -8,13 +8,12 @@ from ..actions import fields
 from ..actions.held_keys import key_settings
 from ..core.model.events import Forget
 from ..core.model.history import HistoryEntry
-from ..core.model.phases import Queued
 from ..core.model.records import Operation, State
 from ..core.rules import cooldowns
 from ..core.rules.cancelling import not_put_back
-from ..core.rules.commands import next_review
 from ..engine import Engine
-from ..engine.admin.views import iso, operation_view
+from ..engine.admin.history_views import waiting_view
+from ..engine.admin.views import iso
 from ..runs.config.entities import entity_of
 from ..store import Transaction
 from ..store.history import history_entry
@@ -24,31 +23,18 @@ from .commands import PAGE, Message, WebsocketCommand, titled
 _OPERATION: VolDictType = {probatio.Required("operation"): fields.name}
 
 
-def _turn_time(tx: Transaction, operation: Operation) -> float | None:
-    """Return the next time of work that waits for a queue, a breaker or a device."""
-    work, journal = operation.open_parts()
-    times = [next_review(command, tx.now) for command in journal.commands.values()]
-    if not isinstance(operation.phase, Queued) or work.seat is None:
-        return min(filter(None, times), default=None)
-    breaker = tx.breaker(work.policy.breaker) if work.policy.breaker else None
-    probe_at = breaker.next_probe if breaker else None
-    at = max(tx.queue(work.seat.queue).opens_at, probe_at or 0)
-    return at if at > tx.now else None
-
-
 def _row(tx: Transaction, operation: Operation) -> Message:
     work, journal = operation.open_parts()
-    view, origin = operation_view(operation), work.delivery.origin
-    commands = journal.commands.values()
+    waiting, origin = waiting_view(tx, operation), work.delivery.origin
     return {
         "id": operation.entry_id,
         "scope": operation.scope,
         "entity_id": origin and origin.entity_id,
         "at": iso(work.delivery.received_at),
-        "waits_for": view["waits_for"] or "step",
-        "due_at": view["due_at"] or iso(_turn_time(tx, operation)),
+        "waits_for": waiting["waits_for"] or "step",
+        "due_at": waiting["due_at"],
         "error": work.error if journal.failures() else None,
-        "devices": sorted({it.entity_id for it in commands if it.is_pending}),
+        "devices": waiting["targets"],
         "not_put_back": not_put_back(journal),
         "has_letter": operation.letter_id is not None and not work.replay,
         "finishes": work.finishing,

@@ -34,6 +34,8 @@ class Why(StrEnum):
     # An entity came back from `unavailable` unchanged, or went away.
     RETURNED = "returned"
     DROPOUT = "dropout"
+    # An old event or a retained message came again, or an event entity went away.
+    NO_NEWS = "no_news"
     TWO_TRIGGERS = "two_triggers"
     # Run Once has already delivered the event, after a restart or a reload.
     CAUGHT_UP = "caught_up"

@@ -9,8 +9,8 @@ from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.util.ulid import ulid_now
 
 from ...const import EVENT_REFUSED, LOGGER
-from ...core.model.history import Duplicate
-from ...core.model.messages import Answer, Request
+from ...core.model.history import Duplicate, Why
+from ...core.model.messages import Answer, Outcome, Request
 from ...core.model.records import Summary
 from ...store import StoreError, codec
 from ...store.reports import MAX_REFUSALS, add_refusals, recent_refusals
@@ -48,6 +48,8 @@ class Refusals:
         self, request: Request, answer: Answer, context: Context | None = None
     ) -> None:
         """Record a delivery that was refused because its key was already taken."""
+        if answer.outcome is Outcome.IGNORED:
+            self.note_no_news(request.scope, request.delivery.trigger)
         if answer.winner is None:
             return
         now = self._access.now()
@@ -73,8 +75,7 @@ class Refusals:
             "same_data": summary.data_digest == answer.winner.data_digest,
         }
         operation_id = answer.winner_id or request.operation_id
-        self._counts[request.scope, operation_id] += 1
-        self._latest[request.scope, operation_id] = duplicate
+        self._count(request.scope, operation_id, duplicate)
         self._rows.append(
             {
                 "id": ulid_now(),
@@ -83,12 +84,20 @@ class Refusals:
                 "body": codec.dumps(body),
             }
         )
-        if self._cancel_flush is None:
-            self._cancel_flush = call_later(self._hass, _FLUSH_DELAY, self.flush)
         # A second import of a long list would otherwise fill the logbook.
         if context is not None:
             data = head | {"key": public_key(request.key)}
             self._hass.bus.async_fire(EVENT_REFUSED, data, context=context)
+
+    def note_no_news(self, scope: str, trigger: str) -> None:
+        """Record a trigger that brought no new event, beside its scope's latest run."""
+        self._count(scope, "", Duplicate(self._access.now(), trigger, Why.NO_NEWS))
+
+    def _count(self, scope: str, operation_id: str, duplicate: Duplicate) -> None:
+        self._counts[scope, operation_id] += 1
+        self._latest[scope, operation_id] = duplicate
+        if self._cancel_flush is None:
+            self._cancel_flush = call_later(self._hass, _FLUSH_DELAY, self.flush)
 
     async def flush(self, _: datetime | None = None) -> None:
         """Write the collected refusals to the store."""
