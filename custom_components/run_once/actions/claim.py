@@ -25,8 +25,8 @@ from ..runs.config.label import REFUSING_SETTINGS, Settings
 from ..runs.config.templates import as_written
 from ..runs.config.triggers import trigger_of
 from ..runs.gate.finding import is_a_try
-from ..runs.gate.run import Step
 from ..runs.gate.steering import TEMPLATE_FAILED
+from ..runs.gate.step import Step
 from ..runs.probe import is_within_run
 from . import fields
 from .claim_keys import (

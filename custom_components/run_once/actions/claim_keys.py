@@ -19,7 +19,8 @@ from ..engine.time_zones import DATA_TIME_ZONES
 from ..runs.config.template_reader import read_templates
 from ..runs.config.templates import as_written, exact_key
 from ..runs.config.triggers import trigger_of
-from ..runs.gate.run import Step, defined_variables
+from ..runs.gate.run import defined_variables
+from ..runs.gate.step import Step
 from ..sources.files.hashing import file_key
 from ..sources.triggers.bursts import burst_end, burst_key, is_burst
 from ..sources.triggers.identities import identify

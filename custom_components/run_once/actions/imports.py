@@ -22,7 +22,7 @@ from ..engine.admin.views import plain_key
 from ..engine.live.requests import Ask, default_scope
 from ..runs.config.templates import as_written
 from ..runs.config.triggers import to_text, trigger_of
-from ..runs.gate.run import Step
+from ..runs.gate.step import Step
 from ..sources.items import NoListError, as_list, check_earlier_steps, key_of, list_at
 from ..store.agenda import CHUNK
 from . import fields

@@ -21,7 +21,8 @@ from ..engine.live.requests import default_scope
 from ..runs.config.entities import entities_named_in
 from ..runs.config.triggers import place_in_log, trigger_of
 from ..runs.evidence.aims import aim_at
-from ..runs.gate.run import Run, Step
+from ..runs.gate.run import Run
+from ..runs.gate.step import Step
 from ..scopes import DEFAULT_SCOPE
 from ..sources.triggers.watch import catch_up_of
 from . import fields

@@ -16,7 +16,7 @@ from ..core.redaction import redact
 from ..engine.admin.views import iso
 from ..engine.live import progress
 from ..engine.live.live_run import LiveAttempt
-from ..runs.gate.run import Step
+from ..runs.gate.step import Step
 from . import fields
 from .registry import Action, ActionCall, Allowed, Response
 

@@ -20,7 +20,7 @@ from ..engine.storage.backlog import BacklogFullError
 from ..runs.config.entities import UnknownInternalsError
 from ..runs.evidence.errors import FailureError
 from ..runs.gate.modes import held
-from ..runs.gate.run import Step
+from ..runs.gate.step import Step
 from ..scopes import resolve_scope, scopes_meant
 from ..store import StoreError
 from ..store.reports import has_scope

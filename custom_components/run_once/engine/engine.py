@@ -20,7 +20,7 @@ from ..core.model.history import HistoryEntry
 from ..core.model.keys import digest
 from ..core.model.ledger import Instance
 from ..runs.config.label import Settings
-from ..runs.gate.run import Step
+from ..runs.gate.step import Step
 from ..store import Changes, Store
 from .admin.breakers import Breakers
 from .admin.cancelling import Cancelling

@@ -11,7 +11,8 @@ from homeassistant.util.json import JSON_DECODE_EXCEPTIONS, json_loads
 from ..const import DOMAIN
 from ..core.model.keys import BadKeyError, Key, KeyProblem, make_key
 from ..runs.evidence.errors import describe
-from ..runs.gate.run import PastStep, Step
+from ..runs.gate.run import PastStep
+from ..runs.gate.step import Step
 
 MAX_ITEMS = 50_000
 

@@ -24,7 +24,8 @@ from ...runs.config.triggers import trigger_of
 from ...runs.evidence.calls import CallWatcher
 from ...runs.gate import snapshot
 from ...runs.gate.facts import block_end_of
-from ...runs.gate.run import Block, Run, Step
+from ...runs.gate.run import Run
+from ...runs.gate.step import Block, Step
 from ...store.clock import local_time
 from ..background import start_task
 from ..due.confirmations import Confirmations, Obstacle, Sender

@@ -26,7 +26,8 @@ from ...runs.config.entities import (
 from ...runs.config.trigger_words import trigger_words
 from ...runs.config.triggers import trigger_of
 from ...runs.gate import snapshot
-from ...runs.gate.run import Run, Step
+from ...runs.gate.run import Run
+from ...runs.gate.step import Step
 from ...store import StoreError
 from ..admin.monitor import Monitor
 from ..background import start_task
@@ -34,9 +35,10 @@ from ..due.scheduler import Scheduler
 from ..storage.backlog import Backlog
 from .attempts import Attempts
 from .following import Following
-from .live_run import LiveAttempt, LiveResume
+from .live_run import LiveAttempt
 from .refusals import Refusals
 from .requests import Ask, request_maker, request_of, started_by, summary_of
+from .resumed_claims import ResumedClaims
 from .room import Room
 
 
@@ -62,6 +64,7 @@ class Claims:
         self._refusals = refusals
         self._monitor = monitor
         self._room = room
+        self._resumed = ResumedClaims(attempts, backlog)
         self._recent_keys = RecentKeys()
         self._expected: dict[str, asyncio.Future[Answer]] = {}
 
@@ -228,7 +231,7 @@ class Claims:
         if (resume := self._following.resume_of(step)) and resume.is_at(
             step, ask.scope, ask.key
         ):
-            return await self._answer_resumed_claim(resume, ask, step)
+            return await self._resumed.answer(resume, ask, step)
 
         expected = run.context.parent_id in self._expected
         if expected and ask.scope in self._room.full:
@@ -366,36 +369,3 @@ class Claims:
             # The run was stopped during the commit, which may or may not have happened.
             self._backlog.keep(request)
             raise
-
-    async def _answer_resumed_claim(
-        self, resume: LiveResume, ask: Ask, step: Step
-    ) -> Answer:
-        """Answer the claim at which a resumed run reaches its operation."""
-        resume.claim, outbox = step, self._attempts.outbox
-        changed = ask.key_is_content and ask.key != resume.key
-        invalid = ask.key is None and ask.reason is not Reason.BAD_KEY
-        if resume.key is None:
-            if (answer := await self._claim_first(resume, ask, step)).fence is None:
-                return answer
-            resume.take_first_claim(ask.scope, ask.policy, answer)
-        elif (changed or invalid) and not resume.work.finishing:
-            why = ask.error or "The file has changed since it was claimed"
-            await outbox.send(resume.not_started(why))
-            return Answer(outcome=Outcome.FAILED, key=resume.key, error=why)
-        self._attempts.begin(step, resume.answer, policy=ask.policy, resume=resume)
-        return resume.answer
-
-    async def _claim_first(self, resume: LiveResume, ask: Ask, step: Step) -> Answer:
-        """Claim a key for the replay of a letter that never had a key."""
-        make = request_maker(ask, step, resume.work.delivery.received_at, self._site)
-        request = replace(make(True), replaces=resume.answer.fence)
-        try:
-            return await self._access.decide(request)
-        except (StoreError, asyncio.CancelledError) as err:
-            # Whether or not the claim was committed, its operation must wait again.
-            for fence in (request.replaces, Fence(request.operation_id, request.token)):
-                assert fence is not None
-                self._backlog.keep(Ending(fence=fence))
-            if isinstance(err, asyncio.CancelledError):
-                raise
-            return Answer(outcome=Outcome.DEFERRED)

@@ -20,8 +20,9 @@ from ...runs.gate import facts, modes, steering
 from ...runs.gate.branch_order import BranchOrder
 from ...runs.gate.gate import Gate
 from ...runs.gate.orders import carry_out
-from ...runs.gate.run import Block, Run, Step
+from ...runs.gate.run import Run
 from ...runs.gate.scripts import Start, Starts, starts_runs
+from ...runs.gate.step import Block, Step
 from ..background import call_later, start_task
 from ..storage.access import Access
 from ..storage.outbox import Outbox

@@ -8,8 +8,8 @@ from ...runs.evidence.call_targets import targets_of_step
 from ...runs.evidence.checks import flaw_in_look_up
 from ...runs.gate import facts, steering
 from ...runs.gate.orders import carry_out
-from ...runs.gate.run import Step
 from ...runs.gate.scripts import Start
+from ...runs.gate.step import Step
 from ..storage.access import Access
 from .late_calls import LateCalls
 from .live_run import LiveAttempt

@@ -23,7 +23,7 @@ from ...runs.config.triggers import to_text, trigger_of
 from ...runs.evidence.aims import aims_of_call, call_of_step
 from ...runs.gate import modes, steering
 from ...runs.gate.orders import carry_out
-from ...runs.gate.run import Step
+from ...runs.gate.step import Step
 from .late_pushes import with_due_time
 from .live_run import LiveAttempt
 from .touch_log import TouchLog, tag_of

@@ -14,8 +14,9 @@ from ...core.model.keys import Key, digest
 from ...runs.config.label import Settings
 from ...runs.config.steps import CLAIM, action_of, step_at
 from ...runs.gate.modes import Native
-from ...runs.gate.run import Block, Run, Step
+from ...runs.gate.run import Run
 from ...runs.gate.scripts import Start
+from ...runs.gate.step import Block, Step
 
 
 @dataclass(eq=False, slots=True, kw_only=True)

@@ -7,7 +7,7 @@ from typing import Any
 from ...core.live import progress as rules
 from ...core.model.failures import Cause, Failure
 from ...core.model.messages import How
-from ...runs.gate.run import Step
+from ...runs.gate.step import Step
 from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
 from .live_run import LiveAttempt
 

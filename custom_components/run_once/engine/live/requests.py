@@ -22,7 +22,8 @@ from ...runs.config.steps import CLAIM
 from ...runs.config.trigger_words import CALLED, MANUAL, trigger_words
 from ...runs.config.triggers import event_data, to_text, trigger_of
 from ...runs.gate import snapshot
-from ...runs.gate.run import Run, Step
+from ...runs.gate.run import Run
+from ...runs.gate.step import Step
 from .causes import cause_of
 
 

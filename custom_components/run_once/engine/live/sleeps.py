@@ -30,7 +30,7 @@ from ...runs.config.changes import (
 )
 from ...runs.config.trigger_config import Trigger, configured_triggers
 from ...runs.gate import modes, snapshot, steering
-from ...runs.gate.run import Step
+from ...runs.gate.step import Step
 from ...runs.gate.waits import WaitTrigger, triggers_of
 from ..background import call_later, start_task
 from .attempts import Attempts

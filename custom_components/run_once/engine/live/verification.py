@@ -11,7 +11,7 @@ from homeassistant.helpers.event import async_track_state_change_event
 from ...core.catalog.states import ON_THE_WAY
 from ...core.live import progress as rules
 from ...runs.evidence.checks import judge_test
-from ...runs.gate.run import Step
+from ...runs.gate.step import Step
 from .live_run import Checks, LiveAttempt
 from .progress import scripts_ended
 

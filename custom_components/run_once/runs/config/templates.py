@@ -18,7 +18,7 @@ from homeassistant.helpers.template import Template, TemplateEnvironment, render
 
 from ...const import DOMAIN
 from ...core.model.keys import BadKeyError, KeyProblem, require_value
-from ..gate.run import Step
+from ..gate.step import Step
 from .template_reader import read_templates
 
 _PART = "run_once_key_part"

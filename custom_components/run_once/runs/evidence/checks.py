@@ -17,7 +17,7 @@ from homeassistant.helpers.typing import ConfigType
 from ...core.catalog.calls import CallResult
 from ..config.steps import config_at, tests_nothing, to_path
 from ..config.template_reader import read_templates, templates
-from ..gate.run import Step
+from ..gate.step import Step
 from .errors import describe
 
 # For a look-up, these mean "not found".

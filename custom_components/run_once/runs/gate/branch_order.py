@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from . import modes
-from .run import Run, Step
+from .run import Run
+from .step import Step
 
 
 @dataclass(slots=True)

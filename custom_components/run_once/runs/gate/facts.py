@@ -16,8 +16,9 @@ from ..config.entities import is_off
 from ..evidence.call_kinds import action_of_device, is_response_only, kind_of_step
 from ..evidence.errors import FailureError, describe, is_unanswered
 from . import steering
-from .run import Block, Run, Step
+from .run import Run
 from .scripts import TURN_ON, missing_scripts, passes_on_errors, starts_runs
+from .step import Block, Step
 
 
 def role_of(step: Step) -> Role:

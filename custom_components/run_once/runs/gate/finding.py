@@ -17,7 +17,8 @@ from homeassistant.helpers.trace import (
 from ..config.entities import UnknownInternalsError, all_entities, owner_of, script_of
 from ..config.plan import plan_of
 from ..config.steps import Path, config_at
-from .run import Block, Run, Step
+from .run import Run
+from .step import Block, Step
 
 
 def _frame_of(code: CodeType) -> FrameType | None:

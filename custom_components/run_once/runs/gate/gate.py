@@ -27,7 +27,8 @@ from homeassistant.helpers.trace import trace_stack_cv
 
 from ...const import DOMAIN, LOGGER
 from . import finding, modes
-from .run import Block, Run, Step
+from .run import Run
+from .step import Block, Step
 
 _LOST = "Run Once has lost track of this run, which could repeat its finished steps"
 

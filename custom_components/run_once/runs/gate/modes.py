@@ -31,8 +31,9 @@ from homeassistant.util.async_ import create_eager_task
 from ...const import DOMAIN
 from ...core.model.messages import How
 from ..config.entities import script_of
-from .run import Run, Step, stop_run
+from .run import Run, stop_run
 from .steering import stop
+from .step import Step
 
 # A run that is still there after so many turns of the event loop is really waiting.
 _TURNS = 20

@@ -4,8 +4,9 @@ from typing import Any
 
 from ...core.live.steps import Order
 from . import snapshot, steering
-from .run import CALLED, Step
+from .run import CALLED
 from .scripts import TRIGGER, TURN_ON, entity_ids_of, waits_for_runs
+from .step import Step
 
 
 def carry_out(step: Step, order: Order) -> bool:

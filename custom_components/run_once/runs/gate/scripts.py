@@ -25,7 +25,8 @@ from ..config.entities import (
 from ..evidence.call_targets import describe_call
 from ..evidence.events import listen_at_once
 from .gate import Gate
-from .run import CALLED, Run, Step
+from .run import CALLED, Run
+from .step import Step
 
 TRIGGER = f"{AUTOMATION}.trigger"
 TURN_ON = f"{SCRIPT}.turn_on"

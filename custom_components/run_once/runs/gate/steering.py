@@ -18,7 +18,8 @@ from homeassistant.helpers.script import Script
 from homeassistant.helpers.template import Template, render_complex
 
 from ..config.template_reader import read_templates
-from .run import UNUSED, Step
+from .run import UNUSED
+from .step import Step
 
 # What a template in a claim gives in place of raising an error.
 TEMPLATE_FAILED = "(the template raised an error)"

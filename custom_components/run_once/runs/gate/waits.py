@@ -10,7 +10,7 @@ from homeassistant.util.ulid import ulid_now
 from ...const import DOMAIN
 from ..config.trigger_config import ConfiguredTrigger, enabled_triggers
 from . import steering
-from .run import Step
+from .step import Step
 
 _EVENT = f"{DOMAIN}_wait_met"
 
