@@ -15,6 +15,7 @@ from .blueprint_installer import async_install_blueprints
 from .const import CONF_WATCH, DOMAIN
 from .diagnosis import DATA_WATCHER, Watcher
 from .engine import DATA_ENGINE, Engine, RunOnceConfigEntry
+from .engine.known_secrets import async_follow_secrets
 from .engine.storage.location import forget_database
 from .engine.time_zones import DATA_TIME_ZONES, TimeZones
 from .entity import async_follow_breaker_devices, breaker_of_device, store_errors
@@ -46,6 +47,7 @@ PLATFORMS = [
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Set up what outlives a reload of the entry."""
+    await async_follow_secrets(hass)
     hass.data[DATA_ENGINE] = engine = await Engine.create(hass, claim_by_label)
     hass.data[DATA_FOLLOWER] = Follower(hass.data[DATA_ENGINE])
     hass.data[DATA_WATCHER] = Watcher(hass)

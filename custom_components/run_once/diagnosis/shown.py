@@ -6,7 +6,7 @@ from typing import Any
 
 from homeassistant.core import State
 
-from ..core.redaction import redact
+from ..core.redaction import Masker, redact
 from ..runs.config.trigger_config import Trigger
 from ..runs.config.triggers import event_data, to_text
 
@@ -50,5 +50,6 @@ def shown(trigger: Trigger | None) -> Any:
     else:
         data = json.loads(to_text(event_data({"trigger": trigger})), parse_constant=str)
     data = _bounded(data, trigger.get("webhook_id"))
+    data = Masker(data).data(data)
     text = json.dumps(data, ensure_ascii=False)
     return data if len(text) <= MAX_SHOWN else f"{text[: MAX_SHOWN - 1]}…"

@@ -22,6 +22,7 @@ from ..core.model.ledger import Instance
 from ..runs.config.label import Settings
 from ..runs.gate.step import Step
 from ..store import Changes, Store
+from ..store.scrubbing import is_scrub_owed
 from .admin.breakers import Breakers
 from .admin.cancelling import Cancelling
 from .admin.keys import Keys
@@ -46,6 +47,7 @@ from .storage.location import LOCAL
 from .storage.marker import Marker
 from .storage.moving import Mover
 from .storage.outbox import Outbox
+from .storage.scrubber import Scrubber
 from .storage.unreadable import UnreadableRows
 
 # Finding a key needs the triggers, which are in a layer above the engine.
@@ -77,6 +79,7 @@ class Engine:
         self.instance = instance
         self.access = Access(hass, instance, self._on_commit, self._on_open)
         self._unreadable = UnreadableRows(hass, self.access)
+        self._scrubber = Scrubber(hass, self.access)
         self.monitor = Monitor(hass, self.access)
         self.open_letters = OpenLetters(hass, self.access, self.monitor)
         self.refusals = Refusals(hass, self.access, self.monitor)
@@ -170,6 +173,8 @@ class Engine:
             await self.backlog.drain(store)
             await self._stored_commands.watch_again(store, self.instance.owner, in_hand)
             await self._stored_commands.watch_letters(store)
+        if await store.read(is_scrub_owed):
+            self._scrubber.ask()
 
     @callback
     def _on_commit(self, changes: Changes) -> None:
@@ -177,6 +182,8 @@ class Engine:
             self.scheduler.kick()
         if changes.lease_ends is not None:
             self.scheduler.wake_by(changes.lease_ends)
+        if changes.needs_scrub:
+            self._scrubber.ask()
         if changes.values_freed:
             self.keys.drop_unused_values_soon()
         self._stored_commands.watch(changes.commands)

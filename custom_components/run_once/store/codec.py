@@ -21,6 +21,7 @@ from ..core.model.records import (
 )
 from ..core.rules.breaker import Breaker
 from ..core.rules.resuming import next_review
+from ..core.rules.secrecy import masker_for
 from .json_records import MAX_INLINE, dumps, read, read_key
 from .payload_words import payload_words
 from .search import search_columns
@@ -142,7 +143,7 @@ def letter_row(letter: Letter, values: LargeValues) -> Values:
             letter.journal.records,
             letter.error,
             letter.reply,
-            payload_words(letter.delivery),
+            payload_words(letter.delivery, masker_for(letter.delivery, letter.journal)),
         ),
         **values.columns(letter.id, letter),
     }

@@ -138,6 +138,8 @@ class SQLite(Database):
                 connection.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("PRAGMA synchronous=FULL")
+            # Zeroes a deleted row wherever that costs no write.
+            connection.exec_driver_sql("PRAGMA secure_delete=FAST")
             connection.exec_driver_sql("PRAGMA journal_size_limit=8388608")
             connection.exec_driver_sql("PRAGMA wal_autocheckpoint=2000")
             _driver(connection).hold(self.path)

@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 from ..core.model.records import Delivery
+from ..core.redaction import Masker, is_secret_name
 
 # As much as the panel shows of a payload.
 _MAX_LENGTH = 4000
@@ -30,7 +31,8 @@ def _texts(value: Any) -> Iterator[str]:
         case {"$": [str(kind), *_]}:
             yield from _texts(value[_TAG][_PARTS.get(kind, slice(1, None))])
         case dict():
-            yield from _texts(list(value.values()))
+            for name, item in value.items():
+                yield from () if is_secret_name(name) else _texts(item)
         case list() | tuple():
             for item in value:
                 yield from _texts(item)
@@ -38,8 +40,8 @@ def _texts(value: Any) -> Iterator[str]:
             yield str(value)[:_MAX_LENGTH]
 
 
-def payload_words(delivery: Delivery) -> str:
-    """Return the values at the start of a delivery's data."""
+def payload_words(delivery: Delivery, masker: Masker) -> str:
+    """Return the values at the start of a delivery's data, without secrets."""
     # A payload that cannot be read must not keep its letter from being stored.
     with suppress(ValueError, RecursionError):
         variables = json.loads(delivery.saved.text) if delivery.saved else {}
@@ -47,5 +49,5 @@ def payload_words(delivery: Delivery) -> str:
         if isinstance(trigger, dict) and trigger.get("platform"):
             variables = [trigger.get(name) for name in _DATA]
         texts = islice(_texts([delivery.payload, variables]), _MAX_LENGTH)
-        return " ".join(dict.fromkeys(texts))[:_MAX_LENGTH]
+        return masker.text(" ".join(dict.fromkeys(texts))[:_MAX_LENGTH])
     return ""

@@ -9,15 +9,13 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from .schema import operations
+from .scrubbing import QUICK_TO_REBUILD, REBUILD
 from .transaction import Transaction
 
 # So much stays free, since ordinary work would only take it again.
 SLACK = 4 * 1024 * 1024
 # Given back in one go, so that claims pass in between.
 STEP = 8 * 1024 * 1024
-# A rebuild copies all that is in use, and no claim is stored meanwhile.
-_QUICK_TO_REBUILD = 32 * 1024 * 1024
-_REBUILD = "PRAGMA auto_vacuum=INCREMENTAL; VACUUM"
 _MOVE_TO_END = (
     operations.insert()
     .prefix_with("OR REPLACE")
@@ -51,9 +49,9 @@ def shrink(tx: Transaction) -> int:
     used = pages * page_size - free
     if in_steps and free > SLACK:
         script = f"PRAGMA incremental_vacuum({STEP // page_size})"
-    elif not in_steps and used <= max(free, _QUICK_TO_REBUILD):
+    elif not in_steps and used <= max(free, QUICK_TO_REBUILD):
         # A file that 0.1.0 made can shrink in steps only once it has been rebuilt.
-        script = _REBUILD
+        script = REBUILD
     else:
         return 0
     driver = tx.connection.connection.driver_connection

@@ -19,6 +19,7 @@ from . import codec
 from .databases import Database
 from .history_rows import entry_row
 from .schema import breakers, history, latest, letters, operations, queues, upsert
+from .scrubbing import Leftovers
 from .unreadable import decode
 from .values import LargeValues
 
@@ -73,6 +74,8 @@ class Changes:
     lease_ends: float | None = None
     # A large value may have no use any more.
     values_freed: bool = False
+    # Data was dropped that must not stay in the bytes of the file.
+    needs_scrub: bool = False
     # At most this much has been added to the letters and the waiting work.
     kept_bytes: int = 0
 
@@ -99,6 +102,7 @@ class Transaction:
         self.instance = instance
         self.changes = Changes()
         self.values = LargeValues(connection, database.recent_values)
+        self._leftovers = Leftovers(connection, self.values)
         self._operations: dict[str, Operation | None] = {}
         self._breakers: dict[str, Breaker | None] = {}
         self._letters: dict[str, Letter | None] = {}
@@ -157,6 +161,7 @@ class Transaction:
         self._operations.update(dict.fromkeys(ids))
         for row in rows:
             self._operations[row.id] = operation = decode(self, operations, row)
+            self._leftovers.note_operation(row, operation)
             if _concerns_agenda(operation):
                 self._were_on_agenda.add(row.id)
             if operation.is_asleep:
@@ -219,6 +224,7 @@ class Transaction:
         if letter_id not in self._letters:
             row = self.connection.execute(_LETTER, {"id": letter_id}).first()
             self._letters[letter_id] = decode(self, letters, row)
+            self._leftovers.note_letter(row)
         return self._letters[letter_id]
 
     def save_letter(self, letter: Letter, change: LetterChange | None = None) -> None:
@@ -335,6 +341,12 @@ class Transaction:
 
     def _note_changes(self) -> None:
         changes = self.changes
+        if not self.database.shared:
+            changes.needs_scrub = self._leftovers.check(
+                self._changed_operations,
+                self._changed_letters.values(),
+                self._entries.values(),
+            )
         if not self._were_on_agenda.isdisjoint(self._changed_operations):
             changes.agenda = True
         changes.sleeps |= not self._were_asleep.isdisjoint(self._changed_operations)

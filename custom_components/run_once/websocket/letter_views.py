@@ -3,6 +3,7 @@
 import json
 
 from ..core.model.records import Letter
+from ..core.redaction import mask
 from ..engine.admin.views import iso, letter_view, plain_key
 from ..runs.gate.redelivery import Blocked
 from .commands import Message
@@ -16,7 +17,7 @@ def failure(letter: Letter) -> Message:
     return {
         "reason": letter.reason.value,
         "obstacle": blocked and blocked.name.lower(),
-        "error": letter.error.removeprefix(blocked or "").removeprefix(". "),
+        "error": mask(letter.error.removeprefix(blocked or "").removeprefix(". ")),
     }
 
 

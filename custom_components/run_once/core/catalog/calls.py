@@ -202,7 +202,8 @@ def _failure_of_step(
     if sum(bool(call.problems and _acted(call)) for call in inner) > 1 and doubt:
         doubt = Doubt.PARTIAL
     wait = max(failure.retry_after for failure in failures)
-    return replace(failures[0], doubt=doubt, retry_after=wait)
+    failure = failures[0].without_secrets_of(*(call.data for call in inner))
+    return replace(failure, doubt=doubt, retry_after=wait)
 
 
 def _acted(call: Call) -> bool:

@@ -10,6 +10,7 @@ from ..model.journal import MAX_OWED
 from ..model.keys import digest
 from ..model.messages import How
 from ..model.saved import Saved
+from ..redaction import values_in
 from .accepted_failures import accept_end_of_blocks, accept_failure, forget_old_rounds
 from .attempt import Attempt
 from .late_steps import most_patient_row, note_switched
@@ -123,6 +124,7 @@ def _end_call(
     if failure is not None:
         if call.action and failure.cause is not Cause.MISTAKE:
             entry.saved, entry.shape = attempt.save(call.data), end.shape
+        entry.credentials = list(values_in(call.data))
         if is_message(entry.action):
             entry.recipient = digest(str([entry.action, recipients(call.data)]))
         fail_step(attempt, step, entry, failure, now, end)

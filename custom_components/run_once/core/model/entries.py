@@ -54,6 +54,8 @@ class Entry:
     failure: Failure | None = None
     # The data of its call, the items of its loop, or the states around its wait.
     saved: Saved | None = None
+    # The secrets that its failed call had, which are masked in the event's data too.
+    credentials: list[str] = field(default_factory=list)
     # A hash of the step as it was written when `saved` was rendered.
     shape: str = ""
     # For a wait that has begun and has a limit: when it ends, and its whole length.

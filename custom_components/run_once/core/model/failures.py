@@ -1,8 +1,11 @@
 """What a failed attempt says about its effect, and about trying again."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from http import HTTPStatus
+from typing import Any
+
+from ..redaction import Masker
 
 
 class Doubt(IntEnum):
@@ -46,6 +49,11 @@ class Failure:
     retry_after: float = 0
     # The start of a server's answer. It may quote a payload, so only letters show it.
     reply: str = field(default="", repr=False)
+
+    def without_secrets_of(self, *data: Any) -> Failure:
+        """Mask the secrets of a step's data, which an error or a reply may repeat."""
+        mask = Masker(*data).text
+        return replace(self, error=mask(self.error), reply=mask(self.reply))
 
 
 _TEMPORARY = frozenset(

@@ -8,6 +8,7 @@ from ..model.phases import Queued, Waiting
 from ..model.records import Operation, Resolution
 from .folding import fold_message
 from .judge import Verdict, judge
+from .secrecy import masker_for
 from .transitions import close_letter, end_undone, move, own_letter
 
 NEWEST = 5
@@ -47,7 +48,8 @@ def _leave_out_message(ledger: Ledger, operation: Operation) -> None:
         return
     place, entry = failed
     due = datetime.fromtimestamp(entry.due_at, UTC).isoformat(timespec="seconds")
-    text = entry.saved.text[:_LONGEST_TEXT] if entry.saved else ""
+    data = entry.saved.text if entry.saved else ""
+    text = masker_for(work.delivery, journal).data(data)[:_LONGEST_TEXT]
     line = f"{due} {entry.action} {text}"
     if not entry.is_accepted or entry.is_urgent:
         fold_message(ledger, operation.scope, work.delivery, line, work.error or "")

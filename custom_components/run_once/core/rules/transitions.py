@@ -16,6 +16,7 @@ from .breaker import MAX_BREAKERS, Breaker
 from .cooldowns import end_needless_cooldown
 from .folding import fold_for_room
 from .queues import keeps_order
+from .secrecy import drop_data
 from .urgency import is_urgent
 
 TOO_LATE = "Its deadline passed"
@@ -70,11 +71,19 @@ def move(
         operation.work.seat = None
     if isinstance(phase, GivenUp):
         end_needless_cooldown(ledger, operation)
+        _drop_unneeded_data(ledger, operation)
     if isinstance(phase, Done | GivenUp):
         operation.work = None
     if isinstance(phase, Done):
         operation.journal = operation.letter_id = None
     ledger.save_operation(operation)
+
+
+def _drop_unneeded_data(ledger: Ledger, operation: Operation) -> None:
+    """Drop the data of an operation that was given up, unless a replay may need it."""
+    if operation.journal is not None and own_letter(ledger, operation) is None:
+        source = operation.work or ledger.letter(operation.letter_id or "")
+        drop_data(operation.journal, may_go_on=not (source and source.policy.own_key))
 
 
 def record(
@@ -244,6 +253,12 @@ def write_letter(
         # Running out of retries does not change why it failed.
         reason = letter.reason if letter.reason is not Reason.IN_DOUBT else reason
     if operation.key is not None:
+        if letter.operation_id and letter.operation_id != operation.id:
+            # Closing the letter will not reach the operation that had the letter.
+            older = ledger.operation(letter.operation_id)
+            if older and older.journal and older.work is None:
+                drop_data(older.journal, may_go_on=True)
+                ledger.save_operation(older)
         letter.key, letter.operation_id = operation.key, operation.id
         letter.reason = Reason.IN_DOUBT if journal.doubt else reason
     if letter.error not in error:

@@ -6,6 +6,7 @@ from ...core.catalog.step_names import name_of, targets_of
 from ...core.model.history import CountedEntry, Duplicate, StepRecord
 from ...core.model.phases import Queued
 from ...core.model.records import Operation
+from ...core.redaction import mask
 from ...core.rules.commands import next_review
 from ...store import Transaction
 from ...store.history import open_operation_of
@@ -32,7 +33,7 @@ def _step_view(step: StepRecord) -> dict[str, Any]:
         "action": step.action,
         "result": step.result,
         "at": iso(step.at),
-        "error": step.error,
+        "error": mask(step.error),
     }
 
 
@@ -78,7 +79,7 @@ def entry_view(tx: Transaction, counted: CountedEntry) -> dict[str, Any]:
         "attempts": entry.attempts,
         "duplicates": counted.duplicates,
         "last_duplicate": last and duplicate_view(last),
-        "error": entry.error,
+        "error": mask(entry.error),
         "dead_letter": entry.letter_id,
         "origin": origin
         and {

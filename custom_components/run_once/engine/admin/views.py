@@ -9,11 +9,12 @@ from ...core.model.journal import Journal
 from ...core.model.keys import Key
 from ...core.model.phases import Confirming, Done, Queued, Waiting
 from ...core.model.records import FOREVER, Delivery, Letter, Operation
-from ...core.redaction import redact, without_quotes
+from ...core.redaction import mask, redact, without_quotes
 from ...core.rules.breaker import Breaker
 from ...core.rules.deadlines import deadline
 from ...core.rules.letters import has_rest, repeated_calls
 from ...core.rules.queues import in_outage, keeps_order
+from ...core.rules.secrecy import masker_for
 from ...runs.config.triggers import event_data, to_text, trigger_of
 from ...runs.gate import snapshot
 
@@ -104,11 +105,12 @@ def _next_time(operation: Operation) -> float | None:
 
 def letter_view(letter: Letter) -> dict[str, Any]:
     """Return a letter for an administrator."""
+    masked = masker_for(letter.delivery, letter.journal).data
     return public_letter(letter) | {
         "key": plain_key(letter.key),
-        "error": letter.error,
-        "first_error": letter.first_error,
-        "reply": letter.reply,
+        "error": mask(letter.error),
+        "first_error": mask(letter.first_error),
+        "reply": mask(letter.reply),
         "step": _failed_step(letter.journal),
         "retrying": letter.retrying,
         "not_kept": letter.not_kept,
@@ -119,7 +121,7 @@ def letter_view(letter: Letter) -> dict[str, Any]:
         "instance": letter.instance,
         "origin": _origin(letter.delivery),
         "replayable": letter.delivery.saved is not None,
-        "payload": payload_of(letter.delivery),
+        "payload": masked(payload_of(letter.delivery)),
     }
 
 
@@ -145,7 +147,7 @@ def operation_view(operation: Operation) -> dict[str, Any]:
             "waits_for": _waits_for(operation),
             "due_at": iso(_next_time(operation)),
             "deadline": iso(deadline(operation)),
-            "error": work.error,
+            "error": mask(work.error),
         }
     return view
 

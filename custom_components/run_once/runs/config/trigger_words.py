@@ -15,6 +15,7 @@ from homeassistant.util import dt as dt_util
 
 from ...const import DOMAIN
 from ...core.catalog.step_names import short_name
+from ...core.redaction import is_secret_name
 from .changes import NO_VALUE, TIMESTAMPED
 
 MANUAL = "manual"
@@ -27,9 +28,11 @@ _NUMBER_OR_WORD = re.compile(r"-?\d{1,9}(\.\d+)?|[^\W\d]{1,24}")
 
 
 def _value(state: State | None, attribute: str | None) -> str | None:
-    """Return a state or an attribute, unless it may be free text."""
+    """Return a state or an attribute, unless it may be free text or a secret."""
     if state is None or state.state in NO_VALUE:
         return state.state if state else None
+    if is_secret_name(attribute or state.entity_id):
+        return None
     value = str(state.attributes.get(attribute) if attribute else state.state)
     is_plain = state.domain in _CHOICES or _NUMBER_OR_WORD.fullmatch(value)
     return value if is_plain and state.domain not in _FREE_TEXT else None

@@ -13,6 +13,7 @@ from ...core.catalog.ways import rests_at
 from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
 from ...core.model.failures import Cause, Failure
 from ..config.entities import is_off
+from ..config.triggers import event_data
 from ..evidence.call_kinds import action_of_device, is_response_only, kind_of_step
 from ..evidence.errors import FailureError, describe, is_unanswered
 from . import steering
@@ -80,14 +81,14 @@ def end_of(step: Step, span: Block) -> StepEnd:
         cut_off=cut_off,
         unfinished=cut_off and (step.type == "call_service" or step.has_blocks),
         raised=error,
-        failure=_failure_of(error),
+        failure=_failure_of(error, step),
         timed_out=isinstance(error, TimeoutError),
         swallowed=step.swallowed,
         accepted=not cut_off and _is_accepted(step),
         accepted_later=not cut_off and _is_accepted_later(step, reached),
         in_parallel=any(outer.type == "parallel" for outer in reached),
         declined=step.result.get("result") is False,
-        condition_failure=_failure_of(step.condition_error),
+        condition_failure=_failure_of(step.condition_error, step),
     )
     if role is Role.WAIT:
         end.was_met = bool(step.result.get("wait", {}).get("completed"))
@@ -112,7 +113,9 @@ def end_of(step: Step, span: Block) -> StepEnd:
 def result_of(step: Step) -> CallResult:
     """Stop observing a step's call, and return the call's result."""
     assert step.observation is not None
-    return step.observation.end(step.error, cut_off=step.run.cut_off)
+    result = step.observation.end(step.error, cut_off=step.run.cut_off)
+    result.failure = result.failure and _masked(result.failure, step)
+    return result
 
 
 def _with_states(step: Step, call: CallResult) -> CallResult:
@@ -140,10 +143,17 @@ def _with_states(step: Step, call: CallResult) -> CallResult:
     return call
 
 
-def _failure_of(error: BaseException | None) -> Failure | None:
-    if isinstance(error, FailureError):
-        return error.failure
-    return None if error is None else Failure(describe(error), Cause.MISTAKE)
+def _failure_of(error: BaseException | None, step: Step) -> Failure | None:
+    if error is None:
+        return None
+    ours = error.failure if isinstance(error, FailureError) else None
+    return _masked(ours or Failure(describe(error), Cause.MISTAKE), step)
+
+
+def _masked(failure: Failure, step: Step) -> Failure:
+    """Mask the secrets of a step and of its variables, which an error may quote."""
+    variables = dict(step.variables)
+    return failure.without_secrets_of(step.config, event_data(variables), variables)
 
 
 def _reached(step: Step, span: Block | None = None) -> Iterator[Step]:

@@ -12,6 +12,7 @@ from homeassistant.helpers.trigger import TriggerActionRunner
 from homeassistant.util.ulid import ulid_now
 
 from ...const import DOMAIN, LOGGER
+from ...core.redaction import redact
 from ...core.rules.telling import Brief
 from ...engine import DATA_ENGINE, Engine
 from ...engine.admin.open_letters import SIGNAL_DUE
@@ -206,4 +207,6 @@ class AlertWatch:
             try:
                 run_action(variables, "dead letters", context)
             except TemplateError as err:
-                LOGGER.error("The variables of an alert's trigger failed: %s", err)
+                LOGGER.error(
+                    "The variables of an alert's trigger failed: %s", redact(str(err))
+                )
