@@ -16,11 +16,11 @@ from .runs.config.entities import (
     scope_of_entity,
     script_of,
 )
-from .runs.config.steps import CLAIM, action_of, walk
+from .runs.config.plan import plan_of
+from .runs.config.steps import config_at
 
 # The scope of a caller that is no automation or script, and names none.
 DEFAULT_SCOPE = "default"
-_CLAIMING_ACTIONS = (CLAIM, f"{DOMAIN}.import_items")
 
 
 @callback
@@ -88,11 +88,12 @@ def _shown_name(hass: HomeAssistant, entity: Entity) -> str | None:
 def _scopes_used_by(entity: Entity) -> Collection[str]:
     """Return the scopes that an automation's or script's claims name, or its own."""
     own, script = scope_of_entity(entity), script_of(entity)
-    scopes = set()
-    for _, step in walk(script.sequence if script else ()):
-        if action_of(step) in _CLAIMING_ACTIONS:
-            data = step.get("data")
-            # What a template names is known only when the step runs.
-            named = data.get("scope") if isinstance(data, Mapping) else None
-            scopes.add((isinstance(named, str) and named.strip()) or own)
+    if script is None:
+        return {own}
+    plan, scopes = plan_of(script), set()
+    for path in (*plan.claims, *plan.imports):
+        data = config_at(script.sequence, path).get("data")
+        # What a template names is known only when the step runs.
+        named = data.get("scope") if isinstance(data, Mapping) else None
+        scopes.add((isinstance(named, str) and named.strip()) or own)
     return scopes or {own}

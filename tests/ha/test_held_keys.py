@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.configs import KEY, guard, plain
+from tests.configs import KEY, guard, plain, post
 from tests.ha.test_label import protect
 
 
@@ -44,6 +44,17 @@ async def test_a_longer_ttl_keeps_the_keys_that_are_held(home, destination, set_
     await home.ask("purge")
     await home.deliver("job", "held")
     assert destination.ids("job") == ["expired", "held", "expired"]
+
+
+async def test_a_changed_ttl_leaves_the_keys_of_imported_items(home, destination):
+    queue = {"action": "run_once.import_items", "data": {"items": [{"id": "a"}]}}
+    step = {"if": "{{ item is defined }}", "then": [post("item")], "else": [queue]}
+    await home.configure(plain("job", step, mode="parallel"))
+    for ttl in (3600, 60, 60):
+        await protect(home, ttl=ttl)
+        await home.deliver("job", "go")
+        await home.advance(minutes=5)
+    assert len(destination.calls("item")) == 1
 
 
 async def test_a_ttl_that_changes_while_the_store_is_closed_applies(home, destination):

@@ -20,6 +20,7 @@ from ..runs.config.entities import (
     AUTOMATION,
     SCRIPT,
     all_entities,
+    is_runner,
     scope_of_entity,
     script_of,
     with_entity_id,
@@ -31,7 +32,6 @@ from ..store import StoreError
 from . import fields
 from .claim import SCHEMA
 
-_PREFIXES = (f"{AUTOMATION}.", f"{SCRIPT}.")
 _OF_KEYS = ("ttl", "cooldown", "period", "scope")
 
 
@@ -61,9 +61,11 @@ def key_settings(entity: Entity) -> Settings | None:
     return valid | {"key": written.get("key") or written.get("file")}
 
 
-def _ttl_of(settings: Settings) -> float | None:
+def _ttl_of(entity: Entity, settings: Settings) -> float | None:
     """Return the life of the keys in an entity's own scope, if a setting decides."""
-    if settings.get("period") or settings.get("scope"):
+    # The keys of imported items have a `ttl` of their own.
+    imports = (script := script_of(entity)) and plan_of(script).imports
+    if imports or settings.get("period") or settings.get("scope"):
         return None
     ttl: float | None = settings.get("ttl")
     return Policy().ttl if ttl is None and settings.get("key") else ttl
@@ -101,7 +103,7 @@ async def async_follow_ttls(engine: Engine) -> None:
     def note(entity: Entity | None) -> None:
         if entity is None or (settings := key_settings(entity)) is None:
             return
-        scope, ttl = scope_of_entity(entity), _ttl_of(settings)
+        scope, ttl = scope_of_entity(entity), _ttl_of(entity, settings)
         if scope in applied and ttl == changed.get(scope, applied[scope]):
             return
         if scope in applied and ttl is not None:
@@ -113,7 +115,7 @@ async def async_follow_ttls(engine: Engine) -> None:
 
     @callback
     def may_have_changed(data: Any) -> bool:
-        if not data["entity_id"].startswith(_PREFIXES):
+        if not is_runner(data["entity_id"]):
             return False
         old = data.get("old_state")
         return old is None or old.state == STATE_UNAVAILABLE

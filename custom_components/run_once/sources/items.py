@@ -8,8 +8,8 @@ from typing import Any
 from homeassistant.core import Event, State
 from homeassistant.util.json import JSON_DECODE_EXCEPTIONS, json_loads
 
-from ..const import DOMAIN
 from ..core.model.keys import BadKeyError, Key, KeyProblem, make_key
+from ..runs.config.steps import IMPORT_ITEMS
 from ..runs.evidence.errors import describe
 from ..runs.gate.run import PastStep
 from ..runs.gate.step import Step
@@ -17,7 +17,6 @@ from ..runs.gate.step import Step
 MAX_ITEMS = 50_000
 
 _ABSENT = object()
-_IMPORT = f"{DOMAIN}.import_items"
 
 
 class NoListError(Exception):
@@ -70,7 +69,7 @@ def check_earlier_steps(step: Step) -> None:
     variables = dict(step.variables)
     for earlier in reversed(step.run.steps()):
         error = earlier.error
-        if earlier.action == _IMPORT:
+        if earlier.action == IMPORT_ITEMS:
             if error is not None:
                 raise _import_failure(earlier, error)
         elif not earlier.config.get("continue_on_error"):

@@ -25,6 +25,7 @@ from ...runs.config.entities import (
     AUTOMATION,
     SCRIPT,
     all_entities,
+    is_runner,
     scope_of_entity,
     script_of,
 )
@@ -39,7 +40,6 @@ from .monitor import Monitor
 # A reload takes automations away for a moment.
 _SETTLING_TIME = 10
 _INTERVAL = timedelta(days=1)
-_PREFIXES = (f"{AUTOMATION}.", f"{SCRIPT}.")
 
 
 class UnusedBreakers:
@@ -139,11 +139,11 @@ def _asked_in(data: Any, own_scope: str) -> Iterator[str]:
 
 @callback
 def _is_runner(data: er.EventEntityRegistryUpdatedData) -> bool:
-    return data["entity_id"].startswith(_PREFIXES)
+    return is_runner(data["entity_id"])
 
 
 @callback
 def _has_gone(data: EventStateChangedData) -> bool:
     new = data["new_state"]
     gone = new is None or new.state == STATE_UNAVAILABLE
-    return gone and data["entity_id"].startswith(_PREFIXES)
+    return gone and is_runner(data["entity_id"])

@@ -18,6 +18,7 @@ from ...core.model.origin import Origin
 from ...runs.config.entities import (
     AUTOMATION,
     SCRIPT,
+    is_runner,
     script_of,
     trace_key,
     with_entity_id,
@@ -37,7 +38,6 @@ from ...runs.probe import probe, probe_names
 __all__ = ["Protection", "Settings", "is_set_up"]
 
 _DOMAINS = (AUTOMATION, SCRIPT)
-_PREFIXES = tuple(f"{domain}." for domain in _DOMAINS)
 _ISSUE = "unknown_internals"
 
 
@@ -158,12 +158,12 @@ def is_set_up(hass: HomeAssistant) -> bool:
 
 @callback
 def _is_runner(data: er.EventEntityRegistryUpdatedData) -> bool:
-    return data["entity_id"].startswith(_PREFIXES)
+    return is_runner(data["entity_id"])
 
 
 @callback
 def _has_appeared(data: EventStateChangedData) -> bool:
     old = data["old_state"]
-    return (old is None or old.state == STATE_UNAVAILABLE) and data[
-        "entity_id"
-    ].startswith(_PREFIXES)
+    return (old is None or old.state == STATE_UNAVAILABLE) and is_runner(
+        data["entity_id"]
+    )

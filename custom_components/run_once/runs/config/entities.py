@@ -14,6 +14,11 @@ AUTOMATION = "automation"
 SCRIPT = "script"
 
 
+def is_runner(entity_id: str) -> bool:
+    """Whether an entity id is that of an automation or script."""
+    return entity_id.startswith((f"{AUTOMATION}.", f"{SCRIPT}."))
+
+
 def all_entities(hass: HomeAssistant, domain: str) -> list[Entity]:
     """Return the automations or the scripts."""
     component = hass.data.get(DATA_INSTANCES, {}).get(domain)

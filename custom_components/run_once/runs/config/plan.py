@@ -18,6 +18,7 @@ from ...core.model.keys import digest
 from .steps import (
     CLAIM,
     COMPLETE,
+    IMPORT_ITEMS,
     REQUEST,
     SLEEP,
     VERIFY,
@@ -45,9 +46,9 @@ class Plan:
         """Read the steps. Facts that are rarely needed are computed on first use."""
         self.sequence = sequence
         self._steps = dict(walk(sequence))
-        self.claims = [
-            path for path, step in self._steps.items() if action_of(step) == CLAIM
-        ]
+        actions = {path: action_of(step) for path, step in self._steps.items()}
+        self.claims = [path for path in actions if actions[path] == CLAIM]
+        self.imports = [path for path in actions if actions[path] == IMPORT_ITEMS]
         self._shapes: dict[Path, str] = {}
         self._last: dict[Path, bool] = {}
 

@@ -11,6 +11,7 @@ from ...const import DOMAIN
 # A step's place as the trace names it, such as ("2", "then", "0").
 type Path = tuple[str, ...]
 
+IMPORT_ITEMS = f"{DOMAIN}.import_items"
 CLAIM = f"{DOMAIN}.claim"
 COMPLETE = f"{DOMAIN}.complete"
 REQUEST = f"{DOMAIN}.request"
