@@ -139,25 +139,22 @@ AGAIN = {"event": "job", "event_data": {"id": "again"}}
 
 @pytest.mark.parametrize(
     "steps",
-    [
-        [AGAIN],
-        [{"event": "second"}],
-        [post("busy") | {"response_variable": "reply"}, AGAIN],
-    ],
-    ids=["itself", "through other automations", "in its retry"],
+    [[AGAIN], [{"event": "second"}], [{"delay": 5}, AGAIN]],
+    ids=["itself", "through other automations", "once it is resumed"],
 )
 async def test_a_fallback_that_starts_the_automation_again_does_not_loop(
     home, destination, steps
 ):
-    others = plain("second", {"event": "third"}), plain("third", AGAIN)
-    await home.configure(plain("job"), *others, plan_b={"sequence": steps})
+    jobs = plain("job"), plain("second", {"event": "third"}), plain("third", AGAIN)
+    await home.configure(*jobs, plan_b={"sequence": steps})
     await protect(home, "automation.job")
     await home.call("run_once.protect", entity_id="script.plan_b")
     destination.behave("job", status(400))
     for id_ in "ab":
-        destination.script("busy", status(503))
         home.fire("job", id_)
-        await let_pass(home, 10, step=1)
+        await let_pass(home, 3, step=1)
+        await home.configure(*jobs, plan_b={"sequence": steps, "description": id_})
+        await let_pass(home, 15, step=1)
     ids = [it["id"] for it in posted(destination, "job")]
     assert ids == ["a", "again", "b", "again"]
 
