@@ -267,3 +267,13 @@ async def test_a_code_from_a_keypad_is_not_named_as_the_trigger(home, door):
     await home.ask("discard", id=letter["id"])
     await a_minute_later(home)
     assert files_with(home, CODE) == []
+
+
+async def test_a_finding_about_a_plain_automation_shows_no_code(home, door):
+    await home.configure(plain("job", open_door()))
+    for id_ in "abc":
+        await home.deliver("job", id_, digits=CODE)
+        await home.advance(hours=1)
+    answer = str(await home.ask("diagnose"))
+    assert "The door refused ***" in answer
+    assert f"refused {CODE}" not in answer

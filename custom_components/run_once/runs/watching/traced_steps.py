@@ -13,6 +13,7 @@ from homeassistant.helpers.typing import ConfigType
 
 from ...core.catalog.kinds import Kind, is_logging, kind_of
 from ...core.model.failures import Cause
+from ...core.redaction import Masker
 from ...core.watching.notes import Effect, StepFailure, mark_of
 from ..config.entities import SCRIPT, script_of, with_item_id
 from ..config.plan import plan_of
@@ -108,7 +109,8 @@ class TracedStep:
     def failure(self, call: Effect, logged: int | None) -> StepFailure | None:
         """Return how the step's call failed, given the code that it logged, if any."""
         if (error := self.element._error) is not None:
-            name, message = type(error).__name__, describe(error)
+            name = type(error).__name__
+            message = Masker(call.data).text(describe(error))
             failure = failure_of(error)
         elif logged is None or "response_variable" in self.config:
             # An automation that takes the answer judges it for itself.
