@@ -27,6 +27,7 @@ from .frontend import (
 from .labels import LABEL_DELETED, async_create_label, async_follow_label
 from .last_names import async_remember_names
 from .letter_issues import async_follow_letters
+from .new_automations import async_label_new_automations
 from .sources.alerts import Fallbacks, Notifications
 from .sources.triggers.follower import DATA_FOLLOWER, Follower
 from .sources.webhooks import async_setup_webhooks
@@ -69,6 +70,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: RunOnceConfigEntry) -> b
     entry.runtime_data = engine = hass.data[DATA_ENGINE]
     async_create_label(hass)
     entry.async_on_unload(async_follow_label(hass))
+    async_label_new_automations(hass, entry)
     await async_install_blueprints(hass)
     await async_add_to_frontend(hass)
     _async_follow_password(hass, entry)

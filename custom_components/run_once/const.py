@@ -11,6 +11,8 @@ LOGGER: Final = logging.getLogger(__package__)
 DEFAULT_LABEL: Final = "run_once"
 CONF_LABEL: Final = "label"
 
+# Automations that are made after this time get the label. Unset, none does.
+CONF_LABEL_SINCE: Final = "label_since"
 CONF_DATABASE_URL: Final = "database_url"
 # The option that has the runs of all automations watched.
 CONF_WATCH: Final = "watch"

@@ -80,8 +80,10 @@ options:
       title: Run Once
       data:
         watch: Watch all automations
+        label_new: Protect each new automation
       data_description:
         watch: Notes how their runs end, to show what goes wrong. It changes no run. Switching it off deletes what was noted.
+        label_new: Gives the label Run Once to each automation that is made from now on, ten seconds after it is saved. A label that you take off stays off.
 issues:
   store_wrong_password:
     title: PostgreSQL refuses Run Once's password

@@ -80,8 +80,10 @@ options:
       title: Run Once
       data:
         watch: Observar todas las automatizaciones
+        label_new: Proteger cada automatización nueva
       data_description:
         watch: Anota cómo terminan sus ejecuciones, para mostrar lo que va mal. No cambia ninguna ejecución. Al desactivarlo se borra lo anotado.
+        label_new: Pone la etiqueta Run Once a cada automatización que se cree a partir de ahora, diez segundos después de guardarla. Si quitas la etiqueta, no vuelve a ponerse.
 issues:
   store_wrong_password:
     title: PostgreSQL rechaza la contraseña de Run Once
