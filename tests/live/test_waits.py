@@ -141,8 +141,9 @@ def test_the_light_goes_off_on_time_once_and_with_the_first_runs_variables(
     assert destination.effects("light.hall")[-1].time >= moved_at + LENGTH - 1
     assert letters(hass, "hall") == []
     # Each of the two starts began a run, and only the latest is left.
-    wait_for_outcomes(hass, "boot", "replaced")
+    wait_for_outcomes(hass, "boot", "replaced", "running")
     assert hass.attributes("automation.boot")["current"] == 1
+    assert hass.ws({"type": "run_once/house"})["helped"]["resumed"] == len(NAMES) + 1
 
 
 def test_with_a_window_a_duplicate_does_not_cut_the_first_run_short(hass, destination):

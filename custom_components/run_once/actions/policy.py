@@ -10,7 +10,7 @@ from homeassistant.core import State
 from homeassistant.helpers import config_validation as cv
 
 from ..core.catalog.aims import Aim
-from ..core.catalog.lateness import DANGERS, Case, Row, is_door, row_of
+from ..core.catalog.lateness import DANGERS, Case, Row, is_door, is_timed, row_of
 from ..core.catalog.urgency import is_urgent_call
 from ..core.model.keys import digest
 from ..core.model.periods import Period
@@ -28,8 +28,6 @@ from ..sources.triggers.watch import catch_up_of
 from . import fields
 
 DEFAULT_LEASE = 300
-# The triggers, entities and events that are bound to a time.
-_TIMED = ("time", "sun", "calendar", "timer", "schedule")
 _PATIENT = (Row.SAFETY, Row.LASTING)
 
 
@@ -122,9 +120,7 @@ def _add_lateness(policy: Policy, run: Run) -> None:
         policy.emergency = state.attributes.get("device_class") in DANGERS
     event_type = getattr(trigger.get("event"), "event_type", None)
     kinds = trigger.get("platform"), state and state.domain, event_type
-    if trigger.get("for") or any(
-        str(kind).partition(".")[0] in _TIMED for kind in kinds
-    ):
+    if trigger.get("for") or is_timed(*kinds):
         policy.catch_up = catch_up_of(run.entity)
     aims = _planned_aims(run)
     rows = [row_of(Case(aim, emergency=policy.emergency)) for aim in aims]

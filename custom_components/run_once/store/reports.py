@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, case, exists, func, select
 
-from ..core.model.history import Duplicate
+from ..core.model.history import Duplicate, Help
 from ..core.model.records import Letter, Reason, State
 from ..core.rules.breaker import Breaker
 from ..core.rules.queues import breaker_queue
@@ -196,6 +196,7 @@ def add_refusals(
     execute = tx.connection.execute
     total = counters.c.value + sum(counts.values())
     execute(counters.update().where(_DUPLICATES).values(value=total))
+    tx.count_help({Help.DUPLICATES: sum(counts.values())})
     count_duplicates(tx, counts, latest)
     tx.execute_many(upsert(refusals), rows)
     newest = select(refusals.c.id).order_by(refusals.c.at.desc()).limit(MAX_REFUSALS)

@@ -179,6 +179,7 @@ history = Table(
 )
 
 # The counts of the operations whose entries have been removed from the history.
+# A row such as "2026-06-10 help" has the counts of `help_given.py`.
 history_days = Table(
     "run_once_history_days",
     metadata,

@@ -1,6 +1,6 @@
 """The ledger on a database connection."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 import random
@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
-from ..core.model.history import HistoryEntry
+from ..core.model.history import Help, HistoryEntry
 from ..core.model.ledger import Instance, LetterChange
 from ..core.model.phases import Leased
 from ..core.model.records import Latest, Letter, Operation, Queue, Reason, State
@@ -17,6 +17,7 @@ from ..core.rules.breaker import Breaker
 from ..core.rules.telling import Brief, brief_of
 from . import codec
 from .databases import Database
+from .help_given import add_help
 from .history_rows import entry_row
 from .schema import breakers, history, latest, letters, operations, queues, upsert
 from .scrubbing import Leftovers
@@ -300,6 +301,10 @@ class Transaction:
         self._entries[entry.id] = entry
         self.changes.entries.append(entry)
         self.recorded += 1
+
+    def count_help(self, counts: Mapping[Help, int]) -> None:
+        """Add to today's counts of what Run Once has done."""
+        add_help(self, counts)
 
     def flush(self) -> None:
         """Write all that has been saved so far, with one statement for each table."""

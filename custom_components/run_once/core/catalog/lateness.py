@@ -36,6 +36,7 @@ SECONDS = {
 }
 # The classes of the sensors whose runs are emergencies.
 DANGERS = ("moisture", "smoke", "gas", "carbon_monoxide")
+_TIMED = ("time", "sun", "calendar", "timer", "schedule")
 _DOORS = ("garage", "gate", "door", None)
 
 
@@ -120,3 +121,15 @@ def row_of(case: Case) -> Row:
     """Return the row of the first line that fits a call."""
     lines = _lines_for(case.aim.action)
     return next((row for row, holds in lines if holds(case)), Row.OTHER)
+
+
+def rows_of_scene(rows: list[Row]) -> list[Row]:
+    """Return the rows of a scene's members. A scene puts back all, or nothing."""
+    if Row.PUTTING_BACK not in rows:
+        return rows
+    return [row if row is Row.LETTING_IN else Row.PUTTING_BACK for row in rows]
+
+
+def is_timed(*sources: object) -> bool:
+    """Return whether any of a trigger's type, entity and event is bound to a time."""
+    return any(str(source).partition(".")[0] in _TIMED for source in sources)

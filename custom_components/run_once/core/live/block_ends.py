@@ -75,6 +75,7 @@ def _end_stopped_run(
     restarts = own and restarts_at_claim(attempt.journal, policy)
     if how is How.ENDED or (how is not None and policy.always_finish and own):
         attempt.interrupted = True
+        attempt.journal.was_cut_off |= how is How.ENDED
     elif attempt.halted or (restarts and not end.stopped):
         return
     elif how is not None or (by_itself and not _has_failed(branch)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..catalog.aims import Aim
-from ..catalog.lateness import SECONDS, Case, Row, row_of
+from ..catalog.lateness import SECONDS, Case, Row, row_of, rows_of_scene
 from ..catalog.urgency import is_urgent_call
 from ..model.entries import Entry
 from ..model.failures import Cause, Failure
@@ -70,9 +70,8 @@ def most_patient_row(attempt: Attempt, aims: Sequence[Aim]) -> Row:
     return max((row_for(attempt, aim) for aim in aims), key=SECONDS.__getitem__)
 
 
-def note_switched(attempt: Attempt, aims: Sequence[Aim], *, done: bool) -> None:
+def note_switched(switched: dict[str, str], aims: Sequence[Aim], *, done: bool) -> None:
     """Note what the run has set, so that a later step is known to put it back."""
-    switched = attempt.journal.switched
     for aim in aims:
         earlier = switched.get(aim.thing)
         if earlier is None and len(switched) < _MOST_SWITCHED:
@@ -88,8 +87,8 @@ def sort_targets(attempt: Attempt, entry: Entry, call: LateCall, now: float) -> 
     journal, targets = attempt.journal, Sorted()
     rows = [row_for(attempt, aim) for aim in call.aims]
     entry.is_urgent |= any(map(is_urgent_call, call.aims))
-    if not call.is_divisible and Row.PUTTING_BACK in rows:
-        rows = [row if row is Row.LETTING_IN else Row.PUTTING_BACK for row in rows]
+    if not call.is_divisible:
+        rows = rows_of_scene(rows)
     for aim, row in zip(call.aims, rows, strict=True):
         last = last_moment(
             attempt.policy, journal, row, entry.due_at, is_off=aim.is_off

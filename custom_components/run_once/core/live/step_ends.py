@@ -117,7 +117,7 @@ def _end_call(
         entry.row = most_patient_row(attempt, failed)
         entry.is_urgent |= any(map(is_urgent_call, failed))
     if call.may_have_acted:
-        note_switched(attempt, aims, done=call.failure is None)
+        note_switched(journal.switched, aims, done=call.failure is None)
         _note_call_since_failure(attempt, entry, place, aims)
     if (failure := call.failure) is not None and accepted:
         failure = accept_failure(attempt, entry, place, failure, now)

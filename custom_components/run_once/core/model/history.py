@@ -43,6 +43,14 @@ class Why(StrEnum):
     CONFLICT = "conflict"
 
 
+class Help(StrEnum):
+    """What Run Once has done, which plain Home Assistant would not have."""
+
+    DUPLICATES = "duplicates"
+    HEALED = "healed"
+    RESUMED = "resumed"
+
+
 @dataclass(frozen=True, slots=True)
 class Duplicate:
     """An event that was stopped."""

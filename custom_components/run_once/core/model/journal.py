@@ -73,6 +73,8 @@ class Journal:
     # Crashes since a step last finished, and restarts that the run itself asked for.
     crashes: int = 0
     restarts: int = 0
+    # A restart, a reload or a crash has stopped the run.
+    was_cut_off: bool = False
     # When the latest wait ended, or will end.
     woke_at: float = 0
     # When the step at which the run stands was due, and how late its wait began.

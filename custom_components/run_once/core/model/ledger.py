@@ -1,11 +1,12 @@
 """What the rules need from a store."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
 from ..rules.breaker import Breaker
-from .history import HistoryEntry
+from .history import Help, HistoryEntry
 from .records import Latest, Letter, Operation, Queue, Reason
 
 
@@ -99,6 +100,9 @@ class Ledger(Protocol):
 
     def record(self, entry: HistoryEntry) -> None:
         """Write an operation's entry in the history."""
+
+    def count_help(self, counts: Mapping[Help, int]) -> None:
+        """Add to today's counts of what Run Once has done."""
 
     def watch_commands(self, operation: Operation) -> None:
         """Have this instance follow an operation's commands after the commit."""

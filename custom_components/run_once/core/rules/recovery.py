@@ -41,6 +41,7 @@ def adopt(ledger: Ledger, event: Adopt) -> None:
     if not isinstance(operation.phase, Running):
         ledger.save_operation(operation)
     else:
+        journal.was_cut_off |= journal.run is None or not journal.run.ended
         if not event.ended:
             _note_silence(journal, goes_on_alone=work.policy.own_key)
         else:

@@ -15,6 +15,7 @@ from ..model.records import FOREVER, Letter, Operation, Policy, Reason, Resoluti
 from .breaker import MAX_BREAKERS, Breaker
 from .cooldowns import end_needless_cooldown
 from .folding import fold_for_room
+from .help_given import help_given
 from .queues import keeps_order
 from .secrecy import drop_data
 from .urgency import is_urgent
@@ -147,6 +148,8 @@ def finish(
     """Record that the operation happened, and drop all that only a resume needs."""
     if letter := own_letter(ledger, operation):
         close_letter(ledger, letter.id, Resolution.DONE)
+    if outcome is None and (counts := help_given(operation)):
+        ledger.count_help(counts)
     move(ledger, operation, Done(result, operation.entry_id), outcome)
 
 

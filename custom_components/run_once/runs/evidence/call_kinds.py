@@ -38,7 +38,7 @@ _DEVICE_ACTIONS = {
 }
 # The states that a scene brings about with calls of a known kind.
 _VERBS = {"on": "turn_on", "off": "turn_off", "locked": "lock"}
-_CALL_DATA = ("data", "data_template", "target")
+CALL_DATA = ("data", "data_template", "target")
 
 
 def service_of(hass: HomeAssistant, action: str) -> Service | None:
@@ -147,7 +147,7 @@ def kind_of_step(
         del data["device_id"]
     else:
         action = config.get("action", "")
-        parts = [config[name] for name in _CALL_DATA if name in config]
+        parts = [config[name] for name in CALL_DATA if name in config]
         # A template may give any action, or any field.
         if not (isinstance(action, str) and all(isinstance(it, dict) for it in parts)):
             return Kind.ONCE
