@@ -1,4 +1,4 @@
-"""The demo: a plain automation beside its labelled twin, and then an outage."""
+"""The demo: a plain automation beside its labelled twin, its cure, and an outage."""
 
 import argparse
 from collections.abc import Callable
@@ -19,6 +19,7 @@ TWINS = ("plain", "labelled")
 INVOICES = "invoices"
 BREAKER = f"sensor.{INVOICES}_breaker"
 SWITCH = "input_boolean.destination"
+REPEAT = "replay_after_unavailable"
 DASHBOARD = "run-once-demo"
 # The twins wait so many seconds before their notice, which a restart can interrupt.
 DELAY = 3
@@ -33,7 +34,8 @@ notice arrives.
 3. With the destination off, send three invoices. Their breaker opens. Switch it on, \
 and each arrives once.
 
-The **Run Once** panel in the sidebar shows what happened to each.
+The **Run Once** panel in the sidebar shows what it finds on the plain one, with a \
+button for the cure.
 """
 
 type Config = dict[str, Any]
@@ -166,6 +168,32 @@ class _Demo:
             )
             _say(f"{title:<30}{plain:>8}{labelled:>10}")
 
+    def _findings(self) -> list[Config]:
+        question = {"type": "run_once/findings", "language": "en"}
+        answer = self.hass.ws(question | {"entity_id": "automation.plain"})
+        findings: list[Config] = answer["findings"]
+        return findings
+
+    def show_cure(self) -> None:
+        """Show what was found on the plain twin, and that its cure works."""
+        _say("\nRun Once has only watched Plain, and has found this:")
+        findings = self._findings()
+        for finding in findings:
+            _say(f"- {finding['title']}. {finding['summary']}")
+        repeat = next(it for it in findings if it["cause"] == REPEAT)
+        _say(f"\nThe cure for the drop-outs: {repeat['cure']}")
+        self.hass.call("run_once", "protect", repeat["protect"])
+        before = len(self.destination.effects("plain"))
+        self._flap()
+        until(self._is_idle, _PATIENCE)
+        notices = len(self.destination.effects("plain")) - before
+        _say(
+            f"With the cure, the sensor drops out twice. Notices from Plain: {notices}"
+        )
+        # The dashboard needs a plain twin again.
+        label = {"type": "run_once/label", "entity_ids": ["automation.plain"]}
+        self.hass.ws(label | {"on": False})
+
     def show_outage(self) -> None:
         """Send invoices while the destination is down, and bring it back."""
         hass, destination = self.hass, self.destination
@@ -237,6 +265,7 @@ def main() -> None:
     ):
         demo = _Demo(hass, destination)
         demo.compare_twins()
+        demo.show_cure()
         demo.show_outage()
         demo.add_dashboard()
         if stay:

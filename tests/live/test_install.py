@@ -77,5 +77,7 @@ def test_the_demo_compares_the_twins_and_gets_through_an_outage():
         ("The server answers 503 once", "0", "1"),
         ("Home Assistant restarts", "0", "1"),
     ]
+    assert "- An entity came back with its old state. sensor.washer" in report
+    assert "the sensor drops out twice. Notices from Plain: 1\n" in report
     assert "Their breaker is open" in report
     assert "The breaker is closed. Received: A-1, A-2, A-3\n" in report
