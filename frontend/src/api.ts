@@ -21,7 +21,12 @@ interface Commands {
   automations: [{ entity_id?: string }, types.Automations];
   label: [{ entity_ids: string[]; on: boolean }, object];
   settings: [{ entity_id: string; changes: types.Settings; save?: boolean }, types.SettingsCheck];
-  diagnose: [{ entity_id?: string; language: string }, types.Diagnosis];
+  house: [object, types.House];
+  findings: [{ entity_id?: string; language: string }, types.Findings];
+  dismiss_finding: [{ finding_id: string; dismissed: boolean }, object];
+  cancel_stuck_run: [{ finding_id: string }, object];
+  preview_steps: [{ entity_id: string }, types.StepPreview];
+  preview_duplicates: [{ entity_id: string }, { runs: types.RecentRun[] }];
   history: [Paging & types.HistoryFilter, types.History];
   "history/scopes": [object, { items: types.Scoped[] }];
   operation: [{ operation: string }, types.Story];

@@ -11,6 +11,7 @@ import "./pages/automation";
 import "./pages/automations";
 import "./pages/breakers";
 import "./pages/history";
+import "./pages/house";
 import "./pages/letters";
 import "./pages/operation";
 import type { App } from "./pages/page";
@@ -23,6 +24,7 @@ import { baseStyles } from "./styles/base";
 import { panelStyles } from "./styles/panel";
 
 const ICONS: Record<Tab, string> = {
+  house: "home-outline",
   automations: "shield-check-outline",
   history: "history",
   waiting: "timer-sand",
@@ -39,6 +41,8 @@ interface Place {
 function pageFor(app: App) {
   const { tab, id } = app.route;
   switch (tab) {
+    case "house":
+      return html`<run-once-house .app=${app}></run-once-house>`;
     case "automations":
       return id
         ? html`<run-once-automation .app=${app}></run-once-automation>`

@@ -5,6 +5,7 @@ import type { Origin } from "./types";
 const ROOT = "/run-once";
 
 export const TABS = [
+  "house",
   "automations",
   "history",
   "waiting",
@@ -31,7 +32,7 @@ export function currentRoute(): Route {
   const given = [...new URLSearchParams(location.search)].filter(([, value]) => value);
   const params = Object.fromEntries(given);
   const tab = TABS.find((it) => it === name);
-  return tab ? { tab, id: id || undefined, params } : { tab: "automations", params };
+  return tab ? { tab, id: id || undefined, params } : { tab: "house", params };
 }
 
 export function listUrl(tab: Tab, params: Params = {}): string {

@@ -292,23 +292,76 @@ export interface Evidence extends Partial<Origin> {
   instance?: string;
 }
 
-export interface Finding {
-  cause: string;
-  entity_id: string;
+export interface Finding extends Pick<Origin, "entity_id" | "item_id"> {
+  id: string;
+  severity: "error" | "warning" | "info";
+  /** The automation's name. */
+  name: string;
   title: string;
   summary: string;
   cure: string;
+  action: "protect" | "apply_setting" | "cancel" | "edit" | "dismiss";
   /** The settings that cure it, if some do. */
   protect: (Settings & { entity_id: string }) | null;
-  /** Run Once stopped the repeat, so nothing has to change. */
-  stopped: boolean;
+  label_helps: boolean;
   count: number;
+  last_seen: string;
+  /** When it is shown again, once it has been dismissed. */
+  comes_back: string;
   evidence: Evidence[];
 }
 
-export interface Diagnosis {
+/** Both lists begin with the worst. */
+export interface Findings {
+  watching: boolean;
+  checked: number;
   findings: Finding[];
-  inconclusive: { entity_id: string; why: string }[];
+  dismissed: Finding[];
+}
+
+export interface House {
+  letters: (Scoped & { count: number; is_urgent: boolean })[];
+  /** The counts of the last 30 days. */
+  helped: Record<"duplicates" | "healed" | "resumed", number>;
+}
+
+interface Planned extends Pick<Step, "name" | "alias" | "action" | "targets"> {
+  /** How many called scripts lead to the step. */
+  depth: number;
+}
+
+export interface PlannedCall extends Planned {
+  role: "call";
+  is_retried: boolean;
+  if_unsure: "repeated" | "checked" | "asked" | "noted";
+  is_watched: boolean;
+  is_urgent: boolean;
+  may_be_urgent: boolean;
+  leaves_letter: boolean;
+  /** A template chooses a target. */
+  is_open: boolean;
+  /** How many seconds late it may be: one limit, or the shortest and the longest. */
+  limits: number[];
+}
+
+export type PlannedStep =
+  | PlannedCall
+  | (Planned & { role: "wait" | "event" | "script" | "own_settings" | "missing" | "unknown" });
+
+export interface StepPreview {
+  steps: PlannedStep[];
+  has_more: boolean;
+  retries: number | null;
+  names: Names;
+}
+
+export interface RecentRun {
+  run_id: string;
+  time: string;
+  trigger_platform: string | null;
+  /** Unset if its key cannot be worked out any more. */
+  duplicate: boolean | null;
+  why: string | null;
 }
 
 /** An automation that tells somebody of dead letters. */

@@ -35,7 +35,7 @@ def phones(hass, destination):
 def open_offer(page):
     navigate(page, "/run-once/history")
     expect(page.locator("run-once-history")).to_be_attached()
-    navigate(page, "/run-once/automations")
+    navigate(page, "/run-once")
     return page.locator("run-once-alert-offer")
 
 
@@ -79,7 +79,7 @@ def test_one_press_makes_an_alert_for_the_chosen_phone_and_tests_it(
     until(lambda: len(destination.calls("his")) >= 2)
 
     offer = open_offer(page)
-    expect(page.get_by_text("Run Once alert")).to_be_visible()
+    expect(page.get_by_text("in your 2 automations")).to_be_visible()
     expect(offer).not_to_contain_text(NOBODY)
     assert titles(destination, "his") == ["Run Once: a test"] * 2
     assert not destination.calls("hers")

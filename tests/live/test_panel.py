@@ -90,6 +90,7 @@ def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
 ):
     panel = go("history")
     link(page.locator("ha-sidebar"), "Run Once").click()
+    link(panel, "Choose what to protect").click()
     panel.get_by_role("switch", name="Protect cat").click()
     expect(panel.get_by_role("switch", name="Protect cat")).to_be_checked()
     until(lambda: settings_of(hass, "cat") == (["run_once"], None))
@@ -97,7 +98,7 @@ def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
     panel.get_by_text("Advanced").click()
     panel.get_by_label("Key", exact=True).fill(KEY)
     button(panel, "Save").press("Enter")
-    expect(panel.get_by_role("status")).to_have_text("Saved.")
+    expect(panel.get_by_role("form").get_by_role("status")).to_have_text("Saved.")
 
     destination.script("cat", DROP)
     hass.fire("cat", {"id": "breakfast-0610"})
@@ -350,7 +351,7 @@ def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(hass, g
     panel.get_by_label("Keep the order").press("Space")
     panel.get_by_label("Ignore drop-outs").press("Space")
     button(panel, "Save and protect").press("Enter")
-    expect(panel.get_by_role("status")).to_have_text("Saved.")
+    expect(panel.get_by_role("form").get_by_role("status")).to_have_text("Saved.")
     wanted = {"key": KEY, "give_up_after": 5400, "ttl": 1e12, "retries": 0}
     wanted |= {"in_order": True, "ignore_dropouts": True}
     assert settings_of(hass, "form") == (["run_once"], wanted)
@@ -376,7 +377,7 @@ def test_a_finding_is_cured_with_its_button(hass, go, destination):
     panel.get_by_text("Compare the two").click()
     ids = panel.get_by_role("row", name="Trigger ID").get_by_role("cell")
     expect(ids).to_have_text(["0", "1"])
-    button(panel, "Apply the cure").click()
+    button(panel, "Protect").click()
     expect(panel.get_by_role("switch")).to_be_checked()
     expect(panel).not_to_contain_text("Two triggers for one event")
 

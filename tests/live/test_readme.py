@@ -73,14 +73,14 @@ def make_the_washer(page, reader):
 
 def run_a_wash(hass, page, reader):
     reader.settings(2)
-    entity_id = reader.code.pop(0)
-    page.get_by_text(entity_id, exact=True).click()
+    entity_id, *states = reader.code
+    link(page, entity_id).click()
     field = page.get_by_role("textbox", name=re.compile(rf"^{reader.name()}\W*$"))
     submit = button(page.locator("ha-button"), reader.name())
-    while reader.code:
-        field.fill(state := reader.code.pop(0))
+    for state in states:
+        field.fill(state)
         submit.click()
-        until(lambda: hass.state(entity_id) == state)
+        until(lambda state=state: hass.state(entity_id) == state)
 
 
 def test_a_new_user_follows_the_readme(make_hass):
@@ -92,23 +92,28 @@ def test_a_new_user_follows_the_readme(make_hass):
         make_the_washer(page, reader)
         until(lambda: hass.state("automation.washer_is_done") == "on")
 
+        again = reader.names[:5]
+        run_a_wash(hass, page, reader)
+        page.locator("ha-sidebar").get_by_role("button", name=reader.name()).click()
+        drawer = page.locator("notification-drawer")
+        expect(drawer.get_by_text("The washing is done.")).to_have_count(2)
+        page.keyboard.press("Escape")
+
         reader.sidebar()
         panel = page.locator("run-once-panel")
-        panel.get_by_role("switch", name=reader.name()).click()
+        finding = panel.get_by_role("article")
+        expect(finding).to_contain_text(reader.name())
+        button(finding, reader.name()).click()
         entry = {"type": "config/entity_registry/get"}
         entry["entity_id"] = "automation.washer_is_done"
         until(lambda: hass.ws(entry)["labels"] == ["run_once"])
 
+        reader.names[:0] = again
         run_a_wash(hass, page, reader)
-        page.locator("ha-sidebar").get_by_role("button", name=reader.name()).click()
-        drawer = page.locator("notification-drawer")
-        expect(drawer.get_by_text("The washing is done.")).to_have_count(1)
-        page.keyboard.press("Escape")
-
         reader.sidebar()
         link(panel, reader.name()).click()
         expect(link(panel, "Washer is done")).to_contain_text("1 duplicate")
         assert reader.names == []
 
     notices = hass.ws({"type": "persistent_notification/get"})
-    assert [it["message"] for it in notices] == ["The washing is done."]
+    assert [it["message"] for it in notices] == ["The washing is done."] * 3

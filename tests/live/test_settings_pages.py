@@ -220,10 +220,10 @@ def test_a_stale_switch_and_a_cure_keep_the_saved_settings(hass, go, destination
     deliver(hass, "twice", "a")
     until(lambda: destination.ids("twice") == ["a", "a"])
     panel = go("automations/automation.twice")
-    expect(button(panel, "Apply the cure")).to_be_visible()
+    expect(button(panel, "Protect")).to_be_visible()
     protect(hass, "twice", retries=1)
     unprotect(hass, "twice")
-    button(panel, "Apply the cure").click()
+    button(panel, "Protect").click()
     until(lambda: protection(hass, "twice") == (True, {"retries": 1}))
 
 
@@ -267,7 +267,7 @@ def test_an_automation_that_is_off_or_invalid_says_so(hass, go):
 
 def test_tabs_with_nothing_to_show_stay_away_and_their_addresses_work(hass, go):
     tabs = go("automations").get_by_role("navigation").get_by_role("link")
-    expect(tabs.first).to_contain_text("Automations")
+    expect(tabs.first).to_contain_text("House")
     expect(tabs.filter(has_text=re.compile("Breakers|Webhooks"))).to_have_count(0)
     go("webhooks")
     expect(tabs.filter(has_text="Webhooks")).to_have_attribute("aria-current", "page")

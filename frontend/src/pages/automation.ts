@@ -4,41 +4,61 @@ import { define } from "../home-assistant";
 import { alert, empty, lines } from "../parts/basics";
 import { chart, summary } from "../parts/chart";
 import { editorLink } from "../parts/details";
-import { findingView } from "../parts/findings";
-import { Switches, whyNoSwitch } from "../parts/protection";
+import { FindingList } from "../parts/findings";
+import { runsView, stepsView } from "../parts/preview";
+import { isProtected, Switches, whyNoSwitch } from "../parts/protection";
 import { recentRuns } from "../parts/runs";
 import { Query } from "../query";
 import { domainOf, listUrl } from "../route";
-import type { Automation, Automations, Diagnosis } from "../types";
+import type { Automation, Automations, RecentRun, StepPreview } from "../types";
 import { Page } from "./page";
 import "./settings";
 
-/** One automation or script: its protection, its last 30 days, its findings and its settings. */
+type Preview = StepPreview & { runs?: RecentRun[] };
+
+/** One automation or script: its last 30 days, its findings, its preview and its settings. */
 class AutomationPage extends Page {
   private readonly automation: Query<Automations> = new Query(
     this,
     () => this.app.api.ask("automations", { entity_id: this.app.route.id }),
     { again: () => 30 },
   );
-  private readonly diagnosis = new Query(this, () => this.diagnose(), { costly: true });
+  private readonly findings: FindingList = new FindingList(this, () => this.refresh());
+  private readonly preview: Query<Preview> = new Query(this, () => this.loadPreview(), {
+    again: () => 30,
+  });
+  private readonly actionNames = new Query(this, () => this.app.api.actionNames(), {
+    costly: true,
+  });
   private readonly refresh = async (): Promise<void> => {
-    await Promise.all([this.automation.refresh(), this.diagnosis.refresh()]);
+    const queries = [this.automation, this.findings.query, this.preview];
+    await Promise.all(queries.map((it) => it.refresh()));
   };
   private readonly switches = new Switches(this, this.refresh);
 
-  private async diagnose(): Promise<Diagnosis | undefined> {
-    const { api, route, locale } = this.app;
-    if (domainOf(route.id ?? "") === "script") return undefined;
-    return api.ask("diagnose", { entity_id: route.id, language: locale.language });
+  private async loadPreview(): Promise<Preview> {
+    const { api, route } = this.app;
+    const one = { entity_id: route.id ?? "" };
+    const isScript = domainOf(one.entity_id) === "script";
+    const [steps, recent] = await Promise.all([
+      api.ask("preview_steps", one),
+      isScript ? undefined : api.ask("preview_duplicates", one),
+    ]);
+    return { ...steps, ...recent };
   }
 
   protected content() {
     return this.loaded(this.automation, ({ items: [automation], days }) => {
       if (!automation) return empty("robot-off-outline", this.app.locale.t("automation.gone"));
       return [
+        this.findings.report(),
         this.overview(automation, days),
+        this.loaded(this.findings.query, (found) => [
+          this.findings.view(found, false),
+          this.findings.dismissed(found),
+        ]),
         recentRuns(this.app, automation.scope),
-        this.loaded(this.diagnosis, (diagnosis) => this.findings(diagnosis)),
+        this.loaded(this.preview, (preview) => this.outlook(automation, preview)),
         this.settings(automation),
       ];
     });
@@ -74,18 +94,18 @@ class AutomationPage extends Page {
     </section>`;
   }
 
-  private findings(diagnosis?: Diagnosis) {
-    if (!diagnosis) return nothing;
-    const { t } = this.app.locale;
-    const { findings, inconclusive } = diagnosis;
-    return html`<section class="box padded" aria-labelledby="diagnose">
-      <div class="head">
-        <h2 id="diagnose">${t("diagnose.title")}</h2>
-        ${this.action(t("diagnose.again"), () => this.diagnosis.refresh())}
-      </div>
-      ${findings.map((finding) => findingView(this, finding, this.refresh))}
-      ${inconclusive.map(({ why }) => html`<p>${why}</p>`)}
-      ${findings.length || inconclusive.length ? nothing : html`<p>${t("diagnose.nothing")}</p>`}
+  private outlook(automation: Automation, preview: Preview) {
+    const { app } = this;
+    const { t } = app.locale;
+    const { claims, item_id, obstacle } = automation;
+    if (!item_id || obstacle === "invalid") return nothing;
+    const steps = [
+      stepsView(app, preview, this.actionNames.value),
+      preview.runs && runsView(app, automation, preview.runs),
+    ];
+    return html`<section class="box padded" aria-labelledby="preview">
+      <h2 id="preview">${t(isProtected(automation) ? "preview.title.on" : "preview.title")}</h2>
+      ${claims ? html`<p>${t("preview.claims")}</p>` : steps}
     </section>`;
   }
 

@@ -2,14 +2,13 @@ import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 
 import { define } from "../home-assistant";
-import "../parts/alert-offer";
 import { alert, badge, empty, lines, shorten, toggle } from "../parts/basics";
 import { chart, summary } from "../parts/chart";
 import { pager, searchBox } from "../parts/lists";
 import { isProtected, Switches, whyNoSwitch } from "../parts/protection";
 import { Query } from "../query";
 import { domainOf, itemUrl, offsetOf } from "../route";
-import type { Automation, Automations, Diagnosis } from "../types";
+import type { Automation, Automations, Findings } from "../types";
 import { Page } from "./page";
 
 const PAGE_SIZE = 50;
@@ -23,9 +22,9 @@ class AutomationsPage extends Page {
       again: () => 30,
     },
   );
-  private readonly diagnosis: Query<Diagnosis> = new Query(
+  private readonly found: Query<Findings> = new Query(
     this,
-    () => this.app.api.ask("diagnose", { language: this.app.locale.language }),
+    () => this.app.api.ask("findings", { language: this.app.locale.language }),
     { costly: true },
   );
   private readonly switches: Switches = new Switches(this, () => this.automations.refresh());
@@ -33,8 +32,7 @@ class AutomationsPage extends Page {
   private onTop?: Set<string>;
 
   protected content() {
-    return html`<run-once-alert-offer .app=${this.app}></run-once-alert-offer>
-      ${this.loaded(this.automations, ({ items, days }) => this.list(items, days))}`;
+    return this.loaded(this.automations, ({ items, days }) => this.list(items, days));
   }
 
   private list(all: Automation[], days: string[]) {
@@ -100,8 +98,8 @@ class AutomationsPage extends Page {
     const { entity_id, title, scope, counts, claims, obstacle } = automation;
     const hasHistory = Object.keys(counts).length > 0;
     const letters = status.scopes?.find((it) => it.scope === scope)?.letters ?? 0;
-    const findings = this.diagnosis.value?.findings ?? [];
-    const finding = findings.find((it) => it.entity_id === entity_id && !it.stopped);
+    const findings = this.found.value?.findings ?? [];
+    const finding = findings.find((it) => it.entity_id === entity_id);
     const state = isProtected(automation) || hasHistory ? summary(locale, automation) : undefined;
     const text = lines(
       title,

@@ -23,7 +23,11 @@ export function targetsText(targets: string[], names: Names): string {
 }
 
 /** The server's plain words are English. Those that are not ours, Home Assistant translates. */
-export function stepName({ locale }: App, step: Step, actionName?: (action: string) => string) {
+export function stepName(
+  { locale }: App,
+  step: Pick<Step, "name" | "alias" | "action">,
+  actionName?: (action: string) => string,
+) {
   if (step.alias) return step.alias;
   const ours = locale.word("step_name", step.name.toLowerCase());
   return ours === step.name.toLowerCase() ? (actionName?.(step.action) ?? "") || step.name : ours;

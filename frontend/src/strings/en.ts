@@ -4,7 +4,9 @@ import { breakers } from "./en/breakers";
 import { findings } from "./en/findings";
 import { frame } from "./en/frame";
 import { history } from "./en/history";
+import { house } from "./en/house";
 import { letters } from "./en/letters";
+import { preview } from "./en/preview";
 import { settings } from "./en/settings";
 import { waiting } from "./en/waiting";
 import { webhooks } from "./en/webhooks";
@@ -17,7 +19,9 @@ export const en = {
   ...findings,
   ...frame,
   ...history,
+  ...house,
   ...letters,
+  ...preview,
   ...settings,
   ...waiting,
   ...webhooks,

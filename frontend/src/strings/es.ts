@@ -4,7 +4,9 @@ import { breakers } from "./es/breakers";
 import { findings } from "./es/findings";
 import { frame } from "./es/frame";
 import { history } from "./es/history";
+import { house } from "./es/house";
 import { letters } from "./es/letters";
+import { preview } from "./es/preview";
 import { settings } from "./es/settings";
 import { waiting } from "./es/waiting";
 import { webhooks } from "./es/webhooks";
@@ -18,7 +20,9 @@ export const es = translation({
   ...findings,
   ...frame,
   ...history,
+  ...house,
   ...letters,
+  ...preview,
   ...settings,
   ...waiting,
   ...webhooks,

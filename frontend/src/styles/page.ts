@@ -2,7 +2,7 @@ import { css } from "lit";
 
 // prettier-ignore
 export const pageStyles = css`
-  :host, .reports, .padded, dialog[open], #explanation {
+  :host, .reports, .padded, .stack, dialog[open], #explanation {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 12px;
@@ -164,6 +164,23 @@ export const pageStyles = css`
   th, td { padding: 4px; text-align: start; vertical-align: top; }
   th { hyphens: auto; overflow-wrap: anywhere; }
   .differs { background: color-mix(in srgb, var(--warning-color) 16%, transparent); }
+
+  .button {
+    justify-self: start;
+    padding: 10px 16px;
+    border-radius: 20px;
+    font-weight: var(--ha-font-weight-medium, 500);
+    line-height: 20px;
+    text-decoration: none;
+  }
+  .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(200px, 1fr)); gap: 16px; }
+  .figure { font-size: var(--ha-font-size-2xl, 24px); }
+  .planned > li {
+    margin-inline-start: calc(var(--depth, 0) * 16px);
+    padding: 8px 0;
+    overflow-wrap: anywhere;
+  }
+  .planned > li + li { border-top: 1px solid var(--divider-color); }
 
   .chart { display: flex; flex: none; gap: 1px; width: 150px; height: 28px; }
   .chart span {

@@ -22,7 +22,7 @@ export const panelStyles = css`
   .title { display: flex; gap: 12px; align-items: center; }
   header .round { color: inherit; }
   h1 { font-size: var(--ha-font-size-xl, 20px); font-weight: normal; white-space: nowrap; }
-  nav { height: 100%; }
+  nav { height: 100%; overflow-x: auto; }
   nav a {
     position: relative;
     display: flex;
@@ -50,11 +50,11 @@ export const panelStyles = css`
   main { flex: 1; overflow-y: auto; outline: none !important; }
   .page { max-width: 860px; margin: 0 auto; padding: 16px; }
 
-  @media (max-width: 1240px) {
+  @media (max-width: 1440px) {
     :host(:not([narrow])) nav ha-icon { display: none; }
     nav a { padding: 0 8px; }
   }
-  @media (max-width: 1040px) {
+  @media (max-width: 1160px) {
     :host(:not([narrow])) h1 { position: absolute; clip-path: inset(50%); }
   }
   :host([narrow]) nav {
@@ -68,7 +68,7 @@ export const panelStyles = css`
   :host([narrow]) .tally { position: absolute; top: 4px; left: calc(50% + 4px); }
   :host([narrow]) main { margin-bottom: var(--bar); }
   :host([narrow]) .page { padding: 8px; }
-  @media (max-width: 500px) {
+  @media (max-width: 620px) {
     .name { position: absolute; width: 1px; overflow: hidden; clip-path: inset(50%); }
   }
 `;

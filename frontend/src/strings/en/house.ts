@@ -1,0 +1,25 @@
+/** The texts of the first page, in English. */
+export const house = {
+  house: "House",
+  "house.attention": "Needs attention",
+  "house.healthy": [
+    "Nothing needs attention in your automation.",
+    "Nothing needs attention in your {count} automations.",
+  ],
+  "house.empty": "There are no automations yet. Run Once will watch each one that you make.",
+  "house.off": "Automations are not being watched, so their faults do not show here.",
+  "house.options": "Open the options",
+  "house.urgent": "Urgent: something that keeps the house safe was not done.",
+  "house.undone": "Some of its work was not done.",
+  "house.letters": ["Open its dead letter", "Open its {count} dead letters"],
+  "house.more": ["1 more has dead letters", "{count} more have dead letters"],
+  "helped.title": "What Run Once did in the last 30 days",
+  "helped.nothing": "It has not had to step in. It acts only for protected automations.",
+  "helped.choose": "Choose what to protect",
+  "helped.duplicates": ["duplicate stopped", "duplicates stopped"],
+  "helped.duplicates.text": "Events that were a repeat, or came in a cooldown, and did not act.",
+  "helped.healed": ["step healed", "steps healed"],
+  "helped.healed.text": "Steps that failed or missed their device, and were done later.",
+  "helped.resumed": ["run resumed", "runs resumed"],
+  "helped.resumed.text": "Runs that a restart or a reload cut off, and that still finished.",
+} as const;
