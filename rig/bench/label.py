@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+import gc
 from itertools import cycle
 import os
 from pathlib import Path
@@ -23,8 +24,9 @@ TWINS = ("plain", "labelled")
 STEPS = 5
 ROUNDS = 200
 BURST = 5000
-# Enough to include several checkpoints.
 WRITTEN_RUNS = 1000
+# An hour at five events a second, which includes several checkpoints.
+BUSY_RUNS = 18_000
 # Long enough for what a run leaves to the background.
 _REST = 0.05
 
@@ -67,12 +69,11 @@ def _automations(twin: str) -> list[dict[str, Any]]:
     ]
     effect = {"action": "bench.effect"}
     one_light = lights[0] | {"data": {"brightness": "{{ range(1, 256) | random }}"}}
+    message = {"action": "notify.bench", "data": {"message": "{{ trigger.id }}"}}
     kinds = {
         "lights": ({"trigger": "state", "entity_id": f"sensor.{twin}"}, lights),
-        "message": (
-            {"trigger": "state", "entity_id": f"sensor.{twin}_door"},
-            [{"action": "notify.bench", "data": {"message": "{{ trigger.id }}"}}],
-        ),
+        "door": ({"trigger": "state", "entity_id": f"sensor.{twin}_door"}, [message]),
+        "message": ({"trigger": "event", "event_type": f"{twin}_message"}, [message]),
         "steps": (
             {"trigger": "event", "event_type": f"{twin}_steps"},
             [effect] * STEPS,
@@ -154,7 +155,7 @@ async def _commits(it: Home, shim: Shim) -> None:
         assert it.effects - effects == STEPS
         counts.append(shim.syncs_begun - syncs)
     # A commit is one sync of the log. The median leaves out a checkpoint's.
-    report("Commits of five once-steps", f"{median(counts):g}", "1")
+    report("Commits of five once-steps", f"{median(counts):g}", "0")
 
 
 async def _writes(it: Home) -> None:
@@ -165,25 +166,37 @@ async def _writes(it: Home) -> None:
         await it.finish()
         await asyncio.sleep(2 * (_Lamp.lag or 0))
 
-    for what, work, lag, target in (
-        ("five light commands", settings, None, 24),
-        ("the same, reported later", settings, 0.02, 24),
-        ("one once-step", partial(it.deliver, "labelled_once"), None, 40),
+    for what, lag in (
+        ("five light commands", None),
+        ("the same, reported later", 0.02),
     ):
         _Lamp.lag, before = lag, bytes_written()
-        await timed(work, WRITTEN_RUNS)
+        await timed(settings, WRITTEN_RUNS)
+        await it.ask("history", limit=1)
         written = (bytes_written() - before) / WRITTEN_RUNS / 1000
-        report(f"Written for {what}", f"{written:.1f} KB", f"at most {target} KB")
+        report(f"Written for {what}", f"{written:.1f} KB", "at most 4 KB")
+    before = bytes_written()
+    await timed(partial(it.deliver, "labelled_message", 5), BUSY_RUNS // 5)
+    await it.ask("history", limit=1)
+    written = (bytes_written() - before) / 1e6
+    report(f"Written for {BUSY_RUNS:,} messages", f"{written:.0f} MB", "at most 30 MB")
 
 
 async def _bursts(it: Home, commands: list[float]) -> None:
-    for kind, what in (("light", "a light command"), ("once", "an empty once-step")):
-        cpu = {}
-        for twin in TWINS:
+    for kind, what in (
+        ("light", "a light command"),
+        ("message", "a message"),
+        ("once", "an empty once-step"),
+    ):
+        rounds: dict[str, list[float]] = {twin: [] for twin in TWINS}
+        for twin in TWINS * 3:
+            # Or one twin would pay for collecting the other's garbage.
+            gc.collect()
             done, began = it.effects + len(commands), process_time()
             await it.deliver(f"{twin}_{kind}", BURST)
-            cpu[twin] = process_time() - began
+            rounds[twin].append(process_time() - began)
             assert it.effects + len(commands) - done == BURST
+        cpu = {twin: median(rounds[twin]) for twin in TWINS}
         report(f"CPU for {BURST:,} events with {what}, plain", f"{cpu['plain']:.2f} s")
         times = f"{cpu['labelled'] / cpu['plain']:.1f}x ({cpu['labelled']:.2f} s)"
         report("The same, labelled", times, "at most 3x")

@@ -51,6 +51,15 @@ async def test_a_key_keeps_its_life_through_a_step(home, step, days):
     assert await done(home, key="a", ttl=3600) == "claimed"
 
 
+async def test_history_that_is_not_written_yet_keeps_its_age_through_a_step(home, step):
+    await home.configure(plain("job", {"event": "acted"}))
+    await protect(home)
+    await home.deliver("job", "a")
+    await step(days=-3)
+    (run,) = (await home.ask("history"))["operations"]
+    assert run["at"].startswith("2026-06-07")
+
+
 async def test_a_step_back_that_is_undone_frees_no_key(home, step):
     await done(home, key="a")
     await step(days=-3)

@@ -220,8 +220,17 @@ async def test_the_oldest_entries_go_when_there_are_too_many_but_not_open_work(e
     still_open = entry("open", 5000, "b", "running")
     with patch.object(history, "MAX_ENTRIES", 10):
         await record(either, still_open, *(entry(str(n), n + 9) for n in range(300)))
-    assert await listed(either) == ["open", *"0123456789", "open"]
+        await either.finish()
+    assert await listed(either) == ["open", *"012345678", "open"]
     assert (await counts(either, 1))["2026-06-10"]["a"] == {"done": 300}
+
+
+async def test_a_busy_automation_pushes_out_only_its_own_history(either):
+    quiet = [entry(name, DAY + n, name[0]) for n, name in enumerate(("b1", "b2", "c"))]
+    with patch.object(history, "MAX_ENTRIES", 10):
+        await record(either, *quiet, *(entry(str(n), n + 9) for n in range(300)))
+        await either.finish()
+    assert await listed(either) == [*"0123456", "b1", "b2", "c"]
 
 
 async def test_the_history_moves_with_the_database_and_back(home, postgres, url):

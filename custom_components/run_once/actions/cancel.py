@@ -56,8 +56,10 @@ async def _cancel(call: ActionCall) -> Response:
         return any(history_entry(tx, id_) or tx.letter(id_) for id_ in ids)
 
     found = result.ended or result.finishing
-    if not (found or entities) and not await engine.access.scan(is_known):
-        raise fields.refusal("cancel_unknown", id=ids[0])
+    if not (found or entities):
+        await engine.access.history.flush()
+        if not await engine.access.scan(is_known):
+            raise fields.refusal("cancel_unknown", id=ids[0])
     return {
         "cancelled": len(result.ended) + result.not_begun,
         "finishing": len(result.finishing),

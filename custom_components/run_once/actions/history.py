@@ -51,7 +51,8 @@ FILTERS: VolDictType = {
 
 
 async def update_history(engine: Engine) -> None:
-    """Write what the history gets only when needed: runs under way, and duplicates."""
+    """Write what the history gets only when needed, such as runs under way."""
+    await engine.access.history.flush()
     await engine.refusals.flush()
     if await engine.access.scan(unlisted_runs):
         # What is in the history can still be read from a full disk.

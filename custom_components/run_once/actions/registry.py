@@ -56,8 +56,11 @@ class ActionCall:
         if (written := self.fields().get("scope")) is None:
             return None
         hass = self.engine.hass
+        if scopes_meant(hass, written) == [written]:
+            return str(written)
         # A deleted automation, or a caller from outside, may have used this very text.
-        if scopes_meant(hass, written) == [written] or await self.engine.access.scan(
+        access = self.engine.access
+        if access.history.has_scope(written) or await access.scan(
             partial(has_scope, scope=written)
         ):
             return str(written)

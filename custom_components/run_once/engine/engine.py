@@ -90,6 +90,7 @@ class Engine:
         claim = partial(claim_by_label, self)
         self.following = Following(hass, self.access, self.outbox, claim)
         self.attempts = self.following.attempts
+        self.attempts.on_unstored.append(lambda _, entry: self._announce(entry))
         resumes = Resumes(self.attempts, self.following)
         self.scheduler = Scheduler(hass, self.access, resumes)
         self.claims = Claims(
@@ -151,6 +152,7 @@ class Engine:
         """Close the store. Live runs go on, and their outcomes wait in the backlog."""
         while self._running:
             self._running.pop()()
+        await self.access.history.flush()
         await self.refusals.flush()
         await self.access.close()
 
@@ -186,6 +188,7 @@ class Engine:
             self._scrubber.ask()
         if changes.values_freed:
             self.keys.drop_unused_values_soon()
+        self.keys.note_recorded(changes.recorded)
         self._stored_commands.watch(changes.commands)
         self.open_letters.note(changes)
         self.letters.announce(changes.letters)
@@ -193,4 +196,7 @@ class Engine:
         self.monitor.note(changes)
         self.room.note(changes)
         for entry in changes.entries:
-            async_dispatcher_send(self.hass, SIGNAL_RECORDED, entry)
+            self._announce(entry)
+
+    def _announce(self, entry: HistoryEntry) -> None:
+        async_dispatcher_send(self.hass, SIGNAL_RECORDED, entry)

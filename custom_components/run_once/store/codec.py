@@ -1,6 +1,7 @@
 """Records to rows and back, and messages to text and back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 import json
 from typing import Any, get_args
 
@@ -9,7 +10,7 @@ from sqlalchemy import Row
 
 from ..core.model.journal import Journal
 from ..core.model.messages import Message
-from ..core.model.phases import Done, GivenUp, Leased, Phase, Queued, Waiting
+from ..core.model.phases import Done, GivenUp, Leased, Phase, Queued, Running, Waiting
 from ..core.model.records import (
     FOREVER,
     Delivery,
@@ -31,6 +32,8 @@ __all__ = ["dumps"]
 
 type Values = dict[str, Any]
 
+# A run with so many steps is likely to be written many times more.
+_LONG_RUN = 10
 _PHASES = {kind.__name__: kind for kind in get_args(Phase.__value__)}
 _MESSAGES = {kind.__name__: kind for kind in get_args(Message.__value__)}
 
@@ -70,6 +73,12 @@ def operation_row(operation: Operation, values: LargeValues) -> Values:
     ]
     while body[-1] is None:
         body.pop()
+    journal = operation.journal if isinstance(phase, Running) else None
+    is_long = journal is not None and len(journal.records) >= _LONG_RUN
+    if journal is not None and is_long:
+        # Last, so that a new record moves nothing else.
+        body[7] = replace(journal, records=[])
+        body.append(journal.records)
     seat = work.seat if work else None
     return {
         "id": operation.id,
@@ -82,16 +91,18 @@ def operation_row(operation: Operation, values: LargeValues) -> Values:
         "give_up_at": _give_up_at(operation),
         "token": operation.token,
         "scope": operation.scope,
-        **values.columns(operation.id, body),
+        **values.columns(operation.id, body, spaced=is_long),
     }
 
 
 def to_operation(row: Row[Any], values: LargeValues) -> Operation:
     """Return the operation in a whole row."""
     values.note_row(row.id, row.digests)
-    body = orjson.loads(row.body) + [None] * 6
+    body = orjson.loads(row.body) + [None] * 7
     key, began_at, attempt, summary, result, fingerprint, letter_id = body[:7]
-    journal, work, open_phase = body[7:10]
+    journal, work, open_phase, records = body[7:11]
+    if records is not None:
+        journal["records"] = records
     phase: Phase = GivenUp()
     if open_phase is not None:
         phase = _PHASES[open_phase[0]](**open_phase[1])

@@ -215,12 +215,24 @@ def count_duplicates(
     tx.execute_many(_COUNT_FOR_SCOPE, for_scopes)
 
 
-def remove_excess(tx: Transaction) -> None:
-    """Remove a chunk of the oldest entries, if there are too many."""
+def excess_entries(tx: Transaction) -> Sequence[str]:
+    """Return the entries to remove if there are too many: the busiest scopes' oldest.
+
+    Finding them reads the whole table, so a few more go than must.
+    """
+    total = tx.connection.scalar(select(func.count()).select_from(history)) or 0
+    if total <= MAX_ENTRIES:
+        return []
+    age = func.row_number().over(partition_by=_c.scope, order_by=_c.at.desc())
+    query = select(_c.id).where(~_STILL_OPEN).order_by(age.desc(), _c.at)
+    excess = total - MAX_ENTRIES + MAX_ENTRIES // 50
+    return tx.connection.scalars(query.limit(excess)).all()
+
+
+def remove_entries(tx: Transaction, ids: Sequence[str]) -> None:
+    """Remove a chunk of entries."""
     tx.flush()
-    query = select(_c.at).order_by(_c.at.desc()).offset(MAX_ENTRIES).limit(1)
-    if (newest_excess := tx.connection.scalar(query)) is not None:
-        _remove(tx, _c.at <= newest_excess)
+    _remove(tx, _c.id.in_(ids))
 
 
 def remove_old(tx: Transaction) -> bool:

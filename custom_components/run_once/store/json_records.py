@@ -17,6 +17,8 @@ from ..core.model.saved import Saved
 
 # A longer value is stored once, and the rows that have it hold only its digest.
 MAX_INLINE = 2048
+_ROOM = 512
+_ROOM_AT_END = 4096
 # A field of version 2 that the lateness of a journal has replaced.
 _RETIRED = "overslept"
 
@@ -59,6 +61,19 @@ def dumps(record: object, large: dict[str, Saved] | None = None) -> str:
     # A name from YAML is a subclass of `str`, which orjson does not count as text.
     options = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_NON_STR_KEYS
     return orjson.dumps(record, plain, options).decode()
+
+
+def dumps_spaced(parts: list[object], large: dict[str, Saved]) -> str:
+    """Return a list as JSON, with room for each long part to grow where it is.
+
+    While a row keeps its length, SQLite writes only those of its pages that differ.
+    """
+    texts = [dumps(part, large) for part in parts]
+    for index, text in enumerate(texts):
+        if (size := len(text.encode())) > _ROOM // 2:
+            room = _ROOM_AT_END if index == len(texts) - 1 else _ROOM
+            texts[index] += " " * (-size % room)
+    return f"[{','.join(texts)}]"
 
 
 def _all_inline(digest: str) -> Saved:

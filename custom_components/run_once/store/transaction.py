@@ -7,7 +7,7 @@ import random
 from secrets import token_hex
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, select
+from sqlalchemy import Connection, Executable, Row, bindparam, func, select
 
 from ..core.model.history import Help, HistoryEntry
 from ..core.model.ledger import Instance, LetterChange
@@ -28,6 +28,7 @@ _OPERATIONS = select(operations).where(operations.c.id.in_(bindparam("ids")))
 # SQLAlchemy writes the statement above anew for each list.
 _OPERATION = select(operations).where(operations.c.id == bindparam("id"))
 _DELETE_OPERATION = operations.delete().where(operations.c.id == bindparam("gone"))
+_UPDATE_OPERATION = operations.update().where(operations.c.id == bindparam("changed"))
 _BREAKER = select(breakers).where(breakers.c.name == bindparam("name"))
 _BREAKER_COUNT = select(func.count()).select_from(breakers)
 _LETTER = select(letters).where(letters.c.id == bindparam("id"))
@@ -65,7 +66,7 @@ class Changes:
     commands: list[Operation] = field(default_factory=list)
     # Operations that have been saved as done.
     done: list[Operation] = field(default_factory=list)
-    # The history's entries that were written.
+    # The history's entries that were written, unless they were known before.
     entries: list[HistoryEntry] = field(default_factory=list)
     # Work that waits, or has a place in a queue, has changed.
     agenda: bool = False
@@ -79,6 +80,8 @@ class Changes:
     needs_scrub: bool = False
     # At most this much has been added to the letters and the waiting work.
     kept_bytes: int = 0
+    # How many history entries have been written.
+    recorded: int = 0
 
 
 def _concerns_agenda(operation: Operation) -> bool:
@@ -109,6 +112,8 @@ class Transaction:
         self._letters: dict[str, Letter | None] = {}
         self._latest: dict[str, Latest | None] = {}
         self._queues: dict[str, Queue] = {}
+        # The rows of the running operations, as they were read.
+        self._running_rows: dict[str, Row[Any]] = {}
         self._were_on_agenda: set[str] = set()
         self._were_asleep: set[str] = set()
         self._watched: set[str] = set()
@@ -118,8 +123,6 @@ class Transaction:
         self._changed_latest: dict[str, Latest] = {}
         self._changed_queues: dict[str, Queue] = {}
         self._entries: dict[str, HistoryEntry] = {}
-        # How many history entries have been recorded.
-        self.recorded = 0
         # The operations that have been saved with no work left.
         self.ended: set[str] = set()
         # Work that cannot be done inside a transaction. It must not raise.
@@ -165,12 +168,15 @@ class Transaction:
             self._leftovers.note_operation(row, operation)
             if _concerns_agenda(operation):
                 self._were_on_agenda.add(row.id)
+            if operation.state is State.RUNNING and not self.database.shared:
+                self._running_rows[row.id] = row
             if operation.is_asleep:
                 self._were_asleep.add(row.id)
 
     def forget(self) -> None:
         """Drop flushed records from the cache, to save memory in a long job."""
         self._operations.clear()
+        self._running_rows.clear()
         self._letters.clear()
 
     def operation(self, operation_id: str) -> Operation | None:
@@ -296,11 +302,12 @@ class Transaction:
         """Have this instance follow an operation's commands after the commit."""
         self._watched.add(operation.id)
 
-    def record(self, entry: HistoryEntry) -> None:
+    def record(self, entry: HistoryEntry, *, is_news: bool = True) -> None:
         """Write a history entry, replacing any entry with the same id."""
         self._entries[entry.id] = entry
-        self.changes.entries.append(entry)
-        self.recorded += 1
+        self.changes.recorded += 1
+        if is_news:
+            self.changes.entries.append(entry)
 
     def count_help(self, counts: Mapping[Help, int]) -> None:
         """Add to today's counts of what Run Once has done."""
@@ -314,6 +321,7 @@ class Transaction:
             {"gone": id_} for id_, operation in changed.items() if operation is None
         ]
         self.execute_many(_DELETE_OPERATION, gone)
+        self._update_running()
         self._write(upsert(operations), changed, self._operation_row)
         self._write(upsert(breakers), self._changed_breakers, codec.breaker_row)
         self._write(upsert(letters), self._changed_letters, self._letter_row)
@@ -321,6 +329,17 @@ class Transaction:
         self._write(upsert(queues), self._changed_queues, asdict)
         self._write(_SAVE_ENTRY, self._entries, entry_row)
         self.changes.values_freed = self.values.freed
+
+    def _update_running(self) -> None:
+        """Write only a run's changed columns, since each index would cost a page."""
+        for id_ in self._running_rows.keys() & self._changed_operations.keys():
+            old, operation = self._running_rows.pop(id_), self._changed_operations[id_]
+            if operation is not None and operation.state is State.RUNNING:
+                del self._changed_operations[id_]
+                row = self._operation_row(operation).items()
+                new = {name: it for name, it in row if it != getattr(old, name)}
+                if new:
+                    self.connection.execute(_UPDATE_OPERATION, new | {"changed": id_})
 
     def _operation_row(self, operation: Operation) -> codec.Values:
         row = codec.operation_row(operation, self.values)

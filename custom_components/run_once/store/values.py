@@ -6,12 +6,13 @@ added and removed under the write lock, like the rows.
 
 from collections.abc import Mapping, MutableMapping
 from itertools import batched
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
 from ..core.model.saved import Saved
 from .errors import StoreError, StoreProblem
-from .json_records import dumps
+from .json_records import dumps, dumps_spaced
 from .schema import letters, operations, saved_values
 
 _c = saved_values.c
@@ -64,10 +65,12 @@ class LargeValues:
         """Note that a row is being deleted."""
         self.freed |= row_id in self._of_rows
 
-    def columns(self, row_id: str, record: object) -> dict[str, str | None]:
+    def columns(
+        self, row_id: str, record: Any, *, spaced: bool = False
+    ) -> dict[str, str | None]:
         """Store a record's large values, and return the columns that hold the rest."""
         large: dict[str, Saved] = {}
-        body = dumps(record, large)
+        body = dumps_spaced(record, large) if spaced else dumps(record, large)
         self.freed |= bool(self._of_rows.get(row_id, set()) - large.keys())
         for digest in large.keys() - self._present:
             saved = self._recent[digest] = large[digest]

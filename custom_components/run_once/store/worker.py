@@ -15,7 +15,6 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DataError, DBAPIError, SQLAlchemyError
 
 from ..core.model.ledger import Instance
-from . import history
 from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem, store_error
@@ -27,6 +26,7 @@ from .values import MissingValueError
 
 # Bounds how long the last job of a batch waits for the others.
 MAX_BATCH = 256
+_PACKED_TOGETHER = 250
 
 _NO_CONTEXT = Context()
 
@@ -65,8 +65,7 @@ class Worker:
         self._batch_scheduled = False
         self._connection: Connection | None = None
         self._generation = 0
-        # Since the last tidying: the count of history entries, and what has ended.
-        self._recorded = 0
+        # The operations that have ended since the last packing.
         self._ended: set[str] = set()
         # The way to cut that connection, and when the thread began to use it.
         self._line: socket.socket | None = None
@@ -186,17 +185,14 @@ class Worker:
             job.result = job.run(transaction)
         if self._on_commit is None:
             return None
-        self._trim_history_and_pack_if_due(transaction)
+        self._pack_if_due(transaction)
         transaction.commit()
         return transaction.changes
 
-    def _trim_history_and_pack_if_due(self, transaction: Transaction) -> None:
-        self._recorded += transaction.recorded
+    def _pack_if_due(self, transaction: Transaction) -> None:
         self._ended |= transaction.ended
-        # Entries then go faster than they come, whatever the load.
-        if max(self._recorded, len(self._ended)) >= history.CHUNK // 2:
-            ended, self._recorded, self._ended = self._ended, 0, set()
-            history.remove_excess(transaction)
+        if len(self._ended) >= _PACKED_TOGETHER:
+            ended, self._ended = self._ended, set()
             pack(transaction, ended)
 
     def _answer_early(self, jobs: list[Job], transaction: Transaction) -> list[Job]:

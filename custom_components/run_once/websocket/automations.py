@@ -48,6 +48,7 @@ def _view(engine: Engine, entity: Entity, days: list[DayCounts]) -> Message:
 
 async def _list(engine: Engine, msg: Message) -> Message:
     """Answer all automations and scripts, or the one that is named."""
+    await engine.access.history.flush()
     days = await engine.access.scan(partial(daily_counts, days=_DAYS_CHARTED))
     items = [
         _view(engine, entity, days)

@@ -63,6 +63,7 @@ async def _list(engine: Engine, msg: Message) -> Message:
 
 
 async def _scopes(engine: Engine, msg: Message) -> Message:
+    await engine.access.history.flush()
     days = await engine.access.scan(partial(daily_counts, days=_DAYS_KEPT))
     scopes = sorted({scope for day in days for scope in day.counts})
     return {"items": titled(engine, ({"scope": scope} for scope in scopes))}

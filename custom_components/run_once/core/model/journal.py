@@ -14,6 +14,7 @@ from .history import StepRecord
 # Each once-step writes the whole journal, so both of these have to be bounded.
 MAX_OWED = 100
 _MAX_RECORDS = 50
+_SPARE_RECORDS = 20
 
 
 class Check(StrEnum):
@@ -104,17 +105,16 @@ class Journal:
 
     def _failed(self) -> list[tuple[str, Entry]]:
         """Return the failed steps. Those whose failures are accepted come last."""
-        failed = (placed for placed in self.entries() if placed[1].failure)
-        return sorted(failed, key=lambda placed: placed[1].is_accepted)
+        failed = [placed for placed in self.entries() if placed[1].failure]
+        return failed and sorted(failed, key=lambda placed: placed[1].is_accepted)
 
     def failures(self, *, accepted: bool = True) -> list[Failure]:
         """Return the failures of the run, apart from those of single commands."""
-        of_steps = (
-            entry.failure
-            for _, entry in self._failed()
-            if accepted or not entry.is_accepted
-        )
-        return [failure for failure in (self.failure, *of_steps) if failure is not None]
+        failures = [self.failure] if self.failure else []
+        for _, entry in self._failed():
+            if entry.failure and (accepted or not entry.is_accepted):
+                failures.append(entry.failure)
+        return failures
 
     def lost_commands(self) -> list[Command]:
         """Return the commands that have failed, and so need a dead letter."""
@@ -302,7 +302,9 @@ class Journal:
     def note(self, record: StepRecord) -> None:
         """Add to what the history shows. A long run keeps its latest steps."""
         self.records.append(record)
-        del self.records[:-_MAX_RECORDS]
+        # Several go at once, or each write would have to move all the others.
+        if len(self.records) > _MAX_RECORDS + _SPARE_RECORDS:
+            del self.records[:-_MAX_RECORDS]
 
     def note_sequel(self, record: StepRecord) -> None:
         """Add what has become of a step later, with the alias and targets it had."""

@@ -6,11 +6,20 @@ from typing import Any
 from ..model.commands import End
 from ..model.events import ExtendLease, Misjudged
 from ..model.failures import Cause, Doubt, Failure
+from ..model.history import HistoryEntry
 from ..model.journal import Check, Journal
 from ..model.ledger import Ledger
-from ..model.messages import Ending, Fence, How, Progress, is_first
+from ..model.messages import Ending, Fence, How, Progress, Request
 from ..model.phases import Confirming, Done, Leased, Waiting
-from ..model.records import FOREVER, Operation, Reason, State, Verification, Work
+from ..model.records import (
+    FOREVER,
+    Operation,
+    Policy,
+    Reason,
+    State,
+    Verification,
+    Work,
+)
 from .cancelling import end_cancelled, end_switched_off, stop_commands
 from .cooldowns import end_needless_cooldown
 from .judge import Verdict, final_failures, judge, may_repeat, restarts_at_claim
@@ -24,7 +33,7 @@ from .retries import (
     retry,
     wait_until,
 )
-from .subjects import end_replaced, is_replaced
+from .subjects import REPLACED, end_replaced, is_replaced
 from .transitions import (
     close_own_letter,
     count_failure,
@@ -99,7 +108,6 @@ def _note_run(work: Work, report: Progress | Ending) -> None:
 
 def end(ledger: Ledger, ending: Ending) -> bool:
     """Record how an attempt ended. Return false if the attempt has been replaced."""
-    only_message = is_first(ending) and ledger.operation(ending.operation_id) is None
     open_late(ledger, ending.opening)
     if (operation := running(ledger, ending.fence)) is None:
         return _end_late(ledger, ending)
@@ -122,11 +130,37 @@ def end(ledger: Ledger, ending: Ending) -> bool:
         finish(ledger, operation, ending.result)
     else:
         after_attempt(ledger, operation, ending.how, ending.result)
-    # A run that is done in its only message leaves only its history. Any other row
-    # has to stay, so that a late message is known for what it is.
-    if only_message and ending.how is How.ENDED and operation.state is State.DONE:
-        ledger.delete_operation(operation.id)
     return True
+
+
+def unstored_entry(
+    claim: Request, journal: Journal, how: How, now: float
+) -> HistoryEntry | None:
+    """Return all that a run with no key leaves if it ends before it is on disk.
+
+    Return none if the run leaves more to do, and so has to be stored after all.
+    """
+    policy, delivery = claim.policy, claim.delivery
+    is_finished = journal.is_finished and judge(journal, policy) is Verdict.FINISHED
+    if not is_finished or how in (How.CANCELLED, How.RELEASED):
+        return None
+    has_acted = _counts_as_done(journal, policy, how)
+    outcome = _early_outcome(journal, how) or ("done" if has_acted else "released")
+    return HistoryEntry(
+        id=journal.idempotency_key,
+        operation_id=claim.operation_id,
+        scope=claim.scope,
+        key=claim.key,
+        has_given_key=False,
+        trigger=delivery.trigger,
+        at=delivery.received_at,
+        updated_at=now,
+        outcome=outcome,
+        attempts=1,
+        error=REPLACED if how is How.REPLACED and not has_acted else None,
+        origin=delivery.origin,
+        steps=journal.records,
+    )
 
 
 def _end_late(ledger: Ledger, ending: Ending) -> bool:
@@ -224,19 +258,28 @@ def plan_next(
 
 def _finish_or_release(ledger: Ledger, operation: Operation, how: How) -> None:
     work, journal = operation.open_parts()
-    outcome = how.value if how in _UNWANTED else None
-    results = {record.result for record in journal.records}
-    if End.REPLACED in results and End.OBEYED not in results:
-        outcome = End.REPLACED.value
-    recorded = journal.checkpoints or work.policy.clean_up in journal.sleeps
+    outcome = _early_outcome(journal, how)
     if how is not How.COMPLETED:
         end_needless_cooldown(ledger, operation)
-    if how is How.COMPLETED or journal.called or recorded:
+    if _counts_as_done(journal, work.policy, how):
         finish(ledger, operation, work.result, outcome)
     elif how is How.REPLACED:
         end_replaced(ledger, operation)
     else:
         _release(ledger, operation, outcome or "released")
+
+
+def _early_outcome(journal: Journal, how: How) -> str | None:
+    """Return why a finished run has not done all that it could, if it has not."""
+    results = {record.result for record in journal.records}
+    if End.REPLACED in results and End.OBEYED not in results:
+        return End.REPLACED.value
+    return how.value if how in _UNWANTED else None
+
+
+def _counts_as_done(journal: Journal, policy: Policy, how: How) -> bool:
+    recorded = bool(journal.checkpoints) or policy.clean_up in journal.sleeps
+    return how is How.COMPLETED or journal.called or recorded
 
 
 def _release(ledger: Ledger, operation: Operation, outcome: str) -> None:

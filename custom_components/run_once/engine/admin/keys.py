@@ -17,11 +17,16 @@ from ...core.model.keys import Key, operation_id
 from ...core.model.messages import Event
 from ...store import StoreError, Transaction
 from ...store.agenda import CHUNK
-from ...store.history import remove_old
+from ...store.history import (
+    CHUNK as ENTRIES_IN_CHUNK,
+    excess_entries,
+    remove_entries,
+    remove_old,
+)
 from ...store.reports import key_counts
 from ...store.shrinking import shrink
 from ...store.upkeep import drop_unused_values, expired_keys, held_keys, purge_leftovers
-from ..background import call_later
+from ..background import call_later, start_task
 from ..live.refusals import Refusals
 from ..storage.access import Access
 from .views import operation_view
@@ -44,7 +49,8 @@ class Keys:
         self._hass = hass
         self._access = access
         self._refusals = refusals
-        self._dropping = False
+        self._dropping = self._trimming = False
+        self._recorded = 0
 
     def start(self) -> CALLBACK_TYPE:
         """Purge from time to time, and return the way to stop."""
@@ -71,6 +77,22 @@ class Keys:
         if not self._dropping:
             self._dropping = True
             call_later(self._hass, _VALUE_LIFE, drop)
+
+    def note_recorded(self, count: int) -> None:
+        """Count new history entries, and now and then remove those over the limit."""
+        self._recorded += count
+        if self._recorded >= ENTRIES_IN_CHUNK // 2 and not self._trimming:
+            self._recorded, self._trimming = 0, True
+            start_task(self._hass, self._trim_history(), "history")
+
+    async def _trim_history(self) -> None:
+        try:
+            with suppress(StoreError):
+                excess = await self._access.scan(excess_entries)
+                for ids in batched(excess, ENTRIES_IN_CHUNK, strict=False):
+                    await self._access.write(partial(remove_entries, ids=ids))
+        finally:
+            self._trimming = False
 
     async def _tidy(self, _: datetime) -> None:
         with suppress(StoreError):

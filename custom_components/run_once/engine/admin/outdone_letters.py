@@ -2,9 +2,12 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from ...core.model.events import CloseLetter
-from ...core.model.records import Letter, Operation, Resolution
+from ...core.model.history import HistoryEntry
+from ...core.model.messages import Request
+from ...core.model.records import Letter, Resolution, State
 from ...core.rules.touches import Touch
 from ...store import StoreError
 from ...store.reports import LetterFilter, letter_page
@@ -18,6 +21,14 @@ from .owed_calls import owed_by
 _MOST_LETTERS = 100
 
 
+class _Done(NamedTuple):
+    """An operation that is done."""
+
+    entry_id: str | None
+    trigger_id: str | None
+    began_at: float
+
+
 class OutdoneLetters:
     """Compares each operation that is done with the open letters of its scope."""
 
@@ -29,21 +40,28 @@ class OutdoneLetters:
         self._monitor = monitor
         # The scopes whose letters no run can close, and how many letters each had.
         self._hopeless: dict[str, int] = {}
-        self._done: dict[str, list[Operation]] = {}
+        self._done: dict[str, list[_Done]] = {}
+        attempts.on_unstored.append(self._note_unstored)
 
     def note(self, changes: Changes) -> None:
         """Look at a commit. The store is read only for a scope with such a letter."""
-        counts = self._monitor.overview.letters_by_scope
-        changed = {letter.scope for _, letter in changes.letters}
-        for scope in changed:
-            self._hopeless.pop(scope, None)
-        for operation in changes.done:
-            scope = operation.scope
-            if counts.get(scope, 0) not in (0, self._hopeless.get(scope)):
-                waiting = self._done.setdefault(scope, [])
-                waiting.append(operation)
-                if len(waiting) == 1:
-                    start_task(self._hass, self._close(scope), "letters")
+        for _, letter in changes.letters:
+            self._hopeless.pop(letter.scope, None)
+        for it in changes.done:
+            self._note(it.scope, _Done(it.entry_id, it.summary.trigger_id, it.began_at))
+
+    def _note_unstored(self, claim: Request, entry: HistoryEntry) -> None:
+        if entry.outcome == State.DONE:
+            trigger_id = claim.delivery.summary.trigger_id
+            self._note(entry.scope, _Done(entry.id, trigger_id, entry.at))
+
+    def _note(self, scope: str, done: _Done) -> None:
+        count = self._monitor.overview.letters_by_scope.get(scope, 0)
+        if count not in (0, self._hopeless.get(scope)):
+            waiting = self._done.setdefault(scope, [])
+            waiting.append(done)
+            if len(waiting) == 1:
+                start_task(self._hass, self._close(scope), "letters")
 
     async def _close(self, scope: str) -> None:
         selection = LetterFilter(scope=scope)
@@ -68,12 +86,12 @@ class OutdoneLetters:
         aims = owed_by(self._hass, letter).aims
         return bool(aims) and all(aim.goal for aim in aims)
 
-    def _is_outdone(self, letter: Letter, done: list[Operation]) -> bool:
+    def _is_outdone(self, letter: Letter, done: list[_Done]) -> bool:
         if (missed_at := letter.delivery.missed_at) is not None:
             # Another trigger of the automation may well do the opposite.
             trigger_id = letter.delivery.summary.trigger_id
             return any(
-                later.summary.trigger_id == trigger_id and later.began_at > missed_at
+                later.trigger_id == trigger_id and later.began_at > missed_at
                 for later in done
             )
         owed = owed_by(self._hass, letter)

@@ -15,9 +15,11 @@ from ...core.live.step_commands import take_news
 from ...core.model.commands import Command, End, Stage
 from ...core.model.entries import Status
 from ...core.model.events import Misjudged
+from ...core.model.history import HistoryEntry
 from ...core.model.messages import Answer, CommandChange, Ending, Fence, Request
 from ...core.model.records import Policy
 from ...core.rules.clock_step import ClockStep
+from ...core.rules.ending import unstored_entry
 from ...core.rules.store_waits import YOUNG, needs_store
 from ...runs.config.steps import CLAIM
 from ...runs.config.triggers import trigger_of
@@ -62,6 +64,10 @@ class Attempts:
         self._by_span: dict[Block, list[LiveAttempt]] = {}
         self._by_operation: dict[str, LiveAttempt] = {}
         self._recording: set[asyncio.Task[Any]] = set()
+        self._recorded_at_once: asyncio.Future[bool] = hass.loop.create_future()
+        self._recorded_at_once.set_result(True)
+        # Called for each run that ends without a commit.
+        self.on_unstored: list[Callable[[Request, HistoryEntry], None]] = []
 
     @property
     def idle(self) -> bool:
@@ -239,18 +245,35 @@ class Attempts:
         if not attempt.ended:
             self.end(attempt)
 
-    def end(self, attempt: LiveAttempt, result: Any = None) -> asyncio.Task[bool]:
+    def end(self, attempt: LiveAttempt, result: Any = None) -> asyncio.Future[bool]:
         """Record the end of an attempt.
 
-        The task returns False if the attempt had been replaced.
+        The future gives False if the attempt had been replaced.
         """
         self.watch_commands(attempt)
+        if self._end_unstored(attempt):
+            return self._recorded_at_once
         ending = attempt.ending(result)
         self.forget(attempt)
         task = self._track(self.record(None if attempt.is_left_alone else ending))
         # The next operation in the queue must not start before this ending is stored.
         task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
         return task
+
+    def _end_unstored(self, attempt: LiveAttempt) -> bool:
+        """End a run that leaves only its history, if this run is such a run."""
+        claim, journal = attempt.lone_claim, attempt.journal
+        if claim is None or journal.serial:
+            return False
+        entry = unstored_entry(claim, journal, attempt.how, self.access.now())
+        if entry is None:
+            return False
+        LOGGER.debug("%s: ends unstored (%s)", claim.operation_id, entry.outcome)
+        self.forget(attempt)
+        self.access.history.add(entry)
+        for listener in self.on_unstored:
+            listener(claim, entry)
+        return True
 
     def _track[T](self, recording: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = start_task(self.hass, recording, "record")

@@ -218,7 +218,8 @@ class Claims:
     def go_ahead(self, ask: Ask, step: Step) -> Answer:
         """Begin a run that has no key at once, and store the claim a moment later."""
         make = self._request_maker(ask, step)
-        answer, attempt = self._begin_unstored(ask, step, make, make(False))
+        answer, attempt = self._begin_unstored(ask, step, make, claim := make(False))
+        attempt.lone_claim = None if needs_admission(ask.policy) else claim
         self._attempts.save_later(attempt)
         return answer
 

@@ -11,6 +11,7 @@ from homeassistant.core import CALLBACK_TYPE
 from ...core.live.attempt import Attempt, Resume
 from ...core.live.route import Route
 from ...core.model.keys import Key, digest
+from ...core.model.messages import Request
 from ...runs.config.label import Settings
 from ...runs.config.steps import CLAIM, action_of, step_at
 from ...runs.gate.modes import Native
@@ -99,6 +100,8 @@ class LiveAttempt(Attempt):
     save_timer: asyncio.TimerHandle | None = None
     # Set when the commands are confirmed, or have been waited for long enough.
     confirmed: asyncio.Event | None = None
+    # The claim, if the store was not asked and no other work depends on the claim.
+    lone_claim: Request | None = None
     # Run Once was disabled, so the run goes on as plain, and the store hears no more.
     is_left_alone: bool = False
     # The attempt was called off, so its commands are not sent again.

@@ -109,6 +109,8 @@ class Refusals:
             return
         self._counts, self._latest = Counter(), {}
         self._rows.clear()
+        # A duplicate may be counted on the newest entry of its scope.
+        await self._access.history.flush()
         try:
             await self._access.write(
                 partial(add_refusals, counts=counts, latest=latest, rows=rows)

@@ -23,6 +23,7 @@ from ..background import call_later
 from ..clock import Clock
 from .connecting import install_driver
 from .location import expect_identity
+from .recent_history import RecentHistory
 
 _ISSUE = "store"
 _RETRY = 2
@@ -63,6 +64,7 @@ class Access:
         self._cancel_retry: CALLBACK_TYPE | None = None
         self._opening = asyncio.Lock()
         self.clock = Clock(hass, self)
+        self.history = RecentHistory(hass, self)
         self.problem: StoreProblem | None = StoreProblem.CLOSED
         # The latest failure, for as long as the problem lasts.
         self.error: StoreError | None = None
