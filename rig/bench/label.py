@@ -195,8 +195,7 @@ async def _bursts(it: Home, commands: list[float]) -> None:
             done, began = it.effects + len(commands), process_time()
             await it.deliver(f"{twin}_{kind}", BURST)
             rounds[twin].append(process_time() - began)
-            # A light of an earlier round may have been told again meanwhile.
-            assert it.effects + len(commands) - done >= BURST
+            assert it.effects + len(commands) - done == BURST
         cpu = {twin: median(rounds[twin]) for twin in TWINS}
         report(f"CPU for {BURST:,} events with {what}, plain", f"{cpu['plain']:.2f} s")
         times = f"{cpu['labelled'] / cpu['plain']:.1f}x ({cpu['labelled']:.2f} s)"

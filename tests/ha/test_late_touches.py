@@ -197,3 +197,22 @@ async def test_a_valve_shuts_whatever_has_become_of_the_conditions(home, house):
     await let_pass(home, 300, step=60)
     await come_back(home, house["valve.main"])
     assert house["valve.main"].commands == ["close"]
+
+
+@pytest.mark.parametrize("labels", [["job"], ["job", "other"]])
+async def test_a_first_call_is_not_sent_again_over_one_that_came_just_after(
+    home, house, labels
+):
+    lamp = house["light.hall"]
+    lamp.show(is_on=True)
+    # The lamp reports only where it ends up, which is where it was.
+    lamp.obeys = False
+    on_job = {"triggers": [{"trigger": "state", "entity_id": "sensor.door"}]}
+    await home.configure(
+        plain("job", do("light.turn_off", "light.hall"), **on_job),
+        plain("other", do("light.turn_on", "light.hall"), **on_job),
+    )
+    await home.call("run_once.protect", entity_id=[f"automation.{it}" for it in labels])
+    await become(home, "sensor.door", "open")
+    await let_pass(home, 200)
+    assert (lamp.commands, await home.letters()) == (["off", "on"], [])

@@ -53,6 +53,11 @@ class Touches:
             del self.newest[oldest]
             self._commands.pop(oldest.partition(" ")[0], None)
 
+    def own(self, thing: str, due_at: float, actor: str) -> None:
+        """Name the actor of a command, unless a newer touch has taken its place."""
+        if (touch := self.newest.get(thing)) and touch.due_at == due_at:
+            self.newest[thing] = touch._replace(actor=actor)
+
     def note_change(self, thing: str, now: float, goal: str = "") -> None:
         """Note a change of a thing, as the work of a recent command to its entity."""
         if (known := self.newest.get(thing)) is not None and now <= known.settles_at:

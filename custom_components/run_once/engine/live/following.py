@@ -174,16 +174,16 @@ class Following:
         if not callable(claim := self._claim_by_label(step, settings)):
             return self._wait_for_claim(live, step, create_eager_task(claim))
 
-        def begin() -> Awaitable[None] | None:
+        def begin(made_at: float | None = None) -> Awaitable[None] | None:
             claim()
-            return self._proceed(live, step)
+            return self._proceed(live, step, made_at)
 
         ours = (step.called or "").startswith(f"{DOMAIN}.")
         if step.observation is None or ours or live.replaces or live.resume:
             return begin()
         # Nothing can prevent this call, so the call is made before the claim.
         steering.fix_enabled(step)
-        self.gate.once_begun(step, begin)
+        self.gate.once_begun(step, partial(begin, self.attempts.access.now()))
         return None
 
     async def _wait_for_claim(
@@ -196,7 +196,9 @@ class Following:
         if not step.block.ended and (work := self._proceed(live, step)):
             await work
 
-    def _proceed(self, live: LiveRun, step: Step) -> Awaitable[None] | None:
+    def _proceed(
+        self, live: LiveRun, step: Step, made_at: float | None = None
+    ) -> Awaitable[None] | None:
         around = self.attempts.around(step.block)
         if not self._may_take_step(live, step, around):
             return None
@@ -214,7 +216,7 @@ class Following:
         to_save = None
         for attempt in around[:1]:
             self._observe(step)
-            if self._journaling.before(attempt, step):
+            if self._journaling.before(attempt, step, made_at):
                 to_save = attempt
             elif acts:
                 self.attempts.save_soon(attempt)

@@ -24,14 +24,14 @@ class Journaling:
         self._now = access.now
         self._late_calls = LateCalls(touch_log, access.now)
 
-    def before(self, attempt: LiveAttempt, step: Step) -> bool:
-        """Note a step that is about to begin.
+    def before(self, attempt: LiveAttempt, step: Step, made_at: float | None) -> bool:
+        """Note a step that is about to begin, or whose call began at `made_at`.
 
         Return whether the step must wait until the journal is on disk.
         """
         if _is_inside_verification(step):
             return False
-        start, now = facts.start_of(step, attempt.run), self._now()
+        start, now = facts.start_of(step, attempt.run), made_at or self._now()
         if not carry_out(step, step_starts.begin_step(attempt, step, start, now)):
             return False
         if step.type in ("if", "choose", "condition") and step.enabled:

@@ -14,6 +14,7 @@ from homeassistant.core import (
     HomeAssistant,
     callback,
 )
+from homeassistant.util.limited_size_dict import LimitedSizeDict
 
 from ...core.catalog.aims import changed_things, goal_of_change
 from ...core.catalog.kinds import SET_DOMAINS, Kind, is_message, kind_of
@@ -52,8 +53,10 @@ class TouchLog:
         # By context id: the actor of our own calls, how late they are, and how long an
         # entity may take to obey.
         self._own: dict[str, tuple[str, float, float]] = {}
-        # The context and the things of the latest call that had no actor.
-        self._unowned: tuple[str, Iterable[str]] = "", ()
+        # By context id: the time and the things of the latest calls with no actor.
+        self._unowned: LimitedSizeDict[str, tuple[float, Iterable[str]]] = (
+            LimitedSizeDict(size_limit=_MOST_CONTEXTS)
+        )
         self._seen: set[str] = set()
         self._began = hass.loop.time()
         access.clock.on_step.append(self._forget)
@@ -88,11 +91,11 @@ class TouchLog:
         self, context: Context, actor: str, late_by: float, timeout: float
     ) -> None:
         """Note that the next calls with a context are an operation's."""
-        if self._own.pop(context.id, None) is None and self._unowned[0] == context.id:
-            # A run with no key makes its first call before its operation begins.
-            newest = self.touches.newest
-            for thing in filter(newest.__contains__, self._unowned[1]):
-                newest[thing] = newest[thing]._replace(actor=actor)
+        # A run with no key makes its first call before its operation begins.
+        heard_at, things = self._unowned.pop(context.id, (0, ()))
+        for thing in things:
+            self.touches.own(thing, heard_at, actor)
+        self._own.pop(context.id, None)
         self._own[context.id] = actor, late_by, timeout
         if len(self._own) > _MOST_CONTEXTS:
             del self._own[next(iter(self._own))]
@@ -149,7 +152,7 @@ class TouchLog:
             aims = aims_of_call(self._hass, action, data)
             goals = {aim.thing: aim.goal for aim in aims}
         if goals and own is None:
-            self._unowned = event.context.id, goals
+            self._unowned[event.context.id] = now, goals
         for thing, goal in goals.items():
             self.touches.note(thing, Touch(now - late_by, actor, goal, now + timeout))
             self.save(thing)
