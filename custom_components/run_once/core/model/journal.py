@@ -110,11 +110,12 @@ class Journal:
 
     def failures(self, *, accepted: bool = True) -> list[Failure]:
         """Return the failures of the run, apart from those of single commands."""
-        failures = [self.failure] if self.failure else []
-        for _, entry in self._failed():
-            if entry.failure and (accepted or not entry.is_accepted):
-                failures.append(entry.failure)
-        return failures
+        of_steps = [
+            entry.failure
+            for _, entry in self._failed()
+            if entry.failure and (accepted or not entry.is_accepted)
+        ]
+        return [self.failure, *of_steps] if self.failure else of_steps
 
     def lost_commands(self) -> list[Command]:
         """Return the commands that have failed, and so need a dead letter."""
