@@ -84,7 +84,7 @@ services:
         description: How long a device or a check may take to show the result. The default is 30 seconds.
       give_up_after:
         name: Give up after
-        description: No retry starts later than this after the event. Leave it empty for a limit that fits each call, from 10 seconds for unlocking to 24 hours for closing a valve.
+        description: No retry starts later than this after its call was due. Leave it empty for a limit that fits each call, from 10 seconds for unlocking to 24 hours for closing a valve.
       subject:
         name: Subject
         description: What the work is about, such as a door. A newer command for the same subject ends the retries of an older one.

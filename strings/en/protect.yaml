@@ -30,7 +30,7 @@ services:
         description: The most retries after a temporary failure. Leave it empty for 3 quick retries, then slower ones until it is time to give up.
       give_up_after:
         name: Give up after
-        description: No retry starts later than this after the event. Leave it empty for a limit that fits each call, from 10 seconds for unlocking to 24 hours for closing a valve.
+        description: No retry starts later than this after its call was due. Leave it empty for a limit that fits each call, from 10 seconds for unlocking to 24 hours for closing a valve.
       verify_timeout:
         name: Wait for the result
         description: How long a device may take to show its new state. The default is 30 seconds.

@@ -84,7 +84,7 @@ services:
         description: Cuánto puede tardar un dispositivo o una comprobación en mostrar el resultado. Por defecto, 30 segundos.
       give_up_after:
         name: Desistir tras
-        description: Ningún reintento empieza pasado este tiempo desde el evento. Déjalo vacío para un límite según cada llamada, desde 10 segundos para abrir una cerradura hasta 24 horas para cerrar una válvula.
+        description: Ningún reintento empieza pasado este tiempo desde que debió hacerse su llamada. Déjalo vacío para un límite según cada llamada, desde 10 segundos para abrir una cerradura hasta 24 horas para cerrar una válvula.
       subject:
         name: Asunto
         description: De qué trata el trabajo, por ejemplo una puerta. Una orden más reciente sobre el mismo asunto pone fin a los reintentos de una anterior.

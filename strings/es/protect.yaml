@@ -30,7 +30,7 @@ services:
         description: El máximo de reintentos tras un fallo temporal. Déjalo vacío para 3 reintentos rápidos y luego otros más lentos, hasta el momento de desistir.
       give_up_after:
         name: Desistir tras
-        description: Ningún reintento empieza pasado este tiempo desde el evento. Déjalo vacío para un límite según cada llamada, desde 10 segundos para abrir una cerradura hasta 24 horas para cerrar una válvula.
+        description: Ningún reintento empieza pasado este tiempo desde que debió hacerse su llamada. Déjalo vacío para un límite según cada llamada, desde 10 segundos para abrir una cerradura hasta 24 horas para cerrar una válvula.
       verify_timeout:
         name: Esperar el resultado
         description: Cuánto puede tardar un dispositivo en mostrar su nuevo estado. Por defecto, 30 segundos.

@@ -262,6 +262,16 @@ async def test_a_number_is_set_again_only_if_its_state_shows_that_it_was_not(
     assert (feeder.commands, await home.reasons()) == ([2] * calls, reasons)
 
 
+@pytest.mark.parametrize(("had", "calls"), [(0, 1), (1, 2)])
+async def test_a_feeder_whose_number_stays_at_zero_gives_one_meal(home, had, calls):
+    feeder = await add(home, Portion("number.feed", native_value=had))
+    feeder.obeys = False
+    await labelled(home, do("number.set_value", "number.feed", value=2))
+    await start(home)
+    await let_pass(home, 200, step=20)
+    assert (feeder.commands, len(await home.letters())) == ([2] * calls, calls - 1)
+
+
 ASK = {
     "action": "assist_satellite.ask_question",
     "data": {

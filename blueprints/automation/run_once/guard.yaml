@@ -143,7 +143,7 @@ blueprint:
         give_up_after:
           name: Give up after
           description: >-
-            No retry starts later than this after the event. If empty,
+            No retry starts later than this after its call was due. If empty,
             each call has a limit of its own, from 10 seconds to 24 hours.
           default:
           selector:

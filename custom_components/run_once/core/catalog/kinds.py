@@ -142,6 +142,12 @@ def _would_change(goal: Goal | None, device: Device) -> bool:
     return not has_arrived(goal, device.state, device.attributes)
 
 
+def may_be_button(action: str, shown: str | None, device_class: str | None) -> bool:
+    """Return whether a number or select may act, and go on showing nothing."""
+    shows_nothing = shown in ("", "0", "0.0") and device_class is None
+    return TABLE.get(action, UNKNOWN).must_change and shows_nothing
+
+
 def needs_show_as(action: str, device: Device) -> bool:
     """Return whether a call is a once call only because its switch is no outlet."""
     is_outlet = device.attributes.get("device_class") == "outlet"
