@@ -13,7 +13,7 @@ from homeassistant.const import __version__ as home_assistant_version
 
 from .. import VENVS
 from ..shim import Shim
-from . import cost, history, label, scale, shared, waiting
+from . import cost, history, label, scale, shared, waiting, watching
 from .measuring import SLOW_SYNC, say
 
 # For each section: what it measures, and the time added to each sync.
@@ -23,6 +23,7 @@ SECTIONS = {
     "writes": (cost.writes, 0),
     "guard": (cost.guard_overhead, 0),
     "label": (label.against_plain, SLOW_SYNC),
+    "watching": (watching.against_plain, 0),
     "million": (scale.million_keys, 0),
     "drain": (scale.drain, 0),
     "waiting": (waiting.absent_devices, 0),

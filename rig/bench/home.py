@@ -94,19 +94,25 @@ class Home:
         await self.hass.services.async_call("switch", action, target, blocking=True)
 
 
-def _prepare(folder: Path) -> dict[str, Any]:
+def _prepare(folder: Path, automations: list[dict[str, Any]]) -> dict[str, Any]:
     folder.mkdir(exist_ok=True)
     (folder / "custom_components").symlink_to(CHECKOUT / "custom_components")
-    config = {"automation": _automations()}
+    config = {"automation": automations}
     (folder / "configuration.yaml").write_text(yaml.safe_dump(config))
     return config
 
 
 @asynccontextmanager
-async def home(folder: Path, database_url: str = "") -> AsyncIterator[Home]:
-    """Run Home Assistant in a folder."""
+async def home(
+    folder: Path,
+    database_url: str = "",
+    *,
+    automations: list[dict[str, Any]] | None = None,
+    plain: bool = False,
+) -> AsyncIterator[Home]:
+    """Run Home Assistant in a folder. A plain home has no Run Once."""
     logging.getLogger("homeassistant.loader").setLevel(logging.ERROR)
-    config = _prepare(folder)
+    config = _prepare(folder, automations or _automations())
     port = Port()
     Storage(folder).listen_on(port.number)
     hass = HomeAssistant(str(folder))
@@ -117,9 +123,12 @@ async def home(folder: Path, database_url: str = "") -> AsyncIterator[Home]:
     hass.auth = await auth.auth_manager_from_config(hass, [], [])
     await async_setup_component(hass, "homeassistant", config)
     await hass.async_start()
-    await hass.config_entries.flow.async_init(
-        "run_once", context={"source": "user"}, data={"database_url": database_url}
-    )
+    if plain:
+        await async_setup_component(hass, "http", config)
+    else:
+        await hass.config_entries.flow.async_init(
+            "run_once", context={"source": "user"}, data={"database_url": database_url}
+        )
     await async_setup_component(hass, "automation", config)
     await hass.async_block_till_done()
     try:
