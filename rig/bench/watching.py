@@ -14,6 +14,7 @@ from statistics import median
 import time
 from typing import Any
 
+from homeassistant.const import MATCH_ALL
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 
@@ -26,8 +27,9 @@ EVENTS_A_SECOND = 5
 REAL_SECONDS = 60
 DAYS = 30
 FAULTY_ONE_IN = 10
-ROUNDS = 40
-RUNS_IN_A_ROUND = 50
+# Short, so that most rounds are not interrupted by another process.
+ROUNDS = 400
+RUNS_IN_A_ROUND = 5
 # Linux writes a changed page to the disk after so many seconds.
 _WRITEBACK = 30
 _ATTRIBUTES = {"friendly_name": "Power", "unit_of_measurement": "W"}
@@ -63,6 +65,8 @@ class _House:
         for action in (("light", "turn_on"), ("notify", "phone")):
             self.hass.services.async_register(*action, self._serve)
         self.hass.states.async_set("light.hall", "on")
+        # As the recorder does. With no listener, Home Assistant makes no events.
+        self.hass.bus.async_listen(MATCH_ALL, callback(lambda _: None))
 
     @callback
     def _serve(self, _: object) -> None:
