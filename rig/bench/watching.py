@@ -217,7 +217,9 @@ async def against_plain(folder: Path) -> None:
             )
         )
     more = f"{watched[1] - plain[1]:.2f}% (to {plain[1]:.2f}%)"
-    report(f"{AUTOMATIONS} automations, one busy: added share of a core", more, "under 1%")
+    report(
+        f"{AUTOMATIONS} automations, one busy: added share of a core", more, "under 1%"
+    )
     _, written, hour, month = (
         ours - theirs for ours, theirs in zip(watched_month, plain_month, strict=True)
     )

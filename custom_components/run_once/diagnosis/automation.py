@@ -16,7 +16,7 @@ from ..core.model.history import HistoryEntry
 from ..core.watching import duplicates, troubles
 from ..core.watching.cures import Settings
 from ..core.watching.findings import Finding, finding_of
-from ..core.watching.notes import RunNote, StepFailure, Traits, mark_of
+from ..core.watching.notes import EventNote, RunNote, StepFailure, Traits, mark_of
 from ..core.watching.summary import AutomationSummary, DiagnosedCause
 from ..runs.config.entities import is_off, scope_of_entity
 from ..runs.config.label import label_settings
@@ -130,12 +130,12 @@ class WatchedAutomation:
     def begin(self, traced: TracedRun, *, is_echo: bool) -> OpenRun:
         """Note the event that has started a run."""
         context, effects = traced.context, TracedEffects()
-        note = RunNote(traced.run_id, context.parent_id or context.id, traced.start)
+        event = EventNote()
         if self._rehearsal is not None and not traced.is_retry:
             ttl = self.saved_settings.get("ttl")
-            note = note._replace(
-                event=self._rehearsal.note(traced.trigger, effects, ttl)
-            )
+            event = self._rehearsal.note(traced.trigger, effects, ttl)
+        cause = context.parent_id or context.id
+        note = RunNote(traced.run_id, cause, traced.start, event=event)
         self.summary.has_run = True
         self.open_runs.append(run := OpenRun(traced, note, effects, is_echo))
         return run

@@ -5,8 +5,6 @@ So an error here cannot reach a run.
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import Context
 from datetime import datetime
 from functools import partial
@@ -71,6 +69,23 @@ def finding_id(automation: WatchedAutomation, fault: Fault) -> str:
     return digest([automation.name, fault.cause, fault.about])[:16]
 
 
+class _Guard:
+    """Keeps an error about one automation from hiding others, or filling the log."""
+
+    _level = logging.ERROR
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if not isinstance(error, Exception):
+            return False
+        text = "A run goes on as usual, but is not noted"
+        LOGGER.log(self._level, text, exc_info=error)
+        self._level = logging.DEBUG
+        return True
+
+
 class Watcher:
     """Outlives a reload of the entry, since automations go on running through one."""
 
@@ -87,7 +102,8 @@ class Watcher:
         self._listeners: list[CALLBACK_TYPE] = []
         self._undo: list[CALLBACK_TYPE] = []
         self._cancel_review: CALLBACK_TYPE | None = None
-        self._is_review_soon = self._has_failed = False
+        self._guard = _Guard()
+        self._is_review_soon = False
         self._settled_at = self._saved_at = 0.0
         self._stored: set[tuple[str, DiagnosedCause, str, bool]] = set()
 
@@ -146,16 +162,6 @@ class Watcher:
         self._stop()
         await self._summaries.close()
 
-    @contextmanager
-    def _guard(self) -> Iterator[None]:
-        """Keep an error about one automation from hiding others, or filling the log."""
-        try:
-            yield
-        except Exception:  # noqa: BLE001
-            level = logging.DEBUG if self._has_failed else logging.ERROR
-            self._has_failed = True
-            LOGGER.log(level, "A run goes on as usual, but is not noted", exc_info=True)
-
     @callback
     def _on_state(self, event: Event[EventStateChangedData]) -> None:
         # A run that switches an automation on must not lend us its context variables.
@@ -173,7 +179,7 @@ class Watcher:
             return
         if automation := self.automations.get(origin.item_id or origin.entity_id):
             faults = len(automation.summary.faults)
-            with self._guard():
+            with self._guard:
                 automation.note_entry(entry)
             if faults != len(automation.summary.faults):
                 self._review_soon()
@@ -183,7 +189,7 @@ class Watcher:
         entity = with_entity_id(self._hass, entity_id)
         if entity is None or script_of(entity) is None:
             return
-        with self._guard():
+        with self._guard:
             name = scope_of_entity(entity)
             automation = self.automations.get(name)
             if automation is None or automation.entity is not entity:
@@ -208,7 +214,7 @@ class Watcher:
         automation = self.automations.get(trace.key.removeprefix(_PREFIX))
         if automation is None or was_declined(trace):
             return
-        with self._guard():
+        with self._guard:
             script = automation.entity.action_script
             traced = TracedRun(self._hass, trace, script, task)
             name, context = automation.name, traced.context
@@ -224,7 +230,7 @@ class Watcher:
 
     def _on_done(self, automation: WatchedAutomation, run: OpenRun, _: object) -> None:
         if self.is_on and run in automation.open_runs:
-            with self._guard():
+            with self._guard:
                 self._end(automation, run)
 
     def _end_finished(self, automation: WatchedAutomation) -> None:
@@ -286,13 +292,13 @@ class Watcher:
         self._review_in(_REVIEW_EVERY)
         now, found = _now(), []
         for automation in list(self.automations.values()):
-            with self._guard():
+            with self._guard:
                 self._review_one(automation, now)
         for automation in self.automations.values():
-            with self._guard():
+            with self._guard:
                 self._end_outdated(automation.summary)
                 found += [(automation, finding) for finding in automation.findings()]
-        with self._guard():
+        with self._guard:
             self._save(now)
         count = sum(not finding.fault.dismissed for _, finding in found)
         if count != self.count:

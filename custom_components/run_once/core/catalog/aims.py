@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ..model.keys import digest
@@ -52,6 +53,12 @@ OFF = "off"
 _TELLING = frozenset(_WITH_THE_STATE).union(*_PARTS.values())
 
 
+@lru_cache
+def _part_set_by(action: str) -> str:
+    name = action.partition(".")[2]
+    return next((part for part in _PARTS if part in name), _STATE)
+
+
 @dataclass(frozen=True, slots=True)
 class Aim:
     """A call's action and data for one entity, or for no entity."""
@@ -81,9 +88,7 @@ class Aim:
     @property
     def thing(self) -> str:
         """What the call sets, such as "climate.hall temperature"."""
-        name = self.action.partition(".")[2]
-        part = next((part for part in _PARTS if part in name), _STATE)
-        return f"{self.entity_id} {part}"
+        return f"{self.entity_id} {_part_set_by(self.action)}"
 
     @property
     def is_off(self) -> bool:

@@ -160,15 +160,16 @@ def repeat_of(
     second: RunNote, recent: Sequence[RunNote], traits: Traits
 ) -> Repeat | None:
     """Return why a run repeats an earlier run of its automation, and which."""
-    if not (second.acted and second.event.platform):
+    is_replay = _is_replay(second, traits)
+    if not (second.acted and second.event.platform and (second.deeds or is_replay)):
         return None
     earlier = [
         run for run in reversed(recent) if run.acted and run.start <= second.start
     ]
-    if _is_replay(second, traits):
+    if is_replay:
         same = (run for run in earlier if run.event.meaning == second.event.meaning)
         return DiagnosedCause.REPLAY_AFTER_UNAVAILABLE, next(same, RunNote())
-    for first in earlier if second.deeds else ():
+    for first in earlier:
         cause = _cause(first, second, traits, adjacent=first is earlier[0])
         if cause and _is_alike(first, second):
             return cause, first

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
 from .notes import RunNote
@@ -9,6 +10,7 @@ from .notes import RunNote
 DAY = 24 * 3600
 KEPT_FOR = 30 * DAY
 RECENT_RUNS = 10
+_START = attrgetter("start")
 
 
 class DiagnosedCause(StrEnum):
@@ -130,7 +132,7 @@ class AutomationSummary:
     def add_run(self, run: RunNote) -> None:
         """Keep a run that has ended."""
         self.recent.append(run)
-        self.recent.sort(key=lambda note: note.start)
+        self.recent.sort(key=_START)
         del self.recent[:-RECENT_RUNS]
 
     def take_version(self, version: int, now: float) -> None:

@@ -21,11 +21,11 @@ from ...core.catalog.kinds import SET_DOMAINS, Kind, is_message, kind_of
 from ...core.catalog.lateness import SECONDS, Row
 from ...core.model.records import Policy
 from ...core.rules.touches import Touch, Touches
+from ...runs.config.entities import AUTOMATION
 from ...runs.evidence.aims import aims_of_call
 from ..storage.access import Access
 from ..storage.append_log import AppendLog
 
-_PREFIXES = tuple(f"{domain}." for domain in SET_DOMAINS)
 _SETTLING = Policy().verify_timeout
 _HOUR = 3600
 _MOST_CONTEXTS = 1000
@@ -142,16 +142,18 @@ class TouchLog:
     @callback
     def _on_call(self, event: Event[Any]) -> None:
         action = f"{event.data['domain']}.{event.data['service']}"
-        data, now = event.data["service_data"], self._now()
-        own = self._own.get(event.context.id)
-        actor, late_by, timeout = own or ("", 0, _SETTLING)
+        data = event.data["service_data"]
         goals: dict[str, str] = {}
         if is_message(action):
             goals = {tag: ""} if (tag := tag_of(action, data)) else {}
         elif kind_of(action, data, response_only=True) is not Kind.READ:
             aims = aims_of_call(self._hass, action, data)
             goals = {aim.thing: aim.goal for aim in aims}
-        if goals and own is None:
+        if not goals:
+            return
+        now, own = self._now(), self._own.get(event.context.id)
+        actor, late_by, timeout = own or ("", 0, _SETTLING)
+        if own is None:
             self._unowned[event.context.id] = now, goals
         for thing, goal in goals.items():
             self.touches.note(thing, Touch(now - late_by, actor, goal, now + timeout))
@@ -174,4 +176,8 @@ class TouchLog:
 
 @callback
 def _can_be_set(data: EventStateChangedData) -> bool:
-    return data["entity_id"].startswith(_PREFIXES)
+    old, new = data["old_state"], data["new_state"]
+    if old is None or new is None or new.domain not in SET_DOMAINS:
+        return False
+    # Each run changes its automation's count of runs twice.
+    return new.domain != AUTOMATION or old.state != new.state

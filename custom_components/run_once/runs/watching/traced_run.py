@@ -1,7 +1,7 @@
 """A run of an automation, as its trace shows it while it goes on and when it ends."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextvars import Context
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,7 +15,6 @@ from homeassistant.helpers.script import Script
 from homeassistant.helpers.trace import trace_cv
 
 from ...core.watching.notes import Effect, Standstill, StepFailure
-from ..config.trigger_config import Trigger
 from ..config.triggers import trigger_of
 from ..evidence.errors import describe
 from ..gate.run import REDELIVERED
@@ -90,17 +89,10 @@ class TracedRun:
         self.start = trace._timestamp_start.timestamp()
         # The first element is the trigger's. There is none if `variables` has failed.
         first = next(iter((trace._trace or {}).values()), None)
-        self._variables: Mapping[str, Any] = first[0]._variables if first else {}
-
-    @property
-    def trigger(self) -> Trigger:
-        """What the trigger gave the run."""
-        return trigger_of(self._variables)
-
-    @property
-    def is_retry(self) -> bool:
-        """Whether Run Once has started the run, to take up an earlier run's work."""
-        return bool(self._variables.get(REDELIVERED, 1) > 1)
+        variables = first[0]._variables if first else {}
+        self.trigger = trigger_of(variables)
+        # Run Once has started the run, to take up an earlier run's work.
+        self.is_retry: bool = variables.get(REDELIVERED, 1) > 1
 
     @property
     def end(self) -> float | None:

@@ -158,14 +158,17 @@ def traced_steps(
     caller: TracedStep | None = None,
 ) -> Iterator[TracedStep]:
     """Yield the steps that a run has begun, in order."""
-    elements = [element for each in (trace._trace or {}).values() for element in each]
+    elements = [
+        element
+        for path, each in (trace._trace or {}).items()
+        if not path.startswith(("trigger", "condition"))
+        for element in each
+    ]
     elements.sort(key=lambda element: element._timestamp)
     outer = latest = caller.item if caller else None
     for element in elements:
-        if element.path.startswith(("trigger", "condition")):
-            continue
         repeat = element._variables.get("repeat")
-        if isinstance(repeat, Mapping) and "item" in repeat:
+        if repeat and isinstance(repeat, Mapping) and "item" in repeat:
             latest = mark_of_data(repeat["item"])
         path = to_path(element.path)
         if (config := step_at(script.sequence, path)) is None:

@@ -1,8 +1,10 @@
 """What a trigger says, without what changes from one repeat to the next."""
 
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 import re
 from secrets import token_hex
+from types import NoneType
 from typing import Any
 
 from aiohttp.web import FileField
@@ -25,33 +27,34 @@ _ENVELOPE = frozenset({"body", "content_type", "headers", "former_key"})
 # The id that Home Assistant makes up for a notification that was given none.
 _MADE_UP_ID = re.compile(r"[0-9a-f]{32}")
 _MAX_DEPTH = 50
+_SIMPLE = (str, int, float, NoneType)
+_NAME = itemgetter(0)
 
 
 def _without(value: Any, ignore: Collection[str], depth: int = 0) -> Any:
     """Return a value without the ignored fields, and with the others in order."""
-
-    def inner(item: Any) -> Any:
-        return _without(item, ignore, depth + 1)
-
+    if isinstance(value, _SIMPLE) or depth > _MAX_DEPTH:
+        return value
+    depth += 1
     match value:
-        case str() | int() | float() | None:
-            return value
-        case _ if depth > _MAX_DEPTH:
-            return value
         case Event():
-            return [value.event_type, inner(value.data)]
+            return [value.event_type, _without(value.data, ignore, depth)]
         case State():
             state = None if value.domain in TIMESTAMPED else value.state
-            return [value.entity_id, state, inner(value.attributes)]
+            return [value.entity_id, state, _without(value.attributes, ignore, depth)]
         case FileField():
             # An upload to Home Assistant's own webhook, which we may not read.
             return token_hex()
         case Mapping():
             # As pairs, since a form may give one name several times.
-            pairs = [(str(k), inner(v)) for k, v in value.items() if k not in ignore]
-            return {"fields": sorted(pairs, key=lambda pair: pair[0])}
+            pairs = [
+                (str(k), _without(v, ignore, depth))
+                for k, v in value.items()
+                if k not in ignore
+            ]
+            return {"fields": sorted(pairs, key=_NAME)}
         case list() | tuple():
-            return list(map(inner, value))
+            return [_without(item, ignore, depth) for item in value]
     return value
 
 
@@ -64,8 +67,8 @@ def _notification(trigger: Trigger) -> dict[str, Any]:
     return {"notification": said, "update_type": change.replace("updated", "added")}
 
 
-def content_of(trigger: Trigger, ignore: Collection[str]) -> str:
-    """Return a digest that is the same for an event and its repeats."""
+def said_by(trigger: Trigger, ignore: Collection[str]) -> dict[str, Any]:
+    """Return what is the same for an event and its repeats."""
     content = {k: v for k, v in trigger.items() if k not in _NOT_CONTENT}
     if "digest" in content:
         content = {k: v for k, v in content.items() if k not in _ENVELOPE}
@@ -77,15 +80,25 @@ def content_of(trigger: Trigger, ignore: Collection[str]) -> str:
     # Parsing would make one number of the plain payloads 1.10 and 1.1.
     parsed = isinstance(content.get("payload_json"), dict | list)
     content.pop("payload" if parsed else "payload_json", None)
-    return digest({k: to_text(_without(v, ignore)) for k, v in content.items()})
+    return {k: _without(v, ignore) for k, v in content.items()}
+
+
+def content_of(trigger: Trigger, ignore: Collection[str]) -> str:
+    """Return a digest that is the same for an event and its repeats."""
+    return digest({k: to_text(v) for k, v in said_by(trigger, ignore).items()})
+
+
+def lasting_state(trigger: Trigger, ignore: Collection[str]) -> list[Any] | None:
+    """Return the entity that changed, its state and its attributes, if those last."""
+    state = trigger.get("to_state")
+    lasts = isinstance(state, State) and state.domain not in TIMESTAMPED
+    return _without(state, ignore) if lasts else None
 
 
 def state_of(trigger: Trigger, ignore: Collection[str]) -> tuple[str | None, str]:
     """Return the entity that changed and a digest of its state, if that lasts."""
-    state = trigger.get("to_state")
-    if not isinstance(state, State) or state.domain in TIMESTAMPED:
-        return None, ""
-    return state.entity_id, f"-{digest(to_text(_without(state, ignore)))[:16]}"
+    state = lasting_state(trigger, ignore)
+    return (state[0], f"-{digest(to_text(state))[:16]}") if state else (None, "")
 
 
 def is_event(trigger: Trigger) -> bool:

@@ -7,7 +7,7 @@ nothing has happened as far as that trigger is concerned.
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from homeassistant.const import MATCH_ALL, STATE_UNAVAILABLE
@@ -74,6 +74,14 @@ def _each(
     return Reader(entity_ids, lambda it: Reading(value(it), [it.entity_id]), **traits)
 
 
+def _value(seen: Any, attributes: Any = False) -> str:
+    return digest(to_text([seen, attributes]))[:16]
+
+
+# A few states, such as "on" and "off", make up most readings.
+_value_of_state = lru_cache(_value)
+
+
 def _state(config: ConfigType) -> Reader:
     attribute = config.get("attribute")
     origins = cv.ensure_list(config.get("from"))
@@ -86,8 +94,9 @@ def _state(config: ConfigType) -> Reader:
         if origins and "to" not in config and seen not in origins:
             # Its `for` counts for as long as the entity is in any other state.
             return None
-        whole = any_change and attribute is None
-        return digest(to_text([seen, whole and sorted(state.attributes.items())]))[:16]
+        if attribute is None and not any_change:
+            return _value_of_state(seen)
+        return _value(seen, attribute is None and sorted(state.attributes.items()))
 
     return _each(
         config["entity_id"],

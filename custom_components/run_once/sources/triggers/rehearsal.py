@@ -19,7 +19,7 @@ from ...core.watching.notes import EventNote, Sign, mark_of
 from ...runs.config.changes import NO_VALUE, TIMESTAMPED
 from ...runs.config.trigger_config import ConfiguredTrigger, Trigger
 from ...runs.evidence.effects import RunEffects
-from .content import DEFAULT_IGNORE, content_of, is_event, state_of
+from .content import DEFAULT_IGNORE, is_event, lasting_state, said_by
 from .identities import identity_of
 from .memory import Memory
 from .overlaps import CLOCKS, Overlaps, is_one_event, key_parts
@@ -119,11 +119,10 @@ class Rehearsal:
         elif why := self._watched.why_no_news(effects, trigger, keyed=False, ttl=ttl):
             signs.append(Sign.OVERLAP if why is Why.TWO_TRIGGERS else Sign.RETURN)
         entity_id = trigger["to_state"].entity_id if Sign.STATE in signs else None
-        _, state = state_of(trigger, DEFAULT_IGNORE)
+        lasting = lasting_state(trigger, DEFAULT_IGNORE)
+        state = str(_short_mark(lasting)) if lasting else ""
         # A lasting state is all the content that its trigger has, and is read already.
-        said = (
-            [trigger.get("id"), state] if state else content_of(trigger, DEFAULT_IGNORE)
-        )
+        said = [trigger.get("id"), state] if state else said_by(trigger, DEFAULT_IGNORE)
         content = _short_mark(said)
         parts = identity and identity.parts
         return EventNote(
@@ -158,17 +157,16 @@ def _signs_of(trigger: Trigger) -> list[Sign]:
     if not isinstance(new, State):
         return [Sign.CLOCK] if kind in CLOCKS else []
     was = old.state if isinstance(old, State) else None
-    facts = {
-        Sign.STATE: True,
-        Sign.ZONE: kind in _ZONES,
-        Sign.STAMPED: new.domain in TIMESTAMPED,
-        Sign.NO_EVENT: not is_event(trigger),
-        Sign.CAME_BACK: (was is None or was in NO_VALUE) and new.state not in NO_VALUE,
-        Sign.ONLY_ATTRIBUTES: kind == "state"
-        and was == new.state
-        and not trigger.get("attribute"),
-    }
-    return [sign for sign, holds in facts.items() if holds]
+    signs = [Sign.STATE]
+    if kind in _ZONES:
+        signs.append(Sign.ZONE)
+    if new.domain in TIMESTAMPED:
+        signs += [Sign.STAMPED] if is_event(trigger) else [Sign.STAMPED, Sign.NO_EVENT]
+    if (was is None or was in NO_VALUE) and new.state not in NO_VALUE:
+        signs.append(Sign.CAME_BACK)
+    if kind == "state" and was == new.state and not trigger.get("attribute"):
+        signs.append(Sign.ONLY_ATTRIBUTES)
+    return signs
 
 
 def _meaning(trigger: Trigger, signs: list[Sign]) -> int | None:
