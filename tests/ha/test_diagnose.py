@@ -175,6 +175,25 @@ async def test_a_repeat_of_a_call_that_nobody_minds_is_healthy(home, action):
     assert await causes(home) == []
 
 
+@pytest.mark.parametrize(
+    ("action", "data", "found"),
+    [
+        ("light.turn_on", {"brightness_step_pct": 10}, []),
+        ("media_player.volume_up", {}, []),
+        ("counter.increment", {}, ["repeated_delivery"]),
+    ],
+)
+async def test_a_button_that_goes_a_notch_further_is_meant_to_be_pressed_fast(
+    home, action, data, found
+):
+    async_mock_service(home.hass, *action.split("."))
+    await home.configure(plain("a", {"event": "up"}, {"action": action, "data": data}))
+    for _ in range(2):
+        await home.deliver("a", "button")
+
+    assert await causes(home) == found
+
+
 async def test_two_presses_some_time_apart_are_healthy(home, rings):
     await home.configure(plain("a"))
     for _ in range(2):
@@ -367,17 +386,30 @@ async def test_four_of_five_orders_are_dropped_by_mode(home, rings, labelled):
     assert (finding["action"], finding["label_helps"]) == ("edit", False)
 
 
-async def test_an_event_from_another_trigger_is_dropped_by_mode(home, rings):
+@pytest.mark.parametrize(
+    ("steps", "found"),
+    [
+        ([RING, {"delay": 60}], True),
+        ([RING, {"delay": 600}, {"event": "over"}], True),
+        ([{"delay": 60}, say("{{ trigger.entity_id }}")], True),
+        ([{"delay": 60}, RING], False),
+        ([RING, {"delay": 600}], False),
+    ],
+    ids=["soon after", "in the work", "to be named", "in time", "in a long pause"],
+)
+async def test_an_event_from_another_trigger_is_dropped_by_mode(
+    home, rings, steps, found
+):
     triggers = [on_state(f"binary_sensor.{it}", to="on") for it in ("front", "back")]
-    await home.configure(plain("a", RING, {"delay": 60}, triggers=triggers))
+    await home.configure(plain("a", *steps, triggers=triggers))
     for door in ("front", "back"):
         home.hass.states.async_set(f"binary_sensor.{door}", "off")
         home.hass.states.async_set(f"binary_sensor.{door}", "on")
         await home.jump(seconds=10)
-    await home.advance(minutes=2)
+    await home.advance(minutes=11)
 
     assert len(rings) == 1
-    await only(home, "dropped_by_mode")
+    assert await causes(home) == ["dropped_by_mode"] * found
 
 
 @pytest.mark.parametrize(
@@ -391,6 +423,15 @@ async def test_a_mode_that_drops_rightly_loses_nothing(home, rings, config, seco
 
     assert len(rings) == 1
     assert await causes(home) == []
+
+
+async def test_an_automation_that_also_polls_can_spare_an_event(home, rings):
+    triggers = [*on_event("a"), {"trigger": "time_pattern", "minutes": 45}]
+    await home.configure(plain("a", RING, {"delay": 60}, triggers=triggers))
+    await overlap(home, "x", "y")
+
+    assert (len(rings), await causes(home)) == (1, [])
+    await home.configure()
 
 
 async def test_a_time_pattern_is_healthy(home, rings):

@@ -89,6 +89,15 @@ async def test_a_failed_step_is_named_with_its_error(home, steps, severity):
     assert (finding["count"], finding["label_helps"]) == (1, False)
 
 
+async def test_one_action_that_fails_in_two_branches_is_one_finding(home):
+    first = "{{ trigger.event.data.id == 'first' }}"
+    await home.configure(plain("a", {"if": first, "then": BREAK, "else": BREAK}))
+    for branch in ("first", "second"):
+        await home.deliver("a", branch)
+
+    assert (await only(home, "failed"))["count"] == 2
+
+
 @pytest.mark.parametrize(
     "config",
     [{"variables": {"x": "{{ 1 / 0 }}"}}, {"actions": [{"delay": "{{ 1 / 0 }}"}]}],
@@ -219,6 +228,25 @@ async def test_a_long_call_that_keeps_nothing_out_is_stuck_after_an_hour(home):
     assert await causes(home) == []
     await let_pass(home, minutes=11)
     assert await causes(home) == ["stuck"]
+
+
+@pytest.mark.parametrize(
+    "wait", [{"delay": {"hours": 3}}, {"wait_template": "{{ false }}"}], ids=str
+)
+@pytest.mark.parametrize(
+    "beside",
+    [RING, {"choose": [{"conditions": "{{ false }}", "sequence": RING}]}],
+    ids=["a call", "a choice of nothing"],
+)
+async def test_a_branch_that_has_ended_beside_a_wait_is_not_stuck(home, wait, beside):
+    await home.configure(plain("a", {"parallel": [{"sequence": [wait, RING]}, beside]}))
+    home.fire("a", "1")
+    await home.clock.rest()
+    await let_pass(home, hours=2)
+    assert await causes(home) == []
+
+    await home.configure(plain("a"))
+    await only(home, "cut_off")
 
 
 async def test_a_slow_call_that_returns_is_no_longer_stuck(home):

@@ -1,5 +1,6 @@
 """Watching changes no run, keeps no payload, and stays small."""
 
+import logging
 from pathlib import Path
 from unittest.mock import patch
 
@@ -8,11 +9,14 @@ from pytest_homeassistant_custom_component.common import async_mock_service
 
 from custom_components.run_once.core.watching.summary import RECENT_RUNS
 from custom_components.run_once.diagnosis import DATA_WATCHER
+from custom_components.run_once.engine.live.touch_log import TouchLog
 from custom_components.run_once.engine.storage.append_log import AppendLog
 from custom_components.run_once.runs.watching.traced_run import TracedRun
 from custom_components.run_once.sources.triggers.rehearsal import Rehearsal
+from custom_components.run_once.sources.triggers.states import StateWatch
 from homeassistant.components.trace.const import DATA_TRACE
 from homeassistant.components.trace.util import async_list_traces
+from homeassistant.config_entries import ConfigEntryDisabler
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.limited_size_dict import LimitedSizeDict
@@ -51,8 +55,6 @@ async def test_the_option_stops_the_watching_and_deletes_what_was_noted(home, fi
     assert "not being watched" in await why(home)
     assert home.hass.states.get("sensor.run_once_findings").state == "unavailable"
     assert not file.exists()
-    traces = home.hass.data[DATA_TRACE]
-    assert (type(traces), type(traces["automation.a"].runs)) == (dict, LimitedSizeDict)
 
     await set_watching(home, True)
     assert await causes(home) == []
@@ -60,6 +62,38 @@ async def test_the_option_stops_the_watching_and_deletes_what_was_noted(home, fi
         await home.deliver("a", "1")
     assert (await only(home, "repeated_delivery"))["count"] == 1
     assert len(await async_list_traces(home.hass, "automation", None)) == 5
+
+
+@pytest.mark.parametrize("how", ["switch off", "disable", "remove"])
+async def test_traces_are_as_they_were_when_the_watching_ends(home, file, rings, how):
+    async def listed():
+        return await async_list_traces(home.hass, "automation", "automation.a")
+
+    hass, entry_id = home.hass, home.entry.entry_id
+    await home.configure(plain("a", trace={"stored_traces": 2}))
+    for _ in range(3):
+        await home.deliver("a", "1")
+    await home.advance(seconds=2)
+    before = await listed()
+    assert file.exists()
+
+    if how == "switch off":
+        await set_watching(home, False)
+    elif how == "disable":
+        by_user = ConfigEntryDisabler.USER
+        await hass.config_entries.async_set_disabled_by(entry_id, by_user)
+    else:
+        await hass.config_entries.async_remove(entry_id)
+    assert await listed() == before
+    await home.deliver("a", "1")
+    await home.advance(minutes=11)
+
+    assert len(rings) == 4
+    assert (await listed())[:-1] == before[1:]
+    traces = hass.data[DATA_TRACE]
+    assert (type(traces), type(traces["automation.a"].runs)) == (dict, LimitedSizeDict)
+    assert logging.getLogger("homeassistant.components.rest_command").handlers == []
+    assert not file.exists()
 
 
 async def test_runs_make_their_calls_in_the_same_order_when_watched(home, rings):
@@ -103,6 +137,32 @@ async def test_an_error_of_ours_reaches_no_run(home, rings, caplog, part, name, 
     traces = await async_list_traces(home.hass, "automation", None)
     assert [it["script_execution"] for it in traces] == ["finished"] * 3
     assert caplog.text.count("ERROR") <= 1
+
+
+@pytest.mark.parametrize("part", [(TouchLog, "save"), (StateWatch, "_read")], ids=str)
+async def test_an_error_in_a_listener_of_ours_reaches_no_run(home, rings, part):
+    commands = async_mock_service(home.hass, "light", "turn_on")
+    light = {"action": "light.turn_on", "target": {"entity_id": "light.hall"}}
+    await home.configure(plain("a", light, RING, triggers=[on_state("sensor.door")]))
+    with patch.object(*part, side_effect=ValueError) as broken:
+        await change(home, "sensor.door", "open", "shut")
+
+    assert broken.called
+    assert (len(commands), len(rings)) == (2, 2)
+
+
+@pytest.mark.parametrize(
+    "entity_id", [4711, {"a": 1}, [None], "not an entity"], ids=str
+)
+async def test_a_call_s_own_field_named_entity_id_upsets_nothing(
+    home, rings, caplog, entity_id
+):
+    data = {"entity_id": entity_id}
+    await home.configure(plain("a", {"action": "test.ring", "data": data}))
+    await home.deliver("a", "1")
+
+    assert [call.data for call in rings] == [data]
+    assert "ERROR" not in caplog.text
 
 
 async def test_findings_need_no_store(home):

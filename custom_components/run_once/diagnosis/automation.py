@@ -148,7 +148,9 @@ class WatchedAutomation:
         notes = [*ended, *(it.note for it in busy)]
         for each in busy:
             each.has_dropped_events |= not run.is_echo
-        if not run.is_echo and troubles.is_lost(note, notes, self.traits):
+        in_time = bool(busy) and busy[-1].traced.has_only_waited()
+        lost = troubles.is_lost(note, notes, self.traits, in_time=in_time)
+        if lost and not run.is_echo:
             fault = self.summary.note(DiagnosedCause.DROPPED_BY_MODE, note.start)
             fault.evidence = (notes[0] if notes else RunNote(), note)
             self._keep_particulars(fault.cause, run=run)
@@ -164,11 +166,10 @@ class WatchedAutomation:
             else None
             for it in effects
         ]
-        note = run.note._replace(
-            end=traced.end or run.note.start,
-            acted=bool(effects),
-            deeds=duplicates.deeds_of(effects, marks),
-        )
+        run_id, context_id, start, _, event, *_ = run.note
+        done = duplicates.deeds_of(effects, marks)
+        end = traced.end or start
+        note = RunNote(run_id, context_id, start, end, event, bool(effects), done)
         if summary.last_success and all(it.accepted for it in deeds.failures):
             summary.last_success = note.end
         if traced.is_retry:
@@ -220,7 +221,7 @@ class WatchedAutomation:
     def _note_failure(self, run: RunNote, failure: StepFailure) -> None:
         troubles.note_failure(self.summary, run, failure)
         cause = DiagnosedCause.FAILED
-        self._keep_particulars(cause, failure.path, message=failure.message)
+        self._keep_particulars(cause, failure.about, message=failure.message)
 
     def _keep_particulars(
         self,

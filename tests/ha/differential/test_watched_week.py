@@ -5,7 +5,11 @@ from datetime import timedelta
 
 import pytest
 
+from custom_components.run_once.const import DOMAIN
+from custom_components.run_once.core.watching.summary import DiagnosedCause
+from custom_components.run_once.diagnosis import DATA_WATCHER
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 from tests.configs import on_event
 
@@ -15,6 +19,12 @@ PLANTED = {
     "washer": "replay_after_unavailable",
     "bell": "repeated_delivery",
     "window": "attribute_change",
+    "gate": "bounce",
+    "heat": "overlapping_triggers",
+    "scene": "two_signals",
+    "feeder": "overlapping_runs",
+    "post_a": "two_automations",
+    "bins": "repeated_in_one_run",
     "orders": "dropped_by_mode",
     "alert": "failed",
     "backup": "failed",
@@ -25,14 +35,18 @@ PLANTED = {
     "alarm": "switched_off",
     "report": "overdue",
 }
+HEALTHY_ROOMS = 6
 STATES = {
+    "binary_sensor.gate": "off",
+    "binary_sensor.heat": "off",
+    "sensor.remote": "none",
     "sensor.washer": "idle",
     "binary_sensor.window": "off",
     "binary_sensor.leak": "off",
     "switch.a": "off",
     "switch.b": "off",
-    **{f"binary_sensor.motion_{number}": "off" for number in range(9)},
-    **{f"sensor.power_{number}": "0" for number in range(9)},
+    **{f"binary_sensor.motion_{number}": "off" for number in range(HEALTHY_ROOMS)},
+    **{f"sensor.power_{number}": "0" for number in range(HEALTHY_ROOMS)},
 }
 
 
@@ -68,6 +82,26 @@ HOUSE = [
     automation("washer", triggers=on_state("sensor.washer", to="finished")),
     automation("bell"),
     automation("window", triggers=on_state("binary_sensor.window")),
+    automation("gate", triggers=on_state("binary_sensor.gate", to="on")),
+    automation(
+        "heat",
+        triggers=[
+            *on_state("binary_sensor.heat", to="on"),
+            *on_state("binary_sensor.heat", **{"from": "off"}),
+        ],
+        mode="queued",
+    ),
+    automation(
+        "scene",
+        triggers=[*on_event("scene"), *on_state("sensor.remote", to="single")],
+        mode="queued",
+    ),
+    automation("feeder", act("feeder"), {"delay": 10}, mode="parallel"),
+    automation("post_a", act("post"), triggers=on_event("post")),
+    automation("post_b", act("post"), triggers=on_event("post")),
+    automation("bins", act("bins"), act("bins")),
+    automation("garage"),
+    automation("fan"),
     automation("orders", act("orders"), {"delay": 10}),
     automation("alert", {"action": "notify.phone", "data": {"message": "alert"}}),
     automation("backup", {"action": "hub.break", "continue_on_error": True}),
@@ -78,7 +112,7 @@ HOUSE = [
     automation("leak", triggers=on_state("binary_sensor.leak", to="on")),
     automation("alarm"),
     automation("report"),
-    *(each for number in range(9) for each in healthy(number)),
+    *(each for number in range(HEALTHY_ROOMS) for each in healthy(number)),
 ]
 
 
@@ -106,9 +140,13 @@ class House(Machine):
             hass.services.async_register(*action.split("."), serve)
         for entity_id, state in self.states.items():
             hass.states.async_set(entity_id, state)
-        await super()._set_up(hass)
+        registry = er.async_get(hass)
         for name, settings in self.settings.items():
-            await self.protect(f"automation.{name}", **settings)
+            entry = registry.async_get_or_create(
+                "automation", "automation", name, suggested_object_id=name
+            )
+            registry.async_update_entity_options(entry.entity_id, DOMAIN, settings)
+        await super()._set_up(hass)
 
     def _meets(self, trouble):
         met = trouble in self.troubles
@@ -139,14 +177,15 @@ class House(Machine):
         await self.hass.services.async_call(*action.split("."), data, blocking=True)
 
     async def protect(self, entity_id, **settings):
-        self.settings[entity_id.partition(".")[2]] = settings
         await self.call("run_once.protect", entity_id=entity_id, **settings)
+        entry = er.async_get(self.hass).async_get(entity_id)
+        self.settings[entry.unique_id] = entry.options.get(DOMAIN, {})
 
-    async def set(self, entity_id, *states, **attributes):
+    async def set(self, entity_id, *states, gap=4, **attributes):
         for state in states:
             self.states[entity_id] = state
             self.hass.states.async_set(entity_id, state, attributes)
-            await asyncio.sleep(4)
+            await asyncio.sleep(gap)
 
     async def fire(self, name, *ids, gap=0.3):
         for id_ in ids:
@@ -161,7 +200,7 @@ class House(Machine):
     async def live_a_day(self):
         """Use every automation as it is meant, the faulty ones too."""
         for _ in range(2):
-            for number in range(9):
+            for number in range(HEALTHY_ROOMS):
                 await self.set(
                     f"binary_sensor.motion_{number}", "on", "off", "on", "off"
                 )
@@ -169,6 +208,9 @@ class House(Machine):
                 await self.fire(f"button_{number}", "press", "press", gap=2)
             for name in ("bell", "orders", "alert", "backup", "camera"):
                 await self.fire(name, str(dt_util.utcnow()))
+            for name in ("scene", "feeder", "garage", "fan"):
+                await self.fire(name, str(dt_util.utcnow()))
+            await self.set("binary_sensor.gate", "on", "off")
             await self.set("sensor.washer", "running", "finished")
             await self.set("binary_sensor.window", "on", "off")
             await self.skip(hours=12)
@@ -189,6 +231,8 @@ class House(Machine):
         await self.fire("bell", "press", "press")
         for level in (90, 89):
             await self.set("binary_sensor.window", "on", battery=level)
+        await self.set("binary_sensor.gate", "on", "off", "on", "off", gap=0.2)
+        await self.set("binary_sensor.heat", "on", "off")
         self.troubles.add("alert")
         await self.fire("alert", "1", gap=10)
         return self.calls[before:]
@@ -201,11 +245,18 @@ def house(tmp_path, clock):
 
 async def test_a_week_s_faults_are_all_found_and_the_cures_work(house):
     assert len(HOUSE) == 40
+    # That cause needs a second Home Assistant, and has a live test.
+    assert {*PLANTED.values(), "two_instances"} == set(DiagnosedCause)
     async with house.running():
         await house.live_a_day()
         assert await house.causes() == []
-        twice = ["washer", "washer", "bell", "bell", "window", "window"]
-        assert await house.go_wrong() == twice
+        doubled = ["washer", "bell", "window", "gate", "heat"]
+        assert await house.go_wrong() == [name for name in doubled for _ in range(2)]
+        await house.fire("scene", "1", gap=0.1)
+        await house.set("sensor.remote", "single", "none")
+        await house.fire("feeder", "1", "1", gap=4)
+        await house.fire("post", "1")
+        await house.fire("bins", "1")
         await house.fire("orders", *"12345")
         house.troubles |= {"backup", "camera"}
         await house.fire("backup", "1")
@@ -230,22 +281,32 @@ async def test_a_week_s_faults_are_all_found_and_the_cures_work(house):
         await house.call("automation.turn_off", entity_id="automation.alarm")
         for _ in range(2):
             await house.live_a_day()
-        assert len(house.calls) > 700
+        assert len(house.calls) > 500
         assert await house.causes() == sorted(PLANTED.items())
-        assert house.hass.states.get("sensor.run_once_findings").state == "12"
+        assert house.hass.states.get("sensor.run_once_findings").state == "18"
         findings = await house.findings()
         assert {name: findings[name]["id"] for name in ids} == ids
 
         cures = {name: it["protect"] for name, it in findings.items() if it["protect"]}
-        assert cures.keys() == {"washer", "bell", "window", "alert", "pump"}
+        assert cures.keys() == {*doubled, "alert", "pump"}
         for cure in cures.values():
             await house.protect(**cure)
-        assert await house.go_wrong() == ["washer", "bell", "window", "alert"]
+        assert await house.go_wrong() == [*doubled, "alert"]
+
+        house.troubles.add("camera")
+        await house.fire("camera", "3", "4", gap=100)
+        assert (stuck := (await house.findings())["camera"])["action"] == "cancel"
+        watcher = house.hass.data[DATA_WATCHER]
+        await watcher.cancel(watcher.find(stuck["id"])[0])
+        await house.fire("camera", "5")
+        assert house.calls[-3:] == ["alert", "camera", "camera"]
         await house.fire("pump", "2", gap=100)
     async with house.running():
+        await house.call("automation.turn_off", entity_id="automation.alarm")
         await asyncio.sleep(400)
         assert (house.calls.count("pump on"), house.calls.count("pump off")) == (2, 1)
-        assert cures.keys().isdisjoint(await house.findings())
+        left = PLANTED.keys() - {*cures, "camera"}
+        assert sorted(await house.findings()) == sorted(left)
 
 
 @pytest.mark.parametrize(("after", "found"), [(100, ["cut_off"]), (301, [])])

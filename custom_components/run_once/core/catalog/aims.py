@@ -59,6 +59,12 @@ def _part_set_by(action: str) -> str:
     return next((part for part in _PARTS if part in name), _STATE)
 
 
+@lru_cache
+def _hidden(values: str) -> str:
+    """Return a text for a goal's values, which are stored and must not be readable."""
+    return digest(values)[:8]
+
+
 @dataclass(frozen=True, slots=True)
 class Aim:
     """A call's action and data for one entity, or for no entity."""
@@ -119,9 +125,8 @@ class Aim:
         if self.is_off:
             return OFF
         names = sorted(self.data.keys() - _NOT_THE_GOAL, key=str)
-        # A goal is stored, so its values must not be readable.
-        values = " ".join(f"{name}={self.data[name]}" for name in names)
-        return f"{self.action} {digest(values)[:8]}" if values else self.action
+        values = " ".join([f"{name}={self.data[name]}" for name in names])
+        return f"{self.action} {_hidden(values)}" if values else self.action
 
     def reverses(self, earlier_goal: str) -> bool:
         """Whether the call undoes an earlier call for the same thing."""

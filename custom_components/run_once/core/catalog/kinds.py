@@ -1,6 +1,7 @@
 """Tells from the table and from its target whether a call may be repeated."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .goals import Goal, can_show, has_arrived, look_of
@@ -107,7 +108,7 @@ def kind_of(
     facts = TABLE.get(action, UNKNOWN)
     if facts.kind is not Kind.SETTING:
         return facts.kind
-    if any(name in data for name in facts.unless):
+    if facts.unless and any(name in data for name in facts.unless):
         return Kind.ONCE
     if device is None:
         return Kind.ONCE if facts.only_for or facts.must_change else Kind.SETTING
@@ -154,6 +155,7 @@ def needs_show_as(action: str, device: Device) -> bool:
     return action == "switch.turn_on" and not is_outlet and _takes_settings(device)
 
 
+@lru_cache
 def _is_named_as_read(action: str) -> bool:
     """Return whether an action's only verb reads. In `add_to_list`, list is a noun."""
     verb, *rest = action.partition(".")[2].split("_")

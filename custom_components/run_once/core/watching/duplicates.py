@@ -6,6 +6,7 @@ exception is an old state that comes back, which acts at a time when nothing sho
 
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
@@ -32,30 +33,41 @@ _SIGNALS = ("toggle", "press")
 type Repeat = tuple[DiagnosedCause, RunNote]
 
 
+def _is_notch(action: str, data: Mapping[str, Any]) -> bool:
+    if action.startswith(("counter.", "event.")):
+        return False
+    return action.endswith(_STEPWISE) or any("_step" in str(name) for name in data)
+
+
+@lru_cache
+def _never_adds_up(action: str) -> bool:
+    return (
+        sets_state(action)
+        or action.partition(".")[2].startswith(("set_", "select_", "reload"))
+        or action.startswith(("timer.", "script."))
+        or action.endswith(_STEPWISE)
+    )
+
+
 def adds_up(action: str, data: Mapping[str, Any]) -> bool:
     """Whether a person would notice that a call was made twice, and mind."""
     if action.endswith(".toggle"):
         return True
-    name = action.partition(".")[2]
-    replaces = (
-        sets_state(action)
-        or name.startswith(("set_", "select_", "reload"))
-        or action.startswith(("timer.", "script."))
-        or data.get("retain")
-        or "notification_id" in data
-    )
-    return not (replaces or name.endswith(_STEPWISE)) and (
-        kind_of(action, data, response_only=True) is Kind.ONCE
-    )
+    if _never_adds_up(action) or data.get("retain") or "notification_id" in data:
+        return False
+    return kind_of(action, data, response_only=True) is Kind.ONCE
 
 
 def deeds_of(
     effects: Sequence[Effect], marks: Sequence[int | None]
 ) -> tuple[Deed, ...]:
     """Return what is kept of a run's effects. Only those that add up have a mark."""
-    deeds = (
+    if any(marks) and any(_is_notch(it.action, it.data) for it in effects):
+        # All else that such a run does is meant to come with each notch.
+        return ()
+    deeds = [
         Deed(it.path, mark) for it, mark in zip(effects, marks, strict=True) if mark
-    )
+    ]
     return tuple(dict.fromkeys(deeds))[:_MOST_DEEDS]
 
 

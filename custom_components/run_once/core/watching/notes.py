@@ -114,6 +114,11 @@ class StepFailure(NamedTuple):
     # The label would make the call again.
     retried: bool = False
 
+    @property
+    def about(self) -> str:
+        """What failures share that a person would read as the same."""
+        return f"{self.action} accepted" if self.accepted else self.action
+
 
 class Standstill(NamedTuple):
     """The call, or the wait with no time limit, in which a run is now."""
@@ -130,9 +135,12 @@ class Traits:
     mode: str
     # Its author has said that dropped events are expected.
     silent: bool
+    # It pauses on purpose, or does the same work again by the clock.
+    can_spare_events: bool
     has_one_trigger: bool
     # Its triggers all fire for any change of a state or of an attribute.
     takes_any_change: bool
+    reads_trigger: bool
     reads_attributes: bool
     asks_about_absence: bool
     claims_itself: bool

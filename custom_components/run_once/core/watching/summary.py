@@ -58,7 +58,7 @@ class Fault:
     """All the times that one thing went wrong, with the evidence of the latest."""
 
     cause: DiagnosedCause
-    # Tells the faults of one cause apart: a step's path, an entity, or an automation.
+    # Tells the faults of one cause apart: an action, an entity, or an automation.
     about: str = ""
     first_at: float
     at: float

@@ -56,13 +56,22 @@ def loop_of(name: str, rounds: Rounds) -> list[str]:
     return members if members[0] == name else []
 
 
-def is_lost(dropped: RunNote, busy: Sequence[RunNote], traits: Traits) -> bool:
-    """Whether an event that the mode dropped differs from all those being handled."""
+def is_lost(
+    dropped: RunNote, busy: Sequence[RunNote], traits: Traits, *, in_time: bool
+) -> bool:
+    """Whether an event that the mode dropped differs from all those being handled.
+
+    The event is `in_time` if a run under way has only waited so far.
+    """
     event = dropped.event
+    if in_time and event.state and not traits.reads_trigger:
+        # That run will find the new state, and do what this one would have done.
+        return False
     no_news = {Sign.RETURN, Sign.STALE, Sign.DROPOUT, Sign.NO_EVENT}
     if not traits.reads_attributes:
         no_news.add(Sign.ONLY_ATTRIBUTES)
-    if traits.silent or not event.platform or not no_news.isdisjoint(event.signs):
+    expected = traits.silent or traits.can_spare_events
+    if expected or not event.platform or not no_news.isdisjoint(event.signs):
         return False
     return not any(
         run.event.meaning == event.meaning or of_two_triggers(run, dropped)
@@ -114,7 +123,7 @@ def note_failure(
     summary.note(
         DiagnosedCause.FAILED,
         run.start,
-        failure.path,
+        failure.about,
         action=failure.action,
         error=failure.error,
         accepted=failure.accepted,

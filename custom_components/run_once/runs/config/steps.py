@@ -1,6 +1,7 @@
 """Find the way around the steps of an automation or script, as configured."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from homeassistant.helpers import config_validation as cv
@@ -31,6 +32,7 @@ _EFFECT_TYPES = frozenset(
 _CONDITION_LISTS = frozenset({"if", "conditions", "while", "until"})
 
 
+@lru_cache(maxsize=1024)
 def to_path(trace_path: str) -> Path:
     """Return a path without its first part, which only names the kind of run."""
     return tuple(trace_path.split("/")[1:])
@@ -55,8 +57,10 @@ def config_at(sequence: Any, path: Path) -> Any:
 
 
 def step_at(sequence: Any, path: Path) -> ConfigType | None:
-    """Return the step at a path; none for a condition within a step."""
+    """Return the step at a path; none for a condition or an option within a step."""
     if not path or not path[-1].isdigit() or not _CONDITION_LISTS.isdisjoint(path):
+        return None
+    if "choose" in path[-2:]:
         return None
     node = config_at(sequence, path)
     return node if isinstance(node, dict) else None

@@ -55,7 +55,7 @@ def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> li
     if given == ENTITY_MATCH_ALL:
         return hass.states.async_entity_ids(domain)
     named = []
-    with suppress(probatio.Invalid):
+    with suppress(probatio.Invalid, TypeError):
         named = cv.entity_ids(given)
     if not SETS.isdisjoint(data) and takes_entities(hass, action):
         selection = TargetSelection({**data, "entity_id": named})

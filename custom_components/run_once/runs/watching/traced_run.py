@@ -15,6 +15,7 @@ from homeassistant.helpers.script import Script
 from homeassistant.helpers.trace import trace_cv
 
 from ...core.watching.notes import Effect, Standstill, StepFailure
+from ..config.steps import type_of
 from ..config.triggers import trigger_of
 from ..evidence.errors import describe
 from ..gate.run import REDELIVERED
@@ -109,14 +110,19 @@ class TracedRun:
     def was_stopped(self) -> bool:
         """Whether the run has ended because it was told to."""
         cancelled = self._task is not None and self._task.cancelled()
-        return cancelled or self._trace._script_execution in (None, "cancelled")
+        if cancelled or self._trace._script_execution in (None, "cancelled"):
+            return True
+        # A run that is stopped in a last `parallel` says that it has finished.
+        step = self._present_step()
+        return step is not None and step.is_waiting
 
     @property
     def was_cut_off(self) -> bool:
         """Whether a shutdown or a reload has ended the run with work left to do."""
         ending = self._hass.is_stopping or self._script._unloaded
-        stopped = self.was_stopped and self._trace._error is None
-        return ending and stopped and self.has_work_left()
+        if not ending or self._trace._error is not None:
+            return False
+        return self.was_stopped and self.has_work_left()
 
     def when_task_ends(self, action: Callable[[object], None]) -> None:
         """Call back when the run's task ends, which is mostly when the run does."""
@@ -133,9 +139,15 @@ class TracedRun:
 
     def _present_step(self) -> TracedStep | None:
         """Return the latest step, leaving out scripts for which nothing waits."""
-        return next(
-            (step for step in reversed(self._steps()) if not _is_detached(step)), None
-        )
+        steps = [step for step in self._steps() if not _is_detached(step)]
+        # A later step in another branch has mostly ended, which a trace does not show.
+        waiting = [it for it in steps if it.is_waiting and "parallel" in it.place]
+        return (waiting or steps)[-1] if steps else None
+
+    def has_only_waited(self) -> bool:
+        """Whether the run has done and decided nothing yet."""
+        waits = ("delay", "wait_template", "wait_for_trigger")
+        return all(type_of(step.config) in waits for step in self._steps())
 
     def has_work_left(self) -> bool:
         """Whether a step that the run has not begun can change something."""
@@ -158,7 +170,7 @@ class TracedRun:
     def deeds(self, logged: LoggedFailures) -> Deeds:
         """Return what the run has done."""
         deeds = Deeds()
-        for step in self._steps():
+        for step in traced_steps(self._hass, self._trace, self._script):
             if (call := step.call()) is None:
                 continue
             code = logged.codes.pop(step.element, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from homeassistant.components.trace.const import DATA_TRACE
@@ -30,6 +31,12 @@ def mark_of_data(value: Any) -> int:
         return mark_of(value)
     except TypeError, ValueError, RecursionError:
         return mark_of(to_text(value))
+
+
+@lru_cache
+def _can_change(action: str) -> bool:
+    reads = kind_of(action, {}, response_only=True) is Kind.READ
+    return is_effect({"action": action}) and (not reads or is_logging(action))
 
 
 @dataclass(slots=True)
@@ -69,6 +76,14 @@ class TracedStep:
         return not last or (self.caller is not None and self.caller.has_effects_after)
 
     @property
+    def is_waiting(self) -> bool:
+        """Whether the step is a delay or a wait that has not come to its end."""
+        result = self.element._result or {}
+        if wait := result.get("wait"):
+            return not wait.get("completed") and wait["remaining"] != 0
+        return result.get("done") is False
+
+    @property
     def is_endless_wait(self) -> bool:
         """Whether the step waits for something, with no time limit."""
         config = self.config
@@ -101,10 +116,7 @@ class TracedStep:
         if "response_variable" in self.config and "repeat" in self.path:
             # The loop polls.
             return False
-        reads = kind_of(call.action, call.data, response_only=True) is Kind.READ
-        return is_effect({"action": call.action}) and (
-            not reads or is_logging(call.action)
-        )
+        return _can_change(call.action)
 
     def failure(self, call: Effect, logged: int | None) -> StepFailure | None:
         """Return how the step's call failed, given the code that it logged, if any."""

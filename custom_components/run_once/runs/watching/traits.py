@@ -1,6 +1,7 @@
 """Reads from an automation's configuration what the findings need to know."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from homeassistant.helpers.template import is_complex
@@ -17,6 +18,7 @@ from ..config.triggers import to_text
 # An edit of these changes nothing that a run does.
 _COSMETIC = frozenset({"alias", "description", "trace"})
 _FILTERS = frozenset({"from", "to", "not_from", "not_to", "attribute", "for"})
+_LONG_PAUSE = timedelta(minutes=5)
 
 
 def _as_written(automation: Any) -> ConfigType:
@@ -75,6 +77,12 @@ def _reads_attributes(config: ConfigType, use: TemplateUse) -> bool:
     )
 
 
+def _ends_with_pause(steps: Sequence[ConfigType]) -> bool:
+    """Whether the last step is a long delay, whose only use is to keep events out."""
+    delay = steps[-1].get("delay") if steps else None
+    return isinstance(delay, timedelta) and delay >= _LONG_PAUSE
+
+
 def traits_of(automation: Any, triggers: list[ConfiguredTrigger]) -> Traits:
     """Return the traits of a valid automation, given its enabled triggers."""
     script, written = automation.action_script, _as_written(automation)
@@ -84,16 +92,21 @@ def traits_of(automation: Any, triggers: list[ConfiguredTrigger]) -> Traits:
         if action_of(step) == CLAIM
     ]
     use = read_templates(written)
+    reads_trigger = use.may_read("trigger")
+    polls = any(trigger.platform == "time_pattern" for trigger in triggers)
     # A condition that names absence only keeps it out.
     steps = [written.get("actions"), written.get("action")]
     return Traits(
         mode=script.script_mode,
         silent=script._max_exceeded == "SILENT",
+        can_spare_events=_ends_with_pause(script.sequence)
+        or (polls and not reads_trigger),
         has_one_trigger=len(triggers) == 1,
         takes_any_change=all(
             trigger.platform == "state" and _FILTERS.isdisjoint(trigger.config)
             for trigger in triggers
         ),
+        reads_trigger=reads_trigger,
         reads_attributes=_reads_attributes(written, use),
         asks_about_absence=_names_absence(steps)
         or read_templates(steps).asks_about_absence,
