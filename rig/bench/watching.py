@@ -27,9 +27,8 @@ EVENTS_A_SECOND = 5
 REAL_SECONDS = 60
 DAYS = 30
 FAULTY_ONE_IN = 10
-# Short, so that most rounds are not interrupted by another process.
-ROUNDS = 400
-RUNS_IN_A_ROUND = 5
+ROUNDS = 100
+RUNS_IN_A_ROUND = 20
 # Linux writes a changed page to the disk after so many seconds.
 _WRITEBACK = 30
 _ATTRIBUTES = {"friendly_name": "Power", "unit_of_measurement": "W"}

@@ -295,7 +295,8 @@ async def test_a_week_s_faults_are_all_found_and_the_cures_work(house):
 
         house.troubles.add("camera")
         await house.fire("camera", "3", "4", gap=100)
-        assert (stuck := (await house.findings())["camera"])["action"] == "cancel"
+        stuck = (await house.findings())["camera"]
+        assert stuck["action"] == "cancel"
         watcher = house.hass.data[DATA_WATCHER]
         await watcher.cancel(watcher.find(stuck["id"])[0])
         await house.fire("camera", "5")
