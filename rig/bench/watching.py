@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from importlib import import_module
 from itertools import count
+import json
 import multiprocessing
 import os
 from pathlib import Path
@@ -22,6 +23,7 @@ from .home import Home, home
 from .measuring import bytes_written, memory_mb, report
 
 AUTOMATIONS = 500
+SENSORS = AUTOMATIONS - 2
 EVENTS_A_SECOND = 5
 # Long enough for one review of the whole house.
 REAL_SECONDS = 60
@@ -31,6 +33,7 @@ ROUNDS = 100
 RUNS_IN_A_ROUND = 20
 # Linux writes a changed page to the disk after so many seconds.
 _WRITEBACK = 30
+_USUAL = "binary_sensor button event frontend light number script sensor switch webhook"
 _ATTRIBUTES = {"friendly_name": "Power", "unit_of_measurement": "W"}
 
 _LIGHT = {
@@ -91,23 +94,34 @@ class _House:
         await self._rest()
 
 
-@asynccontextmanager
-async def _house(folder: Path, sensors: int, *, plain: bool) -> AsyncIterator[_House]:
+def _automations(sensors: int) -> list[dict[str, Any]]:
     motion = {"trigger": "state", "entity_id": "binary_sensor.motion", "to": "on"}
     order = _message("Order {{ trigger.event.data.id }}")
-    automations = [
+    return [
         _automation("motion", _LIGHT, **motion),
         _automation("order", order, trigger="event", event_type="order"),
         *map(_on_sensor, range(sensors)),
     ]
-    async with home(folder, automations=automations, plain=plain) as it:
+
+
+@asynccontextmanager
+async def _small_house(folder: Path, *, plain: bool) -> AsyncIterator[_House]:
+    async with home(folder, automations=_automations(1), plain=plain) as it:
         house = _House(it)
-        for start in (house.move, house.order):
+        for start in (house.move, house.order, house.measure):
             await start()
-        for number in range(sensors):
-            await house.measure(number)
-        assert house.calls == len(automations)
         yield house
+
+
+async def _fill(house: _House) -> None:
+    file = Path(house.hass.config.path("configuration.yaml"))
+    text = json.dumps({"automation": _automations(SENSORS)})
+    await house.hass.async_add_executor_job(file.write_text, text)
+    await house.hass.services.async_call("automation", "reload", blocking=True)
+    calls = house.calls
+    for number in range(SENSORS):
+        await house.measure(number)
+    assert house.calls - calls == SENSORS
 
 
 async def _each_run(folder: Path) -> None:
@@ -119,8 +133,8 @@ async def _each_run(folder: Path) -> None:
         return (time.process_time() - began) / RUNS_IN_A_ROUND * 1000
 
     async with (
-        _house(folder / "plain", 1, plain=True) as plain,
-        _house(folder / "watched", 1, plain=False) as watched,
+        _small_house(folder / "plain", plain=True) as plain,
+        _small_house(folder / "watched", plain=False) as watched,
     ):
         for what, start in (
             ("motion switches a light on", _House.move),
@@ -173,7 +187,7 @@ async def _hour_and_month(house: _House) -> list[float]:
         _write_back(storage)
     written, after_an_hour = bytes_written() - written, memory_mb()
     for day in range(DAYS):
-        for number in range(AUTOMATIONS - 2):
+        for number in range(SENSORS):
             await house.measure(number, f"{day}.5")
             if not number % FAULTY_ONE_IN:
                 await house.measure(number, "unavailable")
@@ -189,18 +203,18 @@ type _Life = Callable[[_House], Coroutine[Any, Any, list[float]]]
 
 
 def _live(life: _Life, folder: Path, plain: bool) -> list[float]:
-    """Return the size of our code, and then the figures of one life of a full house."""
+    """Return the memory of a small house, and the figures of its life when full."""
 
     async def live() -> list[float]:
-        async with _house(folder, AUTOMATIONS - 2, plain=plain) as house:
-            return await life(house)
+        async with _small_house(folder, plain=plain) as house:
+            small = memory_mb()
+            await _fill(house)
+            return [small, *await life(house)]
 
-    # Any real house has these. Both twins load our code, which is counted apart.
-    for name in ("automation", "frontend", "light", "script", "sensor", "webhook"):
+    # Any real house has these.
+    for name in _USUAL.split():
         import_module(f"homeassistant.components.{name}")
-    before = memory_mb()
-    import_module("custom_components.run_once")
-    return [memory_mb() - before, *asyncio.run(live())]
+    return asyncio.run(live())
 
 
 async def against_plain(folder: Path) -> None:
@@ -219,10 +233,11 @@ async def against_plain(folder: Path) -> None:
     report(
         f"{AUTOMATIONS} automations, one busy: added share of a core", more, "under 1%"
     )
-    _, written, hour, month = (
+    small, written, hour, month = (
         ours - theirs for ours, theirs in zip(watched_month, plain_month, strict=True)
     )
     report("Added writes in an hour", f"{written:.2f} MB", "under 1 MB")
-    report("Added memory after that hour", f"{hour:.1f} MB", "under 10 MB")
-    report(f"Added memory after {DAYS} days", f"{month:.1f} MB", "under 10 MB")
-    report("Memory for Run Once's code, besides", f"{watched[0]:.1f} MB")
+    report("Added memory, with three automations", f"{small:.1f} MB")
+    for when, full in (("that hour", hour), (f"{DAYS} days", month)):
+        figure = f"{full - small:.1f} MB more"
+        report(f"With {AUTOMATIONS}, after {when}", figure, "under 10 MB")

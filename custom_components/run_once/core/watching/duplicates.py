@@ -8,6 +8,7 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
+from sys import intern
 from typing import Any
 
 from ..catalog.kinds import Kind, kind_of, sets_state
@@ -66,7 +67,9 @@ def deeds_of(
         # All else that such a run does is meant to come with each notch.
         return ()
     deeds = [
-        Deed(it.path, mark) for it, mark in zip(effects, marks, strict=True) if mark
+        Deed(intern(it.path), mark)
+        for it, mark in zip(effects, marks, strict=True)
+        if mark
     ]
     return tuple(dict.fromkeys(deeds))[:_MOST_DEEDS]
 

@@ -22,13 +22,14 @@ from ...core.catalog.lateness import SECONDS, Row
 from ...core.model.records import Policy
 from ...core.rules.touches import Touch, Touches
 from ...runs.config.entities import AUTOMATION
-from ...runs.evidence.aims import aims_of_call
+from ...runs.evidence.aims import aims_of_call, names_its_entities
 from ..storage.access import Access
 from ..storage.append_log import AppendLog
 
 _SETTLING = Policy().verify_timeout
 _HOUR = 3600
 _MOST_CONTEXTS = 1000
+_MOST_CALLS = 500
 _PAUSE_AFTER_FAILURE = 60
 # An entity that has not been seen yet is taken to be loading for so long after a start.
 _LOADING = 300
@@ -57,6 +58,8 @@ class TouchLog:
         self._unowned: LimitedSizeDict[str, tuple[float, Iterable[str]]] = (
             LimitedSizeDict(size_limit=_MOST_CONTEXTS)
         )
+        # By a hash of each call. Every run pays for this, and most calls recur.
+        self._known_goals: dict[int, Mapping[str, str]] = {}
         self._seen: set[str] = set()
         self._began = hass.loop.time()
         access.clock.on_step.append(self._forget)
@@ -139,17 +142,26 @@ class TouchLog:
         for name in [name for name in self._file.values if " " in name]:
             self._file.set(name, None)
 
+    def _goals_of(self, action: str, data: Mapping[str, Any]) -> Mapping[str, str]:
+        """Return a call's goal for each thing that the call sets."""
+        if is_message(action):
+            return {tag: ""} if (tag := tag_of(action, data)) else {}
+        call = hash(f"{action} {data}") if "entity_id" in data else 0
+        if (goals := self._known_goals.get(call)) is not None:
+            return goals
+        if kind_of(action, data, response_only=True) is Kind.READ:
+            return {}
+        goals = {aim.thing: aim.goal for aim in aims_of_call(self._hass, action, data)}
+        if call and names_its_entities(action, data):
+            if len(self._known_goals) > _MOST_CALLS:
+                self._known_goals.clear()
+            self._known_goals[call] = goals
+        return goals
+
     @callback
     def _on_call(self, event: Event[Any]) -> None:
         action = f"{event.data['domain']}.{event.data['service']}"
-        data = event.data["service_data"]
-        goals: dict[str, str] = {}
-        if is_message(action):
-            goals = {tag: ""} if (tag := tag_of(action, data)) else {}
-        elif kind_of(action, data, response_only=True) is not Kind.READ:
-            aims = aims_of_call(self._hass, action, data)
-            goals = {aim.thing: aim.goal for aim in aims}
-        if not goals:
+        if not (goals := self._goals_of(action, event.data["service_data"])):
             return
         now, own = self._now(), self._own.get(event.context.id)
         actor, late_by, timeout = own or ("", 0, _SETTLING)

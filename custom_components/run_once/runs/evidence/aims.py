@@ -66,6 +66,13 @@ def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> li
     return [entity_id for entity_id in named if entity_id.startswith(prefix)]
 
 
+def names_its_entities(action: str, data: Mapping[str, Any]) -> bool:
+    """Whether a call's targets are the same whatever the house has, unlike an area's."""
+    given = data.get("entity_id")
+    is_scene = "scene." in f"{action} {given}".lower()
+    return SETS.isdisjoint(data) and given != ENTITY_MATCH_ALL and not is_scene
+
+
 def _aims_of_scene(hass: HomeAssistant, states: Mapping[str, Any]) -> Iterator[Aim]:
     for entity_id, wanted in states.items():
         domain = entity_id.partition(".")[0]

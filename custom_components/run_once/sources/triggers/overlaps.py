@@ -83,13 +83,15 @@ class Overlaps:
         remembered: int = _REMEMBERED_EVENTS,
     ) -> Overlaps:
         """Find what the automation's actions and variables read of a trigger."""
+        if len(triggers) == 1:
+            return _OF_ONE_TRIGGER
         written = automation.raw_config or {}
         parts = [written.get(name) for name in ("actions", "action", "variables")]
         return cls(
             read_templates(parts).fields_of("trigger"),
             {str(it.index) for it in triggers if "variables" in it.config},
             {str(it.index): it.options for it in triggers},
-            deque(maxlen=remembered if len(triggers) > 1 else 0),
+            deque(maxlen=remembered),
         )
 
     def is_repeat(self, trigger: Trigger) -> bool:
@@ -125,3 +127,7 @@ class Overlaps:
             or not self._with_variables.isdisjoint({one["idx"], other["idx"]})
             or any(one.get(name) != other.get(name) for name in self._reads)
         )
+
+
+# It remembers nothing, so all automations with one trigger share it.
+_OF_ONE_TRIGGER = Overlaps(None, set(), {}, deque(maxlen=0))

@@ -103,7 +103,7 @@ def _state(config: ConfigType) -> Reader:
         value,
         wants_returns=bool(named),
         takes_any_state=not named and config.get("to") in (None, MATCH_ALL),
-        absent_states=NO_VALUE - named,
+        absent_states=NO_VALUE - named if named else NO_VALUE,
     )
 
 
