@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+import gc
 from importlib import import_module
 from itertools import count
 import json
@@ -34,6 +35,8 @@ RUNS_IN_A_ROUND = 20
 # Linux writes a changed page to the disk after so many seconds.
 _WRITEBACK = 30
 _USUAL = "binary_sensor button event frontend light number script sensor switch webhook"
+# At Python's own pace, the garbage in either twin would hide what Run Once holds.
+_COLLECT_ONE_IN = 5
 _ATTRIBUTES = {"friendly_name": "Power", "unit_of_measurement": "W"}
 
 _LIGHT = {
@@ -179,12 +182,14 @@ def _write_back(folder: Path) -> None:
 async def _hour_and_month(house: _House) -> list[float]:
     clock, storage = _Clock(), Path(house.hass.config.path(".storage"))
     written = bytes_written()
-    for _ in range(3600 // _WRITEBACK):
+    for turn in range(3600 // _WRITEBACK):
         for _ in range(_WRITEBACK * EVENTS_A_SECOND):
             clock.ahead += 1 / EVENTS_A_SECOND
             await house.measure()
         await house.hass.async_block_till_done()
         _write_back(storage)
+        if not turn % _COLLECT_ONE_IN:
+            gc.collect()
     written, after_an_hour = bytes_written() - written, memory_mb()
     for day in range(DAYS):
         for number in range(SENSORS):
@@ -193,6 +198,7 @@ async def _hour_and_month(house: _House) -> list[float]:
                 await house.measure(number, "unavailable")
                 await house.measure(number, f"{day}.5")
         clock.ahead += 24 * 3600
+        gc.collect()
         await asyncio.sleep(0.01)
     if findings := house.hass.states.get("sensor.run_once_findings"):
         assert int(findings.state) == AUTOMATIONS // FAULTY_ONE_IN

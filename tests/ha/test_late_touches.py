@@ -5,6 +5,7 @@
 import pytest
 
 from homeassistant.core import Context
+from homeassistant.helpers import area_registry as ar, entity_registry as er
 from tests.configs import plain
 
 from .appliances import become, come_back, do, house, labelled, let_pass, start  # noqa: F401
@@ -55,6 +56,20 @@ async def test_a_held_up_call_goes_only_to_the_untouched_lights(home, house):
     await let_pass(home, 100)
     assert house["light.hall"].commands == ["on"]
     assert (house["light.porch"].commands, await home.letters()) == (["off"], [])
+
+
+async def test_a_command_to_an_area_touches_the_lights_that_it_has_now(home, house):
+    porch = ar.async_get(home.hass).async_create("Porch").id
+    goodnight = {"entity_id": "light.hall", "area_id": porch}
+    await labelled(home, WARM, do("light.turn_on", "light.porch"))
+    await home.call("light.turn_off", **goodnight)
+    er.async_get(home.hass).async_update_entity("light.porch", area_id=porch)
+    house["climate.hall"].hang()
+    await start(home)
+    await home.call("light.turn_off", **goodnight)
+    house["climate.hall"].hang(hangs=False)
+    await let_pass(home, 100)
+    assert house["light.porch"].commands == ["off"]
 
 
 @pytest.mark.parametrize(("pressed", "sent"), [("close", ["close"]), ("open", [])])

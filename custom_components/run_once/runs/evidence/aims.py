@@ -67,7 +67,7 @@ def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> li
 
 
 def names_its_entities(action: str, data: Mapping[str, Any]) -> bool:
-    """Whether a call's targets are the same whatever the house has, unlike an area's."""
+    """Whether a call's targets stay the same, as those of an area do not."""
     given = data.get("entity_id")
     is_scene = "scene." in f"{action} {given}".lower()
     return SETS.isdisjoint(data) and given != ENTITY_MATCH_ALL and not is_scene
