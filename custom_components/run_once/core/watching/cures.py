@@ -49,10 +49,11 @@ def _verdict(run: RunNote, settings: Settings) -> Why | None:
 def _burst_key(run: RunNote, window: float, bursts: dict[str, Latest]) -> Hashable:
     event = run.event
     name = event.entity_id if event.state else None
+    state = str(event.state or "")
     pulse = Pulse(
         name=name or str(event.content),
-        token=f"{run.run_id}{event.state}",
-        state=event.state,
+        token=f"{run.run_id}{state}",
+        state=state,
         window=window,
         extend=False,
     )

@@ -46,7 +46,7 @@ class EventNote(NamedTuple):
     # What a `window` compares: the content, and an entity with its lasting state.
     content: int = 0
     entity_id: str | None = None
-    state: str = ""
+    state: int = 0
     # Equal for two events that say the same, such as two changes to "on".
     meaning: int = 0
     # The key that the label finds by itself, and for how long it holds the key.

@@ -9,7 +9,7 @@ from .notes import RunNote
 
 DAY = 24 * 3600
 KEPT_FOR = 30 * DAY
-RECENT_RUNS = 10
+RECENT_RUNS = 8
 _START = attrgetter("start")
 
 

@@ -120,10 +120,10 @@ class Rehearsal:
             signs.append(Sign.OVERLAP if why is Why.TWO_TRIGGERS else Sign.RETURN)
         entity_id = trigger["to_state"].entity_id if Sign.STATE in signs else None
         lasting = lasting_state(trigger, DEFAULT_IGNORE)
-        state = str(_short_mark(lasting)) if lasting else ""
+        state = _short_mark(lasting) if lasting else 0
         # A lasting state is all the content that its trigger has, and is read already.
         said = [trigger.get("id"), state] if state else said_by(trigger, DEFAULT_IGNORE)
-        content = _short_mark(said)
+        content = state if state and len(self._triggers) == 1 else _short_mark(said)
         parts = identity and identity.parts
         return EventNote(
             str(platform),
