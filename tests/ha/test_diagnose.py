@@ -322,6 +322,14 @@ async def test_parallel_runs_for_the_same_thing_overlap(home, rings):
     assert finding["evidence"][1]["mode"] == "parallel"
 
 
+async def test_a_repeat_is_found_even_if_it_ends_before_its_original(home):
+    slow_at_first = {"delay": "{{ 5 if this.attributes.current else 60 }}"}
+    await home.configure(plain("a", slow_at_first, RING, mode="parallel"))
+    await overlap(home, "x", "x")
+
+    await only(home, "overlapping_runs")
+
+
 @pytest.mark.parametrize(
     ("mode", "second"), [("parallel", "y"), ("restart", "x"), ("queued", "x")]
 )

@@ -177,21 +177,31 @@ class WatchedAutomation:
         self._latest.append((note.run_id, traced.trigger))
         del self._latest[:-_KEPT_TRIGGERS]
         self._note_troubles(run, note, deeds)
-        if run.is_echo:
-            summary.add_run(note)
-            return run.note
-        if repeat := duplicates.repeat_of(note, summary.recent, self.traits):
-            note = note._replace(repeats=True)
+        others = list(summary.recent)
         summary.add_run(note)
-        if repeat:
-            duplicates.note_repeat(summary, repeat, note, mark_of(self.settings))
-            self._keep_particulars(repeat[0])
+        if run.is_echo:
+            return run.note
+        note = self._note_if_repeat(note, others)
+        # A run that began later may have ended first, with nothing to compare it to.
+        for later in others:
+            if later.start > start and not later.repeats:
+                self._note_if_repeat(later, [note])
         if twice := duplicates.repeat_within(effects, marks):
             cause = DiagnosedCause.REPEATED_IN_ONE_RUN
             fault = summary.note(cause, note.start, action=twice[1].action)
             fault.evidence = tuple(note._replace(start=it.at) for it in twice)
             self._keep_particulars(cause)
         return note
+
+    def _note_if_repeat(self, run: RunNote, others: list[RunNote]) -> RunNote:
+        summary = self.summary
+        if (repeat := duplicates.repeat_of(run, others, self.traits)) is None:
+            return run
+        marked = run._replace(repeats=True)
+        summary.recent = [marked if it is run else it for it in summary.recent]
+        duplicates.note_repeat(summary, repeat, marked, mark_of(self.settings))
+        self._keep_particulars(repeat[0])
+        return marked
 
     def _note_troubles(self, run: OpenRun, note: RunNote, deeds: Deeds) -> None:
         summary, traced = self.summary, run.traced
