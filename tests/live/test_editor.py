@@ -38,7 +38,7 @@ def create_guard(page, url):
     key = page.locator("ha-selector-template").get_by_role("textbox")
     key.fill("{{ trigger.event.data.id }}")
     action = add_step(page, "action", "Run Once: Request")
-    action.locator("ha-selector-text").first.get_by_role("textbox").fill(url)
+    action.locator("ha-selector-template").first.get_by_role("textbox").fill(url)
     button(page, "Save").click()
 
 

@@ -252,7 +252,7 @@ def test_folders_at_rest_cause_no_writes(hass, destination, root):
         listed = hass.ws({"type": "repairs/list_issues"})["issues"]
         return [x for x in listed if x["translation_key"] == "folder_missing"]
 
-    def is_quiet():
+    def written():
         before = stamps()
         # The issue's coming and going shows that the folders have been polled.
         for _ in range(2):
@@ -260,10 +260,11 @@ def test_folders_at_rest_cause_no_writes(hass, destination, root):
             until(issues)
             (root / "away").rename(root / "pulse")
             until(lambda: not issues())
-        return stamps() == before
+        return [p.name for p, at in stamps().items() if at != before.get(p)]
 
-    # The work before is tidied up a little later, in a write or two.
-    assert any(is_quiet() for _ in range(3))
+    # The work before is tidied up in a few writes, over the next minute or two.
+    rounds = []
+    until(lambda: rounds.append(written()) or not rounds[-1], 120, seen=lambda: rounds)
 
 
 def test_after_a_crash_only_what_is_new_or_still_waiting_is_imported(

@@ -230,7 +230,7 @@ def stored_values(tx):
 
 
 async def test_a_large_value_is_stored_once_until_nothing_has_it(store, connect):
-    large, other = f'"{"ñ" * 100_000}"', connect()
+    large, other = f'{{"note": "{"ñ" * 100_000}"}}', connect()
     done, failed = [
         await take(it, token_hex(), saved=large, retries=0) for it in (store, other)
     ]
@@ -279,7 +279,10 @@ async def test_all_refusals_are_counted_and_the_newest_are_kept(store):
         {"id": str(n), "at": n, "operation_id": "o", "body": json.dumps({"n": n})}
         for n in range(510)
     ]
-    await store.write(partial(reports.add_refusals, counts={("a", ""): 510}, rows=rows))
+    counts = {("a", ""): 510}
+    await store.write(
+        partial(reports.add_refusals, counts=counts, latest={}, rows=rows)
+    )
     kept = await store.read(lambda tx: reports.recent_refusals(tx, "o", 1000))
     assert [it["n"] for it in kept] == list(range(509, 9, -1))
     assert (await store.scan(reports.overview)).duplicates == 510

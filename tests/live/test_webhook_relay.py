@@ -126,7 +126,7 @@ def test_the_buttons_of_an_alert_work_after_kill_9(hass, destination):
 
     until(lambda: len(destination.calls("phone")) == 2)
     before, after = (call.json for call in destination.calls("phone"))
-    assert before["title"] == after["title"] == "Run Once: a dead letter"
+    assert before["title"] == after["title"] == "Run Once: something went wrong"
     destination.behave("bills", OK)
     event = {
         "event_type": "mobile_app_notification_action",
