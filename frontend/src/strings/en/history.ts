@@ -97,7 +97,8 @@ export const history = {
   "stopped.cooldown": "It came during the cooldown after a run.",
   "stopped.returned": "The device only came back after being unavailable.",
   "stopped.dropout": "The device only became unavailable.",
-  "stopped.no_news": "Nothing new had happened: an old event came again, or the device went offline.",
+  "stopped.no_news":
+    "Nothing new had happened: an old event came again, or the device went offline.",
   "stopped.two_triggers": "Two triggers fired for one event.",
   "stopped.caught_up": "The event had already been made up for after a restart.",
   "stopped.in_doubt": "An earlier event with its key is in doubt, and waits for your answer.",

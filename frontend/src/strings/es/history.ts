@@ -97,7 +97,8 @@ export const history = {
   "stopped.cooldown": "Llegó durante la pausa que sigue a una ejecución.",
   "stopped.returned": "El dispositivo solo volvió tras no estar disponible.",
   "stopped.dropout": "El dispositivo solo dejó de estar disponible.",
-  "stopped.no_news": "No había pasado nada nuevo: volvió a llegar un evento antiguo, o el dispositivo se desconectó.",
+  "stopped.no_news":
+    "No había pasado nada nuevo: volvió a llegar un evento antiguo, o el dispositivo se desconectó.",
   "stopped.two_triggers": "Dos desencadenantes saltaron por un solo evento.",
   "stopped.caught_up": "El evento ya se había recuperado tras un reinicio.",
   "stopped.in_doubt": "Un evento anterior con su clave está en duda y espera tu respuesta.",
