@@ -41,7 +41,9 @@ async def test_duplicates_outlast_the_history_and_count_for_30_days(
     await home.deliver("job", "a", "a", "a", "b")
     assert await figures() == {"duplicates": 2}
     access = home.entry.runtime_data.access
-    await access.write(history.remove_excess)
+    excess = await access.scan(history.excess_entries)
+    await access.write(partial(history.remove_entries, ids=excess))
+    assert (await home.ask("history"))["operations"] == []
     await home.advance(days=28)
     await home.deliver("job", "c", "c")
     assert await figures() == {"duplicates": 3}
