@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .goals import Goal, can_show, has_arrived, look_of
+from .states import NO_STATE
 from .table import TABLE, UNKNOWN, Kind
 
 __all__ = [
@@ -138,7 +139,7 @@ def _takes_settings(device: Device) -> bool:
 
 def _would_change(goal: Goal | None, device: Device) -> bool:
     """Return whether a device's state would show that the device has obeyed."""
-    if goal is None or device.state in ("unknown", "unavailable"):
+    if goal is None or device.state in NO_STATE:
         return False
     return not has_arrived(goal, device.state, device.attributes)
 

@@ -10,7 +10,8 @@ from ..model.records import Operation, Reason, Work
 from .admission import admit_resend
 from .deadlines import deadline
 from .ending import plan_next
-from .transitions import finish, own_letter, rename_devices, write_letter
+from .letter_errors import rename_devices
+from .transitions import finish, own_letter, write_letter
 
 
 def change_command(ledger: Ledger, change: CommandChange) -> bool:

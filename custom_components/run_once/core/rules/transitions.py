@@ -1,7 +1,6 @@
 """Basic changes to an operation, its letter and its breaker, used by all rules."""
 
 from dataclasses import replace
-import re
 from typing import Any
 
 from ..catalog.kinds import Kind
@@ -16,13 +15,12 @@ from .breaker import MAX_BREAKERS, Breaker
 from .cooldowns import end_needless_cooldown
 from .folding import fold_for_room
 from .help_given import help_given
+from .letter_errors import is_news, letter_error
 from .queues import keeps_order
 from .secrecy import drop_data
 from .urgency import is_urgent
 
 TOO_LATE = "Its deadline passed"
-_MOST_NAMED = 5
-_MORE = re.compile(r"\d+ more commands have failed\. ")
 
 
 def expiry(policy: Policy, now: float) -> float:
@@ -233,9 +231,9 @@ def write_letter(
     is_named = any(
         it.failure and it.failure.error == work.error for it in journal.lost_commands()
     )
-    error = _letter_error(journal, why, None if is_named else work.error)
+    error = letter_error(journal, why, None if is_named else work.error)
     # Whoever asked for a replay must hear that it failed.
-    news = letter is None or work.replay or _is_news(letter, journal, error, urgent)
+    news = letter is None or work.replay or is_news(letter, journal, error, urgent)
     work.replay = False
     if letter is None:
         letter = Letter(
@@ -279,36 +277,6 @@ def write_letter(
     operation.letter_id = letter.id
     ledger.save_letter(letter, LetterChange.MADE if news else None)
     return letter
-
-
-def rename_devices(ledger: Ledger, letter: Letter, named: list[str]) -> None:
-    """Put the commands that have failed by now in place of those a letter named."""
-    journal, rest = letter.journal, f"{letter.error}. "
-    for text in named:
-        rest = rest.replace(f"{text.rstrip('.')}. ", "")
-    error = _letter_error(journal, _MORE.sub("", rest).strip()) or letter.error
-    urgent = is_urgent(journal, letter.policy)
-    if news := _is_news(letter, journal, error, urgent):
-        letter.updated_at = ledger.now
-    letter.error, letter.is_urgent = error, urgent
-    ledger.save_letter(letter, LetterChange.MADE if news else None)
-
-
-def _is_news(letter: Letter, journal: Journal, error: str, urgent: bool) -> bool:
-    """Whether a person who has heard of a letter must hear of its new text too."""
-    return urgent > letter.is_urgent or any(
-        it.is_urgent and it.entity_id in error and it.entity_id not in letter.error
-        for it in journal.lost_commands()
-    )
-
-
-def _letter_error(journal: Journal, *first: str | None) -> str:
-    """Return a letter's text, which names the failed devices, the urgent ones first."""
-    lost = sorted(journal.lost_commands(), key=lambda command: not command.is_urgent)
-    texts = [*first, *(command.error for command in lost[:_MOST_NAMED])]
-    if len(lost) > _MOST_NAMED:
-        texts.append(f"{len(lost) - _MOST_NAMED} more commands have failed")
-    return ". ".join(dict.fromkeys(text.rstrip(".") for text in texts if text))
 
 
 def _letter_id(ledger: Ledger, operation: Operation) -> str:
