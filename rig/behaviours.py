@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .waiting import until
+from .waiting import PATIENCE, until
 
 
 class Gate:
@@ -15,7 +15,7 @@ class Gate:
         self.arrived = 0
         self.released = False
 
-    def wait(self, count: int = 1, timeout: float = 15) -> None:
+    def wait(self, count: int = 1, timeout: float = PATIENCE) -> None:
         """Wait until so many calls have reached the gate."""
         until(lambda: self.arrived >= count, timeout, seen=lambda: self.arrived)
 

@@ -1,6 +1,7 @@
 """A real Home Assistant process on loopback."""
 
 from collections.abc import Mapping, Sequence
+import compileall
 from functools import cached_property
 import os
 from pathlib import Path
@@ -41,8 +42,6 @@ _START_TIMEOUT = 120
 
 class Hass(Client):
     """One instance, which can be stopped and started again. It calls as the admin."""
-
-    _program: Sequence[str | Path] = ("-m", "homeassistant")
 
     def __init__(
         self,
@@ -150,6 +149,7 @@ class Hass(Client):
                 if not self.entries():
                     self.add_entry(self._entry_input)
                 self._entry_input = None
+            until(self._has_tried_database, _START_TIMEOUT, seen=self.log)
         return self
 
     def stop(self) -> None:
@@ -227,9 +227,10 @@ class Hass(Client):
         if link:
             target.symlink_to(source.resolve())
         else:
-            shutil.copytree(
-                source, target, ignore=shutil.ignore_patterns("__pycache__")
-            )
+            # Compiled at the source, or each instance would spend seconds on that.
+            compileall.compile_dir(source, quiet=2)
+            # Those are drafts, which another process may rename at any moment.
+            shutil.copytree(source, target, ignore=shutil.ignore_patterns("*.pyc.*"))
 
     def _replace(self, domain: str, content: object) -> None:
         (self.config_dir / _OWN_FILES[domain][0]).write_text(_dump(content))
@@ -245,14 +246,12 @@ class Hass(Client):
         env = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
         if Shim.is_available():
             env |= self.shim.env
-        self._process = Process(
-            [
-                *(self._python, "-P", *self._program),
-                *("--config", self.config_dir, "--skip-pip", "--log-no-color"),
-            ],
-            log=self._log_file,
-            env=env,
-        )
+        arguments = ["--config", str(self.config_dir), "--skip-pip", "--log-no-color"]
+        self._process = self._launch(arguments, env)
+
+    def _launch(self, arguments: Sequence[str], env: Mapping[str, str]) -> Process:
+        command = [str(self._python), "-P", "-m", "homeassistant", *arguments]
+        return Process(command, log=self._log_file, env=env)
 
     def _has_started(self) -> bool:
         if not self.running:
@@ -267,6 +266,13 @@ class Hass(Client):
             self.kill()
             raise RuntimeError(f"Home Assistant is in recovery mode:\n{self.log()}")
         return True
+
+    def _has_tried_database(self) -> bool:
+        """Whether the database has opened or failed. A start waits only briefly."""
+        answer = self.get(f"/api/states/binary_sensor.{DOMAIN}_database")
+        return (
+            answer.status != 200 or answer.json["attributes"].get("problem") != "closed"
+        )
 
 
 def _merge(defaults: Message, given: Message) -> dict[str, Any]:

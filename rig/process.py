@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-import os
 from pathlib import Path
 import pwd
 import signal
 import subprocess
 
 import psutil
+
+from .waiting import PATIENCE, until
 
 # The read ends when our end of the pipe closes, which even kill -9 brings about.
 # The first command is for children that left the group, as PostgreSQL's do.
@@ -28,7 +29,7 @@ class Process:
     ) -> None:
         """Start the command, and add its output to `log`."""
         with log.open("ab") as output:
-            self._child = subprocess.Popen(
+            self._popen = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -39,18 +40,12 @@ class Process:
                 group=user.pw_gid if user else None,
                 start_new_session=True,
             )
-        self.pid = self._child.pid
-        self._watchdog = subprocess.Popen(
-            ["sh", "-c", _WATCHDOG, str(self.pid)],
-            stdin=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._watch(psutil.Process(self._popen.pid))
 
     @property
     def running(self) -> bool:
         """Whether it has not ended. A frozen process is running."""
-        if self._child.poll() is None:
+        if not self._has_ended():
             return True
         # Its id is free for reuse now, so nothing may be left to aim at it.
         if self._watchdog.returncode is None:
@@ -58,20 +53,22 @@ class Process:
             self._watchdog.communicate()
         return False
 
-    def stop(self, how: signal.Signals = signal.SIGTERM, timeout: float = 60) -> None:
+    def stop(
+        self, how: signal.Signals = signal.SIGTERM, timeout: float = PATIENCE
+    ) -> None:
         """Ask it to end, and wait. Kill it and raise if it takes too long."""
         self.thaw()
-        self._child.send_signal(how)
+        with suppress(psutil.NoSuchProcess):
+            self._child.send_signal(how)
         try:
-            self._child.wait(timeout)
+            until(self._has_ended, timeout)
         finally:
             self.kill()
 
     def kill(self) -> None:
         """End it as a crash would."""
         self._signal_all(signal.SIGKILL)
-        self._child.wait()
-        assert not self.running
+        until(lambda: not self.running)
 
     def freeze(self) -> None:
         """Suspend it. Its connections stay open and get no answer."""
@@ -81,12 +78,25 @@ class Process:
         """Let it go on."""
         self._signal_all(signal.SIGCONT)
 
+    def _watch(self, child: psutil.Process) -> None:
+        self._child, self.pid = child, child.pid
+        self._watchdog = subprocess.Popen(
+            ["sh", "-c", _WATCHDOG, str(self.pid)],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def _has_ended(self) -> bool:
+        return self._popen.poll() is not None
+
     def _signal_all(self, how: signal.Signals) -> None:
         if not self.running:
             return
-        # Stopped first, so that it cannot act or fork while its children are listed.
-        os.kill(self.pid, signal.SIGSTOP)
-        for child in psutil.Process(self.pid).children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                child.send_signal(how)
-        os.kill(self.pid, how)
+        with suppress(psutil.NoSuchProcess):
+            # Stopped first, so that it cannot act or fork while children are listed.
+            self._child.suspend()
+            for child in self._child.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.send_signal(how)
+            self._child.send_signal(how)

@@ -46,7 +46,8 @@ static struct control *control = &no_orders;
         real;                                            \
     })
 
-__attribute__((constructor)) static void map_control(void) {
+/* warm_parent.py calls this again in each child. */
+__attribute__((constructor)) void map_control(void) {
     const char *path = getenv("RIG_SHIM_CONTROL");
     if (!path) return;
     int fd = open(path, O_RDWR | O_CLOEXEC);

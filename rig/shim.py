@@ -66,6 +66,11 @@ class Shim:
         """How many of them have ended."""
         return int(self._control.syncs_ended)
 
+    @property
+    def clock_lead(self) -> float:
+        """How far the wall clock is ahead of the true time."""
+        return int(self._control.clock_offset_ns) / _NS
+
     def watch_syncs(self, matching: str) -> None:
         """Count, delay and hold only the syncs of files whose path has this text."""
         self._control.sync_match = os.fsencode(matching)
@@ -102,6 +107,10 @@ class Shim:
         The monotonic clock stays true, so timers that are already set do not move.
         """
         self._control.clock_offset_ns = round(seconds * _NS)
+
+    def advance_clock(self, seconds: float) -> None:
+        """Move the wall clock on from where it is."""
+        self.shift_clock(self.clock_lead + seconds)
 
     def set_clock(self, moment: datetime) -> None:
         """Let the wall clock run on from this moment."""

@@ -4,6 +4,8 @@ from collections.abc import Callable
 import inspect
 import time
 
+# Only a wait that fails lasts so long, so this is enough for a very busy machine.
+PATIENCE = 60
 # Each look may cost a connection, so a wait that lasts looks less often.
 _FIRST_PAUSE = 0.01
 _LONGEST_PAUSE = 0.06
@@ -11,7 +13,7 @@ _LONGEST_PAUSE = 0.06
 
 def until[T](
     predicate: Callable[[], T | None],
-    timeout: float = 15,
+    timeout: float = PATIENCE,
     *,
     seen: Callable[[], object] | None = None,
 ) -> T:

@@ -1,63 +1,73 @@
-"""A Home Assistant that restarts in a fraction of the time, for runs of many kills.
+"""A Home Assistant that starts in a fraction of the time, for tests and many kills.
 
 Most of a start is imports. So each process is forked from a parent that has made
 them, and has done nothing else. Custom integrations are imported anew each time.
 """
 
-from contextlib import suppress
+import atexit
+from collections.abc import Mapping, Sequence
+from functools import cache
+from multiprocessing import Pipe
 import os
 from pathlib import Path
-import signal
+import socket
+import subprocess
 
 import psutil
 
 from .hass import Hass
-from .waiting import until
+from .process import Process
 
-_PATIENCE = 60
+_PARENT = Path(__file__).with_name("warm_parent.py")
 
 
 class WarmHass(Hass):
-    """The parent is stopped for as long as Home Assistant does not run."""
+    """An instance that shares its parent with the caller's other instances.
 
-    _program = (Path(__file__).with_name("warm_parent.py"),)
+    Its log cannot show that an import has blocked the event loop, as a `Hass`'s can.
+    """
 
-    @property
-    def running(self) -> bool:
-        """Whether Home Assistant's process exists, or is about to."""
-        return super().running and self._parent.status() != psutil.STATUS_STOPPED
+    def _launch(self, arguments: Sequence[str], env: Mapping[str, str]) -> Process:
+        parent = _parent(self._python, env.get("LD_PRELOAD", ""))
+        return _Fork(parent, arguments, log=self._log_file, env=env)
 
-    @property
-    def pid(self) -> int:
-        """The id of the running process."""
-        return until(self._parent.children, _PATIENCE)[0].pid
 
-    def stop(self) -> None:
-        """Shut down cleanly."""
-        self._end(signal.SIGTERM)
+@cache
+def _parent(python: Path, preload: str) -> socket.socket:
+    """Start a parent, which ends when the caller's end of its socket closes."""
+    ours, theirs = socket.socketpair()
+    env = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+    with theirs:
+        process = subprocess.Popen(
+            [python, "-P", _PARENT],
+            stdin=theirs.fileno(),
+            stdout=subprocess.DEVNULL,
+            env=env | {"LD_PRELOAD": preload},
+            start_new_session=True,
+        )
+    atexit.register(process.wait)
+    atexit.register(ours.close)
+    return ours
 
-    def kill(self) -> None:
-        """End the process with kill -9."""
-        self._end(signal.SIGKILL)
 
-    def close(self) -> None:
-        """End the parent too."""
-        super().kill()
-        super().close()
+class _Fork(Process):
+    """A child of the warm parent."""
 
-    @property
-    def _parent(self) -> psutil.Process:
-        return psutil.Process(self._started.pid)
+    def __init__(
+        self,
+        parent: socket.socket,
+        arguments: Sequence[str],
+        *,
+        log: Path,
+        env: Mapping[str, str],
+    ) -> None:
+        ours, theirs = Pipe()
+        with ours:
+            with theirs:
+                socket.send_fds(parent, [b"."], [theirs.fileno()])
+            # The child waits for its orders, so it cannot end before it is watched.
+            self._watch(psutil.Process(ours.recv()))
+            ours.send((list(arguments), str(log), dict(env)))
 
-    def _spawn(self) -> None:
-        if self._process is None:
-            super()._spawn()
-        else:
-            self._port.check()
-            self._parent.resume()
-
-    def _end(self, how: signal.Signals) -> None:
-        if self.running:
-            with suppress(ProcessLookupError):
-                os.kill(self.pid, how)
-            until(lambda: not self.running, _PATIENCE)
+    def _has_ended(self) -> bool:
+        return not self._child.is_running()

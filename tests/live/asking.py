@@ -1,6 +1,8 @@
 """Ask a real Home Assistant what Run Once has recorded."""
 
-from rig.waiting import until
+import time
+
+from rig.waiting import PATIENCE, until
 
 
 def ask(hass, action, **data):
@@ -19,7 +21,7 @@ def state_of(hass, scope, key):
     return ask(hass, "lookup", scope=scope, key=key)["state"]
 
 
-def wait_for_state(hass, scope, key, state, timeout=20):
+def wait_for_state(hass, scope, key, state, timeout=PATIENCE):
     until(
         lambda: state_of(hass, scope, key) == state,
         timeout,
@@ -27,7 +29,7 @@ def wait_for_state(hass, scope, key, state, timeout=20):
     )
 
 
-def wait_for_letters(hass, scope, count=1, timeout=20):
+def wait_for_letters(hass, scope, count=1, timeout=PATIENCE):
     until(
         lambda: len(letters(hass, scope)) == count,
         timeout,
@@ -47,7 +49,30 @@ def wait_until_stored(hass, *scopes):
     wait_for_writes(hass)
 
 
-def wait_until_idle(hass, scope, timeout=30):
+def wait_until_asleep(hass, *scopes):
+    """Wait until the disk says that a run of each scope is in a delay or a wait."""
+
+    def asleep():
+        rows = hass.ws({"type": "run_once/waiting"})["items"]
+        return {row["scope"] for row in rows if row["waits_for"] == "wait"}
+
+    until(lambda: asleep() >= set(scopes), seen=asleep)
+
+
+def skip(hass, seconds):
+    """Move the clock on by more than ten seconds, and wait until Run Once follows."""
+    hass.shim.advance_clock(seconds)
+    moment = time.time() + hass.shim.clock_lead
+
+    def has_followed():
+        # Run Once notices a step of the clock when it next reads the time.
+        wait_for_writes(hass)
+        return hass.storage.read("run_once.clock")["at"] > moment - seconds / 2
+
+    until(has_followed)
+
+
+def wait_until_idle(hass, scope, timeout=PATIENCE):
     """Wait until the automation `scope` has no run, and none of its keys is open."""
 
     def is_quiet():

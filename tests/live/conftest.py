@@ -52,7 +52,7 @@ def pytest_runtest_makereport():
 def hass_factory(tmp_path_factory):
     with ExitStack() as stack:
 
-        def make(config=None, *, start=True, config_dir=None, warm=False, **options):
+        def make(config=None, *, start=True, config_dir=None, warm=True, **options):
             folder = config_dir or tmp_path_factory.mktemp("hass")
             hass = (WarmHass if warm else Hass)(folder, config, **options)
             instances[hass] = 0
@@ -65,7 +65,10 @@ def hass_factory(tmp_path_factory):
 
 @pytest.fixture
 def make_hass(tmp_path_factory):
-    """Make instances that last for one test. Takes `warm`, and `Hass`'s options."""
+    """Make instances that last for one test. Takes `Hass`'s options.
+
+    With `warm=False` an instance makes its own imports, which takes seconds.
+    """
     with hass_factory(tmp_path_factory) as make:
         yield make
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import shutil
 
 from rig.behaviours import Behaviour
-from rig.waiting import until
+from rig.waiting import PATIENCE, until
 from tests import standins
 from tests.configs import rest_commands
 
@@ -16,10 +16,13 @@ IGNORES = Behaviour(status=202)
 PUSH = {"action": "notify.mobile_app_phone", "data": {"message": "Look"}}
 
 
-def build(make, destination, devices, automations, *, warm=False, **config):
-    """Start an instance in which every automation with no blueprint has the label."""
-    config = {"rest_command": rest_commands(destination, timeout=20), **config}
-    hass = make({"automation": automations, **config}, start=False, warm=warm)
+def build(make, destination, devices, automations, *, hasty=(), **config):
+    """Start an instance in which every automation with no blueprint has the label.
+
+    Only the `hasty` devices time out soon, so that a slow machine fails no other call.
+    """
+    config = {"rest_command": rest_commands(destination, timeout=60), **config}
+    hass = make({"automation": automations, **config}, start=False)
     source = Path(standins.__file__).with_name("acme")
     shutil.copytree(source, hass.config_dir / "custom_components" / "acme")
     names = ("app_id", "app_name", "app_version", "device_id", "device_name")
@@ -30,9 +33,12 @@ def build(make, destination, devices, automations, *, warm=False, **config):
         "user_id": hass.admin.id,
         "webhook_id": "phone",
     }
+    patient = [it for it in devices if it not in hasty]
     entries = [
         _entry("marketplace", {}, disabled_by="user", source="system"),
-        _entry("acme", {"url": destination.url(), "entities": devices}),
+        _entry(
+            "acme", {"url": destination.url(), "entities": devices, "patient": patient}
+        ),
         _entry("mobile_app", phone),
     ]
     hass.storage.write("core.config_entries", {"entries": entries}, minor=5)
@@ -72,7 +78,7 @@ def outcomes(hass, scope):
     return [entry["outcome"] for entry in reversed(entries)]
 
 
-def wait_for_outcomes(hass, scope, *wanted, timeout=20):
+def wait_for_outcomes(hass, scope, *wanted, timeout=PATIENCE):
     until(
         lambda: outcomes(hass, scope) == list(wanted),
         timeout,

@@ -20,6 +20,7 @@ DEVICES = [
     *("switch.slow", "media_player.speaker", "tts.voice", "todo.rich", "todo.plain"),
     "infrared.blaster",
 ]
+PATIENT = [*{*DEVICES} - {"light.slow", "switch.slow", "infrared.blaster"}]
 
 
 def answering(body, status=200):
@@ -54,7 +55,7 @@ def configuration(destination, folder):
     rest = {"platform": "rest", "name": "rest"}
     turn_on = [{"action": "light.turn_on", "target": {"entity_id": "light.behind"}}]
     return {
-        "rest_command": rest_commands(destination, timeout=10),
+        "rest_command": rest_commands(destination, timeout=60),
         "notify": [
             rest | {"resource": destination.url("rest"), "method": "POST_JSON"},
             stand_in("slack"),
@@ -112,7 +113,9 @@ def add_entries(hass, destination, broker, mail):
     smtp = {"server": LOOPBACK, "port": mail.port, "sender": "home@example.org"}
     entries = [
         _entry("marketplace", {}, disabled_by="user", source="system"),
-        _entry("acme", {"url": destination.url(), "entities": DEVICES}),
+        _entry(
+            "acme", {"url": destination.url(), "entities": DEVICES, "patient": PATIENT}
+        ),
         _entry(
             "lg_infrared",
             {"device_type": "tv", "infrared_entity_id": "infrared.blaster"},

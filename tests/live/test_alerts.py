@@ -35,9 +35,7 @@ def register(hass, destination, name):
 def test_an_alert_reaches_the_phone_that_missed_it_after_a_crash(
     make_hass, destination
 ):
-    hass = make_hass(
-        {"mobile_app": {}, "rest_command": rest_commands(destination)}, warm=True
-    )
+    hass = make_hass({"mobile_app": {}, "rest_command": rest_commands(destination)})
     names = ("missed", "got_it", "not_chosen")
     phones = [register(hass, destination, name) for name in names]
     # A clean stop saves the registrations.

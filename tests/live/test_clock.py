@@ -45,7 +45,6 @@ def hass(make_shared_hass, destination):
                 *(guard(name, retry_delay=3) for name in ("stale", "retried")),
             ],
         },
-        warm=True,
     )
 
 

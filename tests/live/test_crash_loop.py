@@ -16,7 +16,7 @@ def test_a_step_that_kills_the_process_after_a_delay_is_a_letter_after_two(
         "shell_command": {"crash": f"cd {tmp_path}; {command}"},
         "automation": [by_hand("job", *steps, safe_to_repeat=True)],
     }
-    hass = make_hass(config, warm=True)
+    hass = make_hass(config)
     hass.fire("job", {"id": "a"})
     for _ in range(2):
         until(lambda: not hass.running, 60)

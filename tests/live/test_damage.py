@@ -27,7 +27,6 @@ def hass(make_shared_hass, destination):
                 guard("verified", **patient, **verification("verified")),
             ],
         },
-        warm=True,
     )
 
 

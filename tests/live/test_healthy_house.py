@@ -53,7 +53,7 @@ def hass(make_shared_hass, destination):
         return {f"{twin}_{name}": {} for twin in TWINS for name in names}
 
     config = {"input_boolean": helpers(HELPERS), "counter": helpers(COUNTERS)}
-    hass = build(make_shared_hass, destination, [], [], warm=True, **config)
+    hass = build(make_shared_hass, destination, [], [], **config)
     hass.set_automations([it for twin in TWINS for it in automations(twin)])
     protect(hass, *(it["id"] for it in automations("labelled")))
     return hass

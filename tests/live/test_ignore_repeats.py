@@ -29,7 +29,7 @@ def hass(make_shared_hass, destination):
         ],
     }
     with Broker() as broker:
-        hass = make_shared_hass(config, start=False, warm=True)
+        hass = make_shared_hass(config, start=False)
         address = {"broker": LOOPBACK, "port": broker.port, "protocol": "5"}
         entries = {"entries": [_entry("mqtt", address, version=2)]}
         hass.storage.write("core.config_entries", entries, minor=5)

@@ -70,7 +70,6 @@ def hass(make_shared_hass, destination):
         },
         time_zone="Europe/Berlin",
         start=False,
-        warm=True,
     )
     # A watering is once a day, so midnight must not fall between two events.
     hass.shim.set_clock(NOON)

@@ -23,7 +23,7 @@ def hass(make_shared_hass, destination):
         by_hand("setpoints", min_interval=INTERVAL),
         guard("many"),
     ]
-    return build(make_shared_hass, destination, ["valve.main"], automations, warm=True)
+    return build(make_shared_hass, destination, ["valve.main"], automations)
 
 
 def test_a_503_is_retried_only_while_the_label_is_on(hass, destination):

@@ -72,7 +72,7 @@ def test_the_driver_is_installed_at_set_up_and_again_after_an_update(
     make_hass, venv, postgres, destination
 ):
     config = {"rest_command": rest_commands(destination, 20)}
-    hass = make_hass(config, entry=False, environment=str(venv))
+    hass = make_hass(config, entry=False, environment=str(venv), warm=False)
     answer = {"database_url": postgres.new_database()}
     form = f"{FLOWS}/{hass.post(FLOWS, {'handler': 'run_once'}).json['flow_id']}"
 

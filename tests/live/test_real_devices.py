@@ -117,7 +117,7 @@ def broker():
 
 @pytest.fixture(scope="module")
 def hass(broker, make_shared_hass):
-    hass = make_shared_hass({}, start=False, warm=True)
+    hass = make_shared_hass({}, start=False)
     address = {"broker": LOOPBACK, "port": broker.port, "protocol": "5"}
     entries = {"entries": [_entry("mqtt", address, version=2)]}
     hass.storage.write("core.config_entries", entries, minor=5)

@@ -119,7 +119,7 @@ def hass(make_shared_hass, destination):
     config["logger"] = {"logs": {"custom_components.run_once": "info"}}
     config["timer"] = {"oven": {}}
     with Broker() as broker:
-        hass = make_shared_hass(config, start=False, warm=True)
+        hass = make_shared_hass(config, start=False)
         address = {"broker": LOOPBACK, "port": broker.port, "protocol": "5"}
         entries = {"entries": [_entry("mqtt", address, version=2)]}
         hass.storage.write("core.config_entries", entries, minor=5)

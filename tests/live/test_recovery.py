@@ -91,7 +91,6 @@ def hass(make_shared_hass, destination):
                 ),
             ],
         },
-        warm=True,
     )
 
 

@@ -70,7 +70,6 @@ def test_a_replay_sees_the_same_trigger(make_hass, destination):
             "automation": [automation(n, *kind) for n, kind in KINDS.items()],
         },
         time_zone="Europe/Madrid",
-        warm=True,
     )
     # The first start came before Run Once was added.
     hass.restart()

@@ -72,7 +72,7 @@ def proxy(postgres):
 def trio(make_shared_hass, config, url, proxy, tmp_path_factory):
     """Start two instances, and one that is to be killed, which uses the proxy."""
     doomed = make_shared_hass(
-        config, entry={"database_url": proxy.through(url)}, start=False
+        config, entry={"database_url": proxy.through(url)}, start=False, warm=False
     )
     doomed.start(wait=False)
     first = make_shared_hass(config, entry={"database_url": url})

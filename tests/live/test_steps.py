@@ -53,7 +53,12 @@ def hass(make_shared_hass, destination):
     ]
     scripts = {name: {"sequence": steps(name)} for name, (_, steps) in nested.items()}
     hass = build(
-        make_shared_hass, destination, DEVICES, automations, script=scripts, warm=True
+        make_shared_hass,
+        destination,
+        DEVICES,
+        automations,
+        script=scripts,
+        hasty=("lock.door", "switch.gate"),
     )
     protect(hass, "locks", "gate", "hall", verify_timeout=1)
     return hass

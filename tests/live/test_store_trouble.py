@@ -45,7 +45,6 @@ def hass(make_shared_hass, destination):
         destination,
         devices,
         automations,
-        warm=True,
         input_datetime=helpers,
     )
     protect(hass, "window", window=600)

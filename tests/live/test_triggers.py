@@ -84,7 +84,7 @@ def boot(hass, moment):
 def hass(make_shared_hass, destination):
     """One house. Its clock only goes forward, so the tests keep their order."""
     config = {"rest_command": rest_commands(destination, timeout=20)}
-    hass = make_shared_hass(config, start=False, warm=True, time_zone="Europe/Berlin")
+    hass = make_shared_hass(config, start=False, time_zone="Europe/Berlin")
     blueprint = hass.config_dir / "blueprints/automation/neighbour/appliance.yaml"
     blueprint.parent.mkdir(parents=True)
     blueprint.write_text(BLUEPRINT)

@@ -79,7 +79,7 @@ def hass(make_shared_hass, destination):
     for name in ("bill", "ship"):
         commands[name] = {"url": destination.url(name), "method": "post", "timeout": 2}
     config |= {"rest_command": commands, "template": [{"fan": [device("cellar")]}]}
-    hass = make_shared_hass(config, start=False, warm=True)
+    hass = make_shared_hass(config, start=False)
     folder = hass.config_dir / "blueprints/automation/run_once"
     folder.mkdir(parents=True)
     for name in BLUEPRINTS:

@@ -30,7 +30,7 @@ def url(request, source):
 @pytest.fixture(scope="module")
 def hass(request, make_shared_hass, tmp_path_factory, destination, source, url):
     destination.reset()
-    options = {"entry": {"database_url": url}, "start": False, "warm": True}
+    options = {"entry": {"database_url": url}, "start": False}
     if source != "kept file":
         folder = tmp_path_factory.mktemp("release")
         options["integration"] = fixture.unpack_release("0.2.0", folder)

@@ -63,7 +63,7 @@ def automations(**more):
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
     lights = [f"light.{it}" for it in (*NAMES, "hall", "stairs")]
-    hass = build(make_shared_hass, destination, lights, [], warm=True)
+    hass = build(make_shared_hass, destination, lights, [])
     (shipped,) = VENVS.glob(
         "live/lib/*/*/homeassistant/*/automation/blueprints/motion*"
     )

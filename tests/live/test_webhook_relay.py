@@ -11,7 +11,7 @@ from .asking import letters, reasons, wait_for_letters, wait_until_idle
 
 @pytest.fixture(scope="module")
 def hass(make_shared_hass):
-    return make_shared_hass({"mobile_app": {}}, warm=True)
+    return make_shared_hass({"mobile_app": {}})
 
 
 def relay(destination, name):

@@ -28,8 +28,9 @@ class Device(Entity):
         self.async_write_ha_state()
 
     async def command(self, name, **changes):
+        patient = self.entity_id in self.platform.config_entry.data.get("patient", ())
         try:
-            async with asyncio.timeout(2):
+            async with asyncio.timeout(60 if patient else 2):
                 response = await post(self.hass, self.entity_id, name)
         except TimeoutError as err:
             raise HomeAssistantError("The device did not respond") from err
