@@ -86,6 +86,56 @@ async def test_a_count_of_attempts_makes_no_new_event(home, post, relay, counter
     assert not await home.letters()
 
 
+@pytest.mark.parametrize(
+    "press",
+    [
+        {"id": "button-1"},
+        {"id": "frontDoorBell", "battery": 90},
+        {"id": "Button in the hall", "action": "single"},
+        {"id": "timbre_2", "event": "pressed", "attempt": 1},
+        {"id": "A4:CF:12:F4:5B:01", "type": "click"},
+        {"id": "0x00158d0001a2b3c4", "action": "double"},
+    ],
+    ids=lambda press: press["id"],
+)
+async def test_each_press_acts_if_the_id_names_a_device(
+    home, post, relay, destination, press
+):
+    await home.configure(relay())
+    assert await statuses(post, press, press) == [202, 202]
+    assert len(destination.effects("relay")) == 2
+
+
+@pytest.mark.parametrize("field", ["timestamp", "pressed_at", "eventTime", "seq"])
+async def test_a_time_or_a_number_tells_a_devices_press_from_its_redelivery(
+    home, post, relay, destination, field
+):
+    await home.configure(relay())
+    one, other = ({"id": "button-1", field: number} for number in (1, 2))
+    assert await statuses(post, one, other, one) == [202, 202, 200]
+    assert [it.json for it in destination.effects("relay")] == [one, other]
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"id": "order-1"},
+        {"id": "doorbell-1781118000"},
+        {"id": "door-opened-7"},
+        {"id": "aggregate"},
+        {"id": "5b0e7c1a-93d4-4f6e-8a21-0c9d3e7f6b42", "type": "button.pressed"},
+        {"event_id": "button-1"},
+    ],
+    ids=lambda event: next(iter(event.values())),
+)
+async def test_an_id_that_may_name_an_event_stops_its_redelivery(
+    home, post, relay, destination, event
+):
+    await home.configure(relay())
+    assert await statuses(post, event, event) == [202, 200]
+    assert len(destination.effects("relay")) == 1
+
+
 async def test_an_id_that_names_a_thing_can_be_ignored(home, post, relay):
     await home.configure(relay(key_from_body=False))
     opened = {"id": "door", "state": "open"}

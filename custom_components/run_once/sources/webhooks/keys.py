@@ -22,6 +22,19 @@ _SENDING = re.compile(
     r"(_?(count|number|num|no))?|webhook_?(status|timestamp)",
     re.IGNORECASE,
 )
+# An id that names a device: a hardware address, or words such as "hall button 2". A
+# longer number, or one that follows another word, may count the device's events.
+_DEVICE = re.compile(
+    r"(\D{0,60}([\W_]|(?=[A-Z])))?"
+    r"(?i:button|btn|(door)?bell|door|gate|switch|remote|sensor"
+    r"|bot[oó]n|pulsador|timbre|puerta|interruptor|mando)"
+    r"([\W_A-Z]\D{0,60}|[\W_]?\d\d?)?"
+    r"|(?i:([0-9a-f]{2}[:-]){5,7}[0-9a-f]{2}|0x[0-9a-f]{16})"
+)
+# Fields that differ from one event of a device to the next.
+_STAMP = re.compile(
+    r"(?i:.*(time(stamp)?|_at)|ts|date|uuid|nonce|seq(uence)?|count(er)?)|.*At"
+)
 # With these two, no key is longer than a claim allows, even with a change's token.
 _LONGEST_PART = 160
 _MOST_KINDS = 3
@@ -90,7 +103,12 @@ def _from_body(request: Received, body: Body) -> DefaultKey:
             if KIND_HEADER.search(it)
         ),
     ]
-    if name == "id" and not kinds and event == others:
+    has_state = name == "id" and any(map(_STATE.fullmatch, (*event, *request.query)))
+    is_device = name == "id" and _DEVICE.fullmatch(head[0])
+    if is_device and not (has_state or any(map(_STAMP.fullmatch, event))):
+        # Its second press looks just like its first.
+        return DefaultKey()
+    if name == "id" and not (kinds or is_device) and event == others:
         # The manual asks this form of those who write their own sender.
         return DefaultKey(_parts(head), one_body=True)
     # The id may be that of a thing, such as an order, which has many events of one
@@ -98,7 +116,6 @@ def _from_body(request: Received, body: Body) -> DefaultKey:
     rest = {it: body.fields[it] for it in event if not _KIND.fullmatch(it)}
     if len(kinds) > _MOST_KINDS:
         kinds = [kinds]
-    has_state = name == "id" and any(map(_STATE.fullmatch, (*event, *request.query)))
     thing = _parts(head) if has_state else None
     return DefaultKey(_parts([*head, *kinds, rest or None]), thing=thing)
 
