@@ -76,11 +76,21 @@ async def test_equal_webhooks_each_act_once(house, hass_client_no_auth):
     assert house.effects == 2
 
 
-async def test_two_triggers_for_one_time_act_once(house):
-    at = {"trigger": "time", "at": "22:00"}
-    await house.protect(automation(at, at))
+TEN = {"trigger": "time", "at": "22:00"}
+HOURLY = {"trigger": "time_pattern", "minutes": 0}
+
+
+@pytest.mark.parametrize(("text", "effects"), [("told", 1), ("{{ trigger.id }}", 2)])
+@pytest.mark.parametrize(
+    "triggers",
+    [(TEN, TEN), (TEN, HOURLY), (HOURLY, HOURLY | {"hours": "/2"})],
+    ids=["times", "a time and a pattern", "patterns"],
+)
+async def test_two_triggers_for_one_time_act_once(house, triggers, text, effects):
+    await house.at("2026-06-10T21:30+02:00")
+    await house.protect(automation(*triggers, actions=[tell(text)]))
     await house.at("2026-06-10T22:00+02:00")
-    assert house.effects == 1
+    assert house.effects == effects
 
 
 async def test_a_press_reaches_both_triggers_that_the_actions_tell_apart(house):

@@ -15,6 +15,7 @@ from ...runs.config.trigger_config import ConfiguredTrigger, Trigger
 # In a queue, other runs can come between an event's two.
 _REMEMBERED_EVENTS = 16
 _CALENDAR_EVENT = ("entity_id", "event", "calendar_event")
+_ON_THE_SECOND = ("time", "time_pattern")
 # The key of a time names its trigger already.
 CLOCKS = frozenset({"sun", "time", "time_pattern"})
 
@@ -56,7 +57,7 @@ def _source(trigger: Trigger) -> Any:
 
 def is_one_event(one: Trigger, other: Trigger) -> bool:
     """Whether two triggers have fired for the very same event."""
-    if one["platform"] == other["platform"] == "time":
+    if one["platform"] in _ON_THE_SECOND and other["platform"] in _ON_THE_SECOND:
         return int(one["now"].timestamp()) == int(other["now"].timestamp())
     if "calendar_event" in one:
         return all(one.get(it) == other.get(it) for it in _CALENDAR_EVENT)
