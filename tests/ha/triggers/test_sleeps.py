@@ -95,3 +95,50 @@ async def test_a_state_from_before_the_gap_meets_no_wait_but_a_later_change_does
     assert house.effects == 0
     await fan(house, "on", "off")
     assert house.effects == 1
+
+
+MOTION = {"trigger": "state", "entity_id": FAN, "from": "off", "to": "on"}
+
+
+async def asleep_through_a_gap(house):
+    """Let a delay run out in a gap, after which the fan has yet to load."""
+    await fan(house, "off")
+    steps = [tell("on"), {"delay": 100}, tell("off")]
+    await house.protect(automation(GO, MOTION, mode="restart", actions=steps))
+    await go(house)
+    await house.wait(seconds=95)
+    await gap(house, "unavailable")
+    await house.wait(seconds=10)
+    await house.wait(seconds=3)
+
+
+@pytest.mark.parametrize(
+    ("state", "told"), [("on", ["on", "on"]), ("off", ["on", "off"])]
+)
+async def test_a_delay_that_ran_out_in_a_gap_waits_for_its_trigger_to_load(
+    house, state, told
+):
+    await asleep_through_a_gap(house)
+    assert house.told == ["on"]
+    await fan(house, state)
+    await house.wait(seconds=3)
+    assert house.told == told
+
+
+async def test_an_entity_that_never_loads_holds_a_run_for_half_a_minute(house):
+    await asleep_through_a_gap(house)
+    await house.wait(seconds=15)
+    assert house.told == ["on", "off"]
+    await house.wait(minutes=5)
+    assert (house.effects, await house.home.letters()) == (2, [])
+
+
+async def test_a_wait_does_not_time_out_before_its_entity_has_loaded(house):
+    await waiting_for(house, OFF, timeout=100)
+    await go(house)
+    await house.wait(seconds=95)
+    await gap(house, "unavailable")
+    await house.wait(seconds=10)
+    await fan(house, "off")
+    await house.wait(seconds=3)
+    assert [text.split()[0] for text in house.told] == ["True"]

@@ -28,6 +28,7 @@ from ...store import StoreError
 from ..live.attempts import Attempts
 from ..live.following import Following
 from ..live.live_run import RESUME, LiveResume
+from ..live.sleeps import wait_for_states
 
 # A person hears of work that its automation's mode keeps out for so long.
 _LONGEST_WAIT = 3600
@@ -82,7 +83,7 @@ class Resumes:
     async def _wait_until_ready(
         self, operation: Operation, fence: Fence, starting: set[asyncio.Future[None]]
     ) -> NotStarted | Unwanted | None:
-        """Wait for a reload to end and for the mode to allow a run.
+        """Wait for a reload to end, for entities to load, and for room in the mode.
 
         Return any other reason why the run cannot start.
         """
@@ -90,6 +91,7 @@ class Resumes:
         try:
             if self._blocked(operation):
                 await redelivery.wait_for_reload()
+            await wait_for_states(hass, operation, self._access.now())
             if not self._reason_not_to_start(operation, fence) and resuming.needs_room(
                 operation
             ):

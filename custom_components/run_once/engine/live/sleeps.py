@@ -4,7 +4,9 @@ Those are the states that the step waits for and, in the mode `restart`, the sta
 that trigger the automation. The journal has each as it was last known.
 """
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import Context
 from functools import partial
 from typing import Any
@@ -13,6 +15,7 @@ from homeassistant.core import (
     CALLBACK_TYPE,
     Event,
     EventStateChangedData,
+    HomeAssistant,
     State,
     callback,
 )
@@ -21,6 +24,7 @@ from homeassistant.util import dt as dt_util
 
 from ...core.live import step_starts
 from ...core.model.entries import Entry
+from ...core.model.records import FOREVER, Operation
 from ...runs.config.changes import (
     HELPERS,
     NO_VALUE,
@@ -42,6 +46,40 @@ _HEAD_START = 2
 
 def _known(state: State | None) -> State | None:
     return state if state is not None and state.state not in NO_VALUE else None
+
+
+async def wait_for_states(
+    hass: HomeAssistant, operation: Operation, now: float
+) -> None:
+    """Before a wait runs out after a gap, let the entities load that could end it."""
+    work, journal = operation.open_parts()
+    patience = work.policy.verify_timeout
+    entity_ids = {
+        seen["state"].entity_id
+        for _, entry in journal.entries()
+        if entry.is_asleep
+        and entry.saved
+        and (entry.ends_at or FOREVER) < now + patience
+        for seen in snapshot.restore(entry.saved).values()
+    }
+    loaded = asyncio.Event()
+
+    @callback
+    def check(_: object = None) -> None:
+        states = filter(None, map(hass.states.get, entity_ids))
+        if all(map(_known, states)):
+            loaded.set()
+
+    check()
+    if work.finishing or loaded.is_set():
+        return
+    stop = async_track_state_change_event(hass, entity_ids, check)
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                await loaded.wait()
+    finally:
+        stop()
 
 
 class Sleep:
