@@ -451,6 +451,15 @@ async def test_two_close_times_that_fire_together_both_run(home, job, clock):
     assert job.effects == 2
 
 
+async def test_two_close_times_each_run_once_when_the_clocks_go_back(job):
+    await job.at("2026-10-25T02:00+02:00")
+    await job.on({"trigger": "time", "at": ["02:30:00", "02:30:05"]}, copies=2)
+    for zone in ("+02:00", "+01:00"):
+        await job.at(f"2026-10-25T02:30:00{zone}")
+        await job.at(f"2026-10-25T02:30:05{zone}")
+        assert job.effects == 2
+
+
 async def test_each_instant_that_a_sensor_names_runs(home, job):
     await job.at("2026-10-25T02:00+02:00")
     await job.on({"trigger": "time", "at": "sensor.timer"}, copies=2)

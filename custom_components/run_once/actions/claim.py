@@ -107,7 +107,7 @@ async def _submit(
         stale=found.stale,
         why=why,
         until=until,
-        missed_at=due if engine.access.clock.is_before_start(due) else None,
+        missed_at=engine.access.clock.missed_at(due, found.overdue_by),
     )
     if step is not None and found.repeat:
         answer = engine.claims.refuse_repeat(ask, step)

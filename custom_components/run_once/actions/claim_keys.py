@@ -51,6 +51,8 @@ class Found:
     payload: Any = None
     former_key: Key | None = None
     former_payload: Any = None
+    # By how many seconds a trigger on the clock fired too late.
+    overdue_by: float = 0
 
 
 def require_braces(text: str) -> None:
@@ -185,6 +187,7 @@ def key_of_trigger(
         payload=trigger.get("digest") if trigger.get("one_body") else None,
         former_key=_former(former),
         former_payload=None if any_body else trigger.get("digest"),
+        overdue_by=identity.overdue_by,
     )
 
 

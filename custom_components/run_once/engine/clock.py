@@ -37,6 +37,8 @@ _SAVE_INTERVAL = 60
 PATIENCE = 15 * 60
 # How long a time server that used to answer is waited for.
 _SERVER_PATIENCE = 24 * 3600
+# A boot takes at least so long, though an unset clock may show none of that.
+_SHORTEST_BOOT = 30
 # A purge trusts a small clock jump at once, and a large jump after this running time.
 _BELIEVABLE_LEAP = 24 * 3600
 _LONGEST_DOUBT = 3 * 24 * 3600
@@ -78,6 +80,7 @@ class Clock:
         self._started_at = self._saved_at = self._proven_at = hass.loop.time()
         # Our own time is wrong. That outlasts the setting if the database is down.
         self._wrong = False
+        self._was_put_forward = False
         self._holding = self._stepped = self._checking = self._busy = False
 
     async def start(self) -> None:
@@ -85,15 +88,16 @@ class Clock:
         hass = self._hass
         self._saved = saved = _Saved(**await self._file.async_load() or {})
         wall = dt_util.utcnow().timestamp()
-        behind = wall < saved.at
-        # With the interval added, no wait ends later than it would have.
-        ahead = saved.at + _SAVE_INTERVAL - wall if behind else 0
+        is_unset = wall < saved.at or (saved.has_server and not is_synchronised())
+        # With the interval added, no wait ends later than it would have, and no record
+        # from before the boot lies in the future.
+        ahead = max(saved.at + _SAVE_INTERVAL - wall, 0) if is_unset else 0
         wake = partial(hass.loop.call_soon_threadsafe, self._check, context=Context())
         STEADY_CLOCK.start(wake, ahead)
         self._since = wall + ahead
         self.stopped_at = saved.at or self._since
         self.off_for = self._since - self.stopped_at
-        if behind or (saved.has_server and not is_synchronised()):
+        if is_unset:
             LOGGER.info("The clock is not set yet, so stored work waits for it")
             self._set.clear()
             self._wrong = self._holding = True
@@ -118,6 +122,20 @@ class Clock:
     def is_before_start(self, moment: float) -> bool:
         """Whether a time was before Home Assistant last started."""
         return moment < self._since
+
+    def hidden_since(self, moment: float) -> float:
+        """Return how much time an unset clock hides, at least, since a moment."""
+        hides = not (self.is_set or self._access.shared)
+        return _SHORTEST_BOOT if hides and self.is_before_start(moment) else 0
+
+    def missed_at(self, fired_at: float, overdue_by: float) -> float | None:
+        """Return when an event was due, if a stop or an unset clock has made it late.
+
+        Home Assistant's timers do not notice a correction, and fire late by as much.
+        """
+        if overdue_by and self._was_put_forward:
+            return fired_at - overdue_by
+        return fired_at if self.is_before_start(fired_at) else None
 
     def holds(self, arrived_at: float) -> bool:
         """Whether work is from before this boot, and its age cannot be known yet."""
@@ -201,6 +219,7 @@ class Clock:
         # What lies in the future after a step back was stamped by a wrong clock too.
         since = min(self._since, local_time() + by)
         step = ClockStep(by, since, corrects=by < 0 or self._wrong)
+        self._was_put_forward |= by > 0 and step.corrects
         if self._access.shared:
             # Its records go by the server's clock, which a write compares with ours.
             STEADY_CLOCK.move(by)

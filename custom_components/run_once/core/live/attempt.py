@@ -70,6 +70,8 @@ class Attempt:
     held_since: float = FOREVER
     # For how long the wait in which the run resumes could not see its event.
     blind_for: float = 0
+    # The run's lateness counts from before the boot, so an unset clock hides some.
+    spans_boot: bool = False
     # A journal of version 2 does not say what its run has switched.
     switched_unknown: bool = False
     # A person has overridden the automation's conditions.
@@ -178,6 +180,11 @@ class Attempt:
         self.since += by
         journal.woke_at, journal.sleeps = later.woke_at, later.sleeps
         journal.commands, journal.records = later.commands, later.records
+
+    def note_lost_time(self, seconds: float) -> None:
+        """Note that Home Assistant was off for longer than the unset clock showed."""
+        self.late_by += seconds
+        self.journal.off_for += seconds
 
     def record(
         self, step: Step, action: str, result: str, now: float, error: str | None = None

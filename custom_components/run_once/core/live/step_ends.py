@@ -194,7 +194,7 @@ def _end_wait(
         attempt.late_by = end.met_late_by
     elif end.was_met and end.took > _REALLY_WAITED:
         # What follows is due at the event that has just come.
-        attempt.late_by = 0
+        attempt.late_by, attempt.spans_boot = 0, False
     elif end.was_met:
         attempt.late_by = max(attempt.late_by, attempt.blind_for)
     if end.took > _REALLY_WAITED:

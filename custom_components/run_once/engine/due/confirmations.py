@@ -43,6 +43,7 @@ from ...runs.gate import redelivery, snapshot
 from ..background import call_later, start_task
 from ..live.late_calls import still_hold
 from ..live.touch_log import TouchLog
+from ..storage.access import Access
 
 # Stores a command's change, or asks for a resend. False means the command is over.
 type Report = Callable[[str, str, Command | End, bool], asyncio.Future[bool]]
@@ -85,7 +86,7 @@ class Confirmations:
         hass: HomeAssistant,
         calls: CallWatcher,
         touch_log: TouchLog,
-        now: Callable[[], float],
+        access: Access,
         report: Report,
         obstacle: Obstacle,
     ) -> None:
@@ -97,7 +98,7 @@ class Confirmations:
         self._domains: Counter[str] = Counter()
         # The commands for one entity are sent one after the other.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._now = now
+        self._now, self._clock = access.now, access.clock
         self._report = report
         self._obstacle = obstacle
         self._by_entity: dict[str, list[_Watch]] = {}
@@ -370,7 +371,7 @@ class Confirmations:
         return why_unwanted(
             aim,
             command.row,
-            now=self._now(),
+            now=self._now() + self._clock.hidden_since(due_at),
             due_at=due_at,
             deadline=command.deadline,
             is_touched=aim.sets_state and self._log.touches.is_touched(aim.thing, mine),

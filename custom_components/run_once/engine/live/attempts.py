@@ -56,7 +56,7 @@ class Attempts:
         self.calls = CallWatcher(hass)
         self.touch_log = TouchLog(hass, access)
         self.confirmations = Confirmations(
-            hass, self.calls, self.touch_log, access.now, self._report, obstacle
+            hass, self.calls, self.touch_log, access, self._report, obstacle
         )
         access.listen(self.confirmations.review_all)
         access.clock.on_step.append(self._on_clock_step)
@@ -107,6 +107,7 @@ class Attempts:
             attempt.origin = run.origin(step.path if step.action == CLAIM else ())
         if resume and self.access.clock.is_before_start(resume.work.arrived_at):
             attempt.blind_for = self.access.now() - self.access.clock.stopped_at
+            attempt.spans_boot = self.access.clock.is_before_start(attempt.since)
         if attempt.only_checks:
             attempt.acted_at += (answer.began_at or 0) - self.access.now()
             attempt.checks.until = now + answer.lands_within
@@ -346,6 +347,11 @@ class Attempts:
                 moved.add(id_)
                 attempt.shift(step.by)
                 attempt.acted_at += step.by
+            elif step.corrects and attempt.spans_boot:
+                attempt.note_lost_time(step.by)
+                if attempt.sleeps_since_before(step.since):
+                    # Its timer is wrong. The resume finds what is left of the wait.
+                    attempt.run.interrupt()
         self.confirmations.shift(moved, step.by)
 
     def _report(

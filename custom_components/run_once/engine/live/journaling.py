@@ -22,6 +22,7 @@ class Journaling:
     def __init__(self, access: Access, touch_log: TouchLog) -> None:
         """Take the clock that the journal goes by, and the touches."""
         self._now = access.now
+        self._clock = access.clock
         self._late_calls = LateCalls(touch_log, access.now)
 
     def before(self, attempt: LiveAttempt, step: Step, made_at: float | None) -> bool:
@@ -32,6 +33,9 @@ class Journaling:
         if _is_inside_verification(step):
             return False
         start, now = facts.start_of(step, attempt.run), made_at or self._now()
+        if attempt.spans_boot and start.role is Role.CALL:
+            hidden = self._clock.hidden_since(attempt.since)
+            attempt.late_by = max(attempt.late_by, hidden)
         if not carry_out(step, step_starts.begin_step(attempt, step, start, now)):
             return False
         if step.type in ("if", "choose", "condition") and step.enabled:

@@ -119,6 +119,13 @@ class LiveAttempt(Attempt):
             if run is not None:
                 run.stop()
 
+    def sleeps_since_before(self, moment: float) -> bool:
+        """Whether the run only waits, with a limit that was set before a moment."""
+        wait = self.journal.asleep
+        if self.starts or not (wait and wait.ends_at and self.journal.only_sleeps(0)):
+            return False
+        return wait.ends_at - (wait.length or 0) < moment
+
     def stop_timer(self) -> None:
         """Cancel the timer that would store the journal."""
         if self.save_timer is not None:

@@ -138,6 +138,12 @@ class Run:
         """Tell the run to stop."""
         stop_run(self.native, self.entity)
 
+    def interrupt(self) -> None:
+        """Stop the run as a reload would, so that its operation is resumed."""
+        if not self.cut_off:
+            self._why_cut_off = How.ENDED
+            self.stop()
+
     async def ended(self) -> None:
         """Wait until its last step has ended."""
         await self.native._stopped.wait()

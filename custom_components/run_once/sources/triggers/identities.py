@@ -11,6 +11,8 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.template import Template
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.util import dt as dt_util
+from homeassistant.util.hass_dict import HassKey
+from homeassistant.util.limited_size_dict import LimitedSizeDict
 
 from ...const import DOMAIN
 from ...core.model.history import Why
@@ -28,6 +30,10 @@ _FRESH = timedelta(seconds=5)
 # A busy event loop fires a time trigger late, but seldom by more seconds than this.
 _LATE = 10
 _LONGEST_PART = 200
+_MOST_FIRINGS = 200
+
+# For each trigger and second that was due, when the firing came that stands for it.
+_FIRINGS: HassKey[dict[tuple[object, int], datetime]] = HassKey(f"{DOMAIN}_firings")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +51,8 @@ class Identity:
     extend_ttl: bool = False
     # The key that an earlier version gave the same event. It is used if it is stored.
     former: list[Any] | None = None
+    # How late a time or sun trigger fired, if later than a busy event loop explains.
+    overdue_by: float = 0
 
 
 def _short(value: Any) -> Any:
@@ -184,17 +192,35 @@ def _second_of_day(moment: time | datetime) -> int:
     return moment.hour * _HOUR + moment.minute * 60 + moment.second
 
 
-def _time(trigger: Trigger, times: set[int]) -> Identity:
+def _share_out(
+    hass: HomeAssistant, owner: object, now: datetime, delays: list[int]
+) -> int:
+    """Return the delay to the latest of some close times that no other firing has.
+
+    A busy event loop fires them together, and neither firing says which time it is.
+    """
+    firings = hass.data.setdefault(_FIRINGS, LimitedSizeDict(size_limit=_MOST_FIRINGS))
+    for delay in delays:
+        if firings.setdefault((owner, int(now.timestamp()) - delay), now) == now:
+            return delay
+    return delays[0]
+
+
+def _time(hass: HomeAssistant, config: ConfigType, trigger: Trigger) -> Identity:
     """Name the time that was due, since the trigger only says when it fired."""
-    now, source = dt_util.as_local(trigger["now"]), trigger.get("entity_id") or "time"
-    delays = sorted((_second_of_day(now) - at) % _DAY for at in times)
-    if source.startswith("sensor.") or sum(delay <= _LATE for delay in delays) > 1:
-        # A sensor names an instant. Of times so close, either could be the one.
-        moment = now.isoformat()
-    else:
-        # Without the UTC offset: 02:30 comes twice when the clocks go back.
-        moment = f"{now - timedelta(seconds=min(delays, default=0)):%Y-%m-%d %H:%M:%S}"
-    return Identity([source, trigger.get("idx"), moment], 26 * _HOUR)
+    now, entity_id = dt_util.as_local(trigger["now"]), trigger.get("entity_id")
+    source = entity_id or "time"
+    if source.startswith("sensor."):
+        # A sensor names an instant.
+        return Identity([source, trigger.get("idx"), now.isoformat()], 26 * _HOUR)
+    times = _times_of_day(hass, config, entity_id)
+    delays = sorted((_second_of_day(now) - at) % _DAY for at in times) or [0]
+    close = [delay for delay in delays if delay <= delays[0] + _LATE]
+    delay = _share_out(hass, (id(config), source), now, close)
+    # Without the UTC offset: 02:30 comes twice when the clocks go back.
+    moment = f"{now - timedelta(seconds=delay):%Y-%m-%d %H:%M:%S}"
+    parts = [source, trigger.get("idx"), moment]
+    return Identity(parts, 26 * _HOUR, overdue_by=delay if delay > _LATE else 0)
 
 
 def _sun(trigger: Trigger, now: datetime) -> Identity:
@@ -215,7 +241,7 @@ def _of_kind(
     if "calendar_event" in trigger:
         return _calendar(trigger)
     if platform == "time":
-        return _time(trigger, _times_of_day(hass, config, trigger.get("entity_id")))
+        return _time(hass, config, trigger)
     # The triggers on the sun's elevation are changes of state.
     if platform.partition(".")[0] == "sun" and "to_state" not in trigger:
         return _sun(trigger, trigger.get("now", due_at))
@@ -268,6 +294,9 @@ def identify(
     due_at = watched and watched.sun_time(trigger, received_at)
     config = run.trigger_config(trigger)
     identity = identity_of(run.hass, config, trigger, due_at or received_at)
+    delay = (received_at - due_at).total_seconds() if due_at else 0
+    if identity is not None and delay > _LATE:
+        identity = replace(identity, overdue_by=delay)
     is_old = identity is not None and (identity.parts is None or identity.stale)
     if (
         watched
