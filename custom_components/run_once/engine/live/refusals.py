@@ -1,5 +1,6 @@
 """Count refused deliveries, and remember the latest beside the ones that won."""
 
+import asyncio
 from collections import Counter, deque
 from datetime import datetime
 from functools import partial
@@ -43,6 +44,7 @@ class Refusals:
         self._latest: dict[tuple[str, str], Duplicate] = {}
         self._rows: deque[dict[str, Any]] = deque(maxlen=MAX_REFUSALS)
         self._cancel_flush: CALLBACK_TYPE | None = None
+        self._writing = asyncio.Lock()
 
     def note(
         self, request: Request, answer: Answer, context: Context | None = None
@@ -104,9 +106,13 @@ class Refusals:
         if self._cancel_flush is not None:
             self._cancel_flush()
             self._cancel_flush = None
+        # A reader must also wait for the refusals that are being written already.
+        async with self._writing:
+            if self._counts:
+                await self._write()
+
+    async def _write(self) -> None:
         counts, latest, rows = self._counts, self._latest, list(self._rows)
-        if not counts:
-            return
         self._counts, self._latest = Counter(), {}
         self._rows.clear()
         # A duplicate may be counted on the newest entry of its scope.

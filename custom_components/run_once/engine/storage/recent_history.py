@@ -4,6 +4,7 @@ A commit for each such run would be most of what a house writes to its SD card.
 """
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from .access import Access
 
 _LONGEST_WAIT = 300
-# While the store is down, older entries make room for newer entries.
+# While the store is down, the busiest scopes' oldest entries make room for others.
 _MOST_KEPT = 10_000
 
 
@@ -49,13 +50,24 @@ class RecentHistory:
         """Have an entry written within five minutes, or as soon as a batch is full."""
         self._entries.append(entry)
         if self._access.problem is not None:
-            del self._entries[:-_MOST_KEPT]
+            if len(self._entries) > _MOST_KEPT and not self._writing.locked():
+                self._make_room()
         elif len(self._entries) >= CHUNK and not self._writing.locked():
             start_task(self._hass, self.flush(), "history")
         elif self._cancel_timer is None:
             # Another instance cannot ask for the entries before it reads.
             wait = 0 if self._access.shared else _LONGEST_WAIT
             self._cancel_timer = call_later(self._hass, wait, self.flush)
+
+    def _make_room(self) -> None:
+        """Drop a tenth, since choosing the entries means going through them all."""
+        entries, newer = self._entries, Counter[str]()
+        ranks = {}
+        for index in reversed(range(len(entries))):
+            newer[entries[index].scope] += 1
+            ranks[index] = newer[entries[index].scope]
+        kept = sorted(ranks, key=ranks.__getitem__)[: _MOST_KEPT * 9 // 10]
+        self._entries = [entries[index] for index in sorted(kept)]
 
     def has_scope(self, scope: str) -> bool:
         """Return whether an entry of a scope waits to be written."""
