@@ -8,6 +8,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.util.hass_dict import HassKey
 
 from .const import DOMAIN
+from .engine import DATA_ENGINE
 from .engine.storage.connecting import local_file
 
 _READER: HassKey[ExitStack] = HassKey(f"{DOMAIN}_backup")
@@ -25,6 +26,10 @@ def _begin_reading(path: Path, stack: ExitStack) -> None:
 
 async def async_pre_backup(hass: HomeAssistant) -> None:
     """Hold a read open, so that SQLite keeps every later change in its log alone."""
+    if (engine := hass.data.get(DATA_ENGINE)) and not engine.access.shared:
+        await engine.access.history.flush()
+        await engine.refusals.flush()
+        await engine.scrubber.flush()
     stack = hass.data.setdefault(_READER, ExitStack())
     await hass.async_add_executor_job(_begin_reading, local_file(hass), stack)
 

@@ -17,6 +17,7 @@ from homeassistant.core import HomeAssistant
 
 from .core.model.events import Hindrance
 from .core.model.records import Resolution
+from .core.redaction import mask
 from .core.rules.breaker import BreakerState
 from .engine import DATA_ENGINE, Engine
 from .engine.admin.letters import Results
@@ -60,7 +61,7 @@ def _briefs(tx: Transaction, ids: Sequence[str]) -> dict[str, _Brief]:
     briefs = {}
     for letter in filter(None, map(tx.letter, ids)):
         key = ", ".join(letter.key) if isinstance(letter.key, tuple) else letter.key
-        line = f"- {_code(key or '')}: {_code(letter.error)}"
+        line = f"- {_code(key or '')}: {_code(mask(letter.error) or '')}"
         briefs[letter.id] = _Brief(
             line, letter.policy.breaker, letter.updated_at, letter.resolution
         )

@@ -59,7 +59,7 @@ issues:
         confirm:
           title: "A record of {name} could not be read"
           description: |-
-            Run Once has set the record aside, and all other work goes on. A whole copy is in a file in `.storage` whose name begins with `run_once.unreadable`.
+            Run Once has set the record aside, and all other work goes on. A whole copy is in a file in `.storage` whose name begins with `run_once.unreadable`. The copy may hold a code or a password, so delete that file when you no longer need it.
 
             If the record was a run or a dead letter, its work will not be finished. Check whether that work happened, and do the rest by hand. A duplicate of the run's event is still refused. If the record was a breaker, check whether it should be paused, and check its settings.
 

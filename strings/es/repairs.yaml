@@ -59,7 +59,7 @@ issues:
         confirm:
           title: "No se pudo leer un registro de {name}"
           description: |-
-            Run Once ha apartado el registro, y el resto del trabajo continúa. Hay una copia completa en un archivo de `.storage` cuyo nombre empieza por `run_once.unreadable`.
+            Run Once ha apartado el registro, y el resto del trabajo continúa. Hay una copia completa en un archivo de `.storage` cuyo nombre empieza por `run_once.unreadable`. La copia puede contener un código o una contraseña, así que borra ese archivo cuando ya no lo necesites.
 
             Si el registro era una ejecución o una carta muerta, su trabajo no se terminará. Comprueba si ese trabajo se hizo, y haz el resto a mano. Un duplicado del evento de la ejecución se sigue rechazando. Si el registro era un disyuntor, comprueba si debería estar en pausa, y revisa sus ajustes.
 

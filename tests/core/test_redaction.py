@@ -84,6 +84,14 @@ def test_data_is_masked_by_its_names_and_by_their_values():
     }
 
 
+@pytest.mark.parametrize(
+    "name", ["disarm_code", "master_code", "gate_code", "credential_data"]
+)
+def test_the_other_names_of_a_code_are_secret_too(name):
+    assert Masker().data({name: "4711"}) == {name: "***"}
+    assert redact(f"{name}=4711") == f"{name}=***"
+
+
 def test_a_token_is_masked_where_an_error_is_cut_short():
     token = "abcdefghij" + "k" * 600
     assert Masker({"token": token}).text(quoted(f"Refused {token}")) == "“Refused ***”"

@@ -1,14 +1,18 @@
 """How much a run writes to the disk, which may be an SD card."""
 
+import asyncio
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from unittest.mock import patch
 from uuid import uuid4
 
 import pytest
 from sqlalchemy import func, select
 
+from custom_components.run_once import backup
 from custom_components.run_once.engine.live import attempts
+from custom_components.run_once.engine.storage import recent_history
 from custom_components.run_once.store import Transaction
 from custom_components.run_once.store.schema import history, operations
 from rig.behaviours import Behaviour
@@ -128,6 +132,48 @@ async def test_the_history_of_an_outage_is_written_when_the_store_is_back(home):
     await home.advance(seconds=3)
     await home.finish(background=True)
     assert await stored_entries(home) == 2
+
+
+async def test_in_an_outage_a_busy_automation_makes_room_with_its_own_history(
+    home, monkeypatch
+):
+    monkeypatch.setattr(recent_history, "_MOST_KEPT", 20)
+    await home.configure(plain("job", ACT, mode="parallel"), plain("quiet", ACT))
+    await home.call(
+        "run_once.protect", entity_id=["automation.job", "automation.quiet"]
+    )
+    await home.deliver("quiet", "a")
+    with patch.object(Transaction, "commit", side_effect=OSError(28, "Full")):
+        await home.advance(minutes=6)
+        for _ in range(8):
+            await home.deliver("job", *"abcde")
+    await home.advance(seconds=3)
+    await home.finish(background=True)
+    assert 10 < await stored_entries(home) <= 20
+    assert (await home.ask("history", scope="quiet"))["total"] == 1
+
+
+async def test_a_backup_has_the_history_that_was_waiting(home):
+    await labelled(home, ACT)
+    await home.deliver("job", "a")
+    await backup.async_pre_backup(home.hass)
+    count = await stored_entries(home)
+    await backup.async_post_backup(home.hass)
+    assert count == 1
+
+
+async def test_a_reader_waits_for_the_duplicates_that_are_being_written(home):
+    await home.configure(guard("job", actions=[ACT]))
+    await home.deliver("job", "a", "a")
+    engine, may_write = home.entry.runtime_data, Event()
+    busy = home.hass.async_create_task(engine.access.write(lambda _: may_write.wait()))
+    first, second = (
+        home.hass.async_create_task(engine.refusals.flush()) for _ in range(2)
+    )
+    has_waited = not second.done()
+    may_write.set()
+    await asyncio.gather(busy, first, second)
+    assert has_waited
 
 
 async def test_an_entry_that_cannot_be_stored_takes_no_other_with_it(home, caplog):

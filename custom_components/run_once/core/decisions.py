@@ -47,6 +47,7 @@ _RULES: dict[type[Event[Any]], Callable[[Ledger, Any], Any]] = {
     events.TakeFallback: fallbacks.take_fallback,
     events.Forget: keys.forget,
     events.ChangeTtl: keys.change_ttl,
+    events.DropData: keys.drop_old_data,
     events.Purge: keys.purge,
 }
 

@@ -1,6 +1,6 @@
 """Mask secrets in all that is shown, and make text safe for the recorder.
 
-A secret is a value of `secrets.yaml`, or the value of a field with a secret's name.
+A secret is a value of `secrets.yaml`, or of a field or entity with a secret's name.
 Only copies are masked, so a retry or a replay sends the real values.
 """
 
@@ -11,6 +11,8 @@ import json
 import re
 from typing import Any
 from urllib.parse import quote, quote_plus
+
+from .catalog.states import NO_STATE
 
 MAX_ERROR_LENGTH = 500
 _MASK = "***"
@@ -23,9 +25,10 @@ _MOST_SECRETS, _MOST_VALUES, _MAX_DEPTH = 30, 5000, 200
 _LONGEST_NAME, _LONGEST_TEXT = 20, 100_000
 
 _WORDS = (
-    r"pass(?:word|wd|phrase|code)|secret|token|authorization|cookie|credentials?"
+    r"pass(?:word|wd|phrase|code)|secret|token|authorization|cookie|credential(?:s|_data)?"
     r"|(?:api|access|secret|private)[_-]?key"
-    r"|(?:pin|user|access|alarm|lock|door|keypad|action|security)[_-]?code"
+    r"|(?:pin|user|access|alarm|arm|lock|door|keypad|action|security)[_-]?code"
+    r"|(?:default|entry|garage|gate|master)[_-]?code"
     r"|(?<![a-z])(?:pin|pwd|psk)"
 )
 # Not `status_code` or `country_code`.
@@ -39,7 +42,7 @@ _FIELD = re.compile(
 # quotes, a plain word is mostly prose, as in "Invalid token: expired".
 _IN_TEXT = re.compile(
     # Naming the first characters makes the search several times faster.
-    rf"""(?=[abcdklpstu:])(?:(?P<name>(?:{_WORDS})['"]? ?[:=] ?)"""
+    rf"""(?=[abcdegklmpstu:])(?:(?P<name>(?:{_WORDS})['"]? ?[:=] ?)"""
     r"""(?:(?P<quote>['"])(?:\\.|(?!(?P=quote))[^”])+"""
     r"""|(?:(?:Bearer|Basic)\ |(?<==)|(?=[^\s,;&]{0,40}\d))[^\s,;&'"”)\]}]+)"""
     r"""|(?P<bearer>\bBearer )[\w.~+/=-]{16,}"""
@@ -95,6 +98,11 @@ def is_secret_name(name: object) -> bool:
     return _NAME.search(str(name)[-_LONGEST_NAME:]) is not None
 
 
+def _is_secret_state(entity_id: str, state: str, attributes: object) -> bool:
+    is_hidden = isinstance(attributes, Mapping) and attributes.get("mode") == "password"
+    return state not in NO_STATE and (is_hidden or is_secret_name(entity_id))
+
+
 def values_in(data: Any, *, is_secret: bool = False) -> Iterator[str]:
     """Yield the values in data that have a secret's name, or all if `is_secret`."""
     waiting = [(is_secret, data)]
@@ -112,6 +120,13 @@ def values_in(data: Any, *, is_secret: bool = False) -> Iterator[str]:
                 fields = [("", inner)]
             case Mapping():
                 fields = data.items()
+            case object(
+                entity_id=str(name), state=str(value), attributes=attributes
+            ) | ["state", str(name), str(value), attributes, *_] if _is_secret_state(
+                name, value, attributes
+            ):
+                # An entity's state, as it is or as it is saved.
+                yield value
             case [str(name), str(value)] if not is_secret and is_secret_name(name):
                 # A saved header, or a field of a form.
                 fields = [(name, value)]

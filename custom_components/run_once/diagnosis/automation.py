@@ -13,6 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from ..const import DOMAIN
 from ..core.model.entries import without_rounds
 from ..core.model.history import HistoryEntry
+from ..core.redaction import Masker
 from ..core.watching import duplicates, troubles
 from ..core.watching.cures import Settings
 from ..core.watching.findings import Finding, finding_of
@@ -23,6 +24,7 @@ from ..runs.config.label import label_settings
 from ..runs.config.plan import plan_of
 from ..runs.config.steps import goes_on_after_error
 from ..runs.config.trigger_config import Trigger, configured_triggers, expires
+from ..runs.config.triggers import event_data
 from ..runs.watching.traced_run import Deeds, TracedEffects, TracedRun
 from ..runs.watching.traced_steps import mark_of_data
 from ..runs.watching.traits import needed_entities, traits_of
@@ -51,7 +53,7 @@ class Particulars:
     """What a fault's evidence shows until the next restart. It is never stored."""
 
     triggers: dict[str | None, Trigger] = field(default_factory=dict)
-    message: str | None = None
+    failure: StepFailure | None = None
 
 
 class WatchedAutomation:
@@ -126,6 +128,15 @@ class WatchedAutomation:
         for each in self.particulars.values():
             kept += each.triggers.items()
         return next((trigger for id_, trigger in kept if id_ == run.run_id), None)
+
+    def masker(self) -> Masker:
+        """Return a masker for the secrets of its failed calls, and of their events."""
+        found: list[Any] = []
+        for each in self.particulars.values():
+            if each.failure is not None:
+                found.append(each.failure.data)
+                found += (event_data({"trigger": it}) for it in each.triggers.values())
+        return Masker(*found)
 
     def begin(self, traced: TracedRun, *, is_echo: bool) -> OpenRun:
         """Note the event that has started a run."""
@@ -231,7 +242,7 @@ class WatchedAutomation:
     def _note_failure(self, run: RunNote, failure: StepFailure) -> None:
         troubles.note_failure(self.summary, run, failure)
         cause = DiagnosedCause.FAILED
-        self._keep_particulars(cause, failure.about, message=failure.message)
+        self._keep_particulars(cause, failure.about, failure=failure)
 
     def _keep_particulars(
         self,
@@ -239,7 +250,7 @@ class WatchedAutomation:
         about: str = "",
         *,
         run: OpenRun | None = None,
-        message: str | None = None,
+        failure: StepFailure | None = None,
     ) -> None:
         if (fault := self.summary.faults.get((cause, about))) is None:
             return
@@ -247,7 +258,7 @@ class WatchedAutomation:
         if run is not None:
             triggers[run.note.run_id] = run.traced.trigger
         known = {run_id: trigger for run_id, trigger in triggers.items() if trigger}
-        self.particulars[cause, about] = Particulars(known, message)
+        self.particulars[cause, about] = Particulars(known, failure)
 
     def review(self, now: float, settled_at: float) -> None:
         """Look for what no run's end tells of."""

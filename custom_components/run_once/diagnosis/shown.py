@@ -7,8 +7,9 @@ from typing import Any
 from homeassistant.core import State
 
 from ..core.redaction import Masker, redact
-from ..runs.config.trigger_config import Trigger
+from ..core.watching.notes import RunNote
 from ..runs.config.triggers import event_data, to_text
+from .automation import WatchedAutomation
 
 MAX_SHOWN = 2000
 _MAX_ITEMS = 30
@@ -39,8 +40,9 @@ def _bounded(value: Any, secret: str | None, depth: int = 0) -> Any:
     return value
 
 
-def shown(trigger: Trigger | None) -> Any:
-    """Return what a trigger delivered, as JSON values."""
+def shown(automation: WatchedAutomation, run: RunNote) -> Any:
+    """Return what a run's trigger delivered, as JSON values."""
+    trigger = automation.trigger_of(run)
     if not trigger or not trigger.get("platform"):
         return None
     old, new = trigger.get("from_state"), trigger.get("to_state")
@@ -50,6 +52,6 @@ def shown(trigger: Trigger | None) -> Any:
     else:
         data = json.loads(to_text(event_data({"trigger": trigger})), parse_constant=str)
     data = _bounded(data, trigger.get("webhook_id"))
-    data = Masker(data).data(data)
+    data = automation.masker().data(Masker(old, new, data).data(data))
     text = json.dumps(data, ensure_ascii=False)
     return data if len(text) <= MAX_SHOWN else f"{text[: MAX_SHOWN - 1]}…"

@@ -124,7 +124,7 @@ class Views:
             "trigger_id": run.event.trigger_id,
             "context_id": run.context_id,
             "time": iso(run.start or None),
-            "data": shown(automation.trigger_of(run) if automation else None),
+            "data": automation and shown(automation, run),
             "mode": automation and automation.traits.mode,
             "attempt": sighting.attempt,
             "instance": sighting.instance,
@@ -139,10 +139,11 @@ class Views:
     ) -> dict[str, Any]:
         """Return the values for a fault's sentences."""
         particulars = automation.particulars.get((fault.cause, fault.about))
+        failure = particulars and particulars.failure
         details, runs = fault.details, [it.run for it in evidence]
         return {
             "action": details.get("action"),
-            "error": (particulars and particulars.message)
+            "error": (failure and automation.masker().text(failure.message))
             or details.get("error")
             or self._text("diagnose_see_history"),
             "every": _duration(details.get("every", 0)),

@@ -79,7 +79,7 @@ class Engine:
         self.instance = instance
         self.access = Access(hass, instance, self._on_commit, self._on_open)
         self._unreadable = UnreadableRows(hass, self.access)
-        self._scrubber = Scrubber(hass, self.access)
+        self.scrubber = Scrubber(hass, self.access)
         self.monitor = Monitor(hass, self.access)
         self.open_letters = OpenLetters(hass, self.access, self.monitor)
         self.refusals = Refusals(hass, self.access, self.monitor)
@@ -176,7 +176,7 @@ class Engine:
             await self._stored_commands.watch_again(store, self.instance.owner, in_hand)
             await self._stored_commands.watch_letters(store)
         if await store.read(is_scrub_owed):
-            self._scrubber.ask()
+            self.scrubber.ask()
 
     @callback
     def _on_commit(self, changes: Changes) -> None:
@@ -185,7 +185,7 @@ class Engine:
         if changes.lease_ends is not None:
             self.scheduler.wake_by(changes.lease_ends)
         if changes.needs_scrub:
-            self._scrubber.ask()
+            self.scrubber.ask()
         if changes.values_freed:
             self.keys.drop_unused_values_soon()
         self.keys.note_recorded(changes.recorded)

@@ -18,6 +18,7 @@ from ..core.model.history import HistoryEntry
 from ..core.model.messages import How
 from ..core.model.records import Letter, Operation, Resolution
 from ..core.redaction import holds_secret
+from ..core.rules.secrecy import has_delayed_secret
 from .values import LargeValues, MissingValueError
 
 if TYPE_CHECKING:
@@ -33,6 +34,13 @@ _CALLED_OFF = (How.CANCELLED, How.SWITCHED_OFF)
 _OWED = "PRAGMA user_version"
 # A backup keeps the log in use for minutes, and claims must not wait for that.
 _WAIT_FOR_READERS = 200
+
+
+def owe_scrub(connection: Connection) -> None:
+    """Note in the file that a scrub is owed."""
+    # Until the scrub, freed pages are zeroed too, which costs writes.
+    connection.exec_driver_sql("PRAGMA secure_delete=ON")
+    connection.exec_driver_sql(f"{_OWED}=1")
 
 
 class Leftovers:
@@ -51,6 +59,7 @@ class Leftovers:
         if (work := operation.work) is not None:
             has_failed = operation.attempt > 1 or bool(work.error) or work.replay
             has_waited = operation.began_at - work.arrived_at > _HELD_UP
+            has_waited |= has_delayed_secret(operation.open_parts()[1])
             self._operations[row.id] = row, has_failed or has_waited
 
     def note_letter(self, row: Row[Any] | None) -> None:
@@ -73,9 +82,7 @@ class Leftovers:
             or any(self._ends(*item) for item in operations.items())
         )
         if self._found:
-            # Until the scrub, freed pages are zeroed too, which costs writes.
-            self._connection.exec_driver_sql("PRAGMA secure_delete=ON")
-            self._connection.exec_driver_sql(f"{_OWED}=1")
+            owe_scrub(self._connection)
         return self._found
 
     def _closes(self, letter: Letter) -> bool:

@@ -1,4 +1,4 @@
-"""Upgrades schema 2, whose search knew only keys and errors, and minded accents."""
+"""Upgrades schema 2, which had a narrower search, and kept discarded work's data."""
 
 from collections.abc import Iterator
 from itertools import batched
@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Table, inspect, select
 
-from .schema import history, letters
+from ..core.decisions import decide
+from ..core.model.events import DropData
+from ..core.model.records import State
+from .schema import history, letters, operations
+from .scrubbing import owe_scrub
 from .search import comparable
 from .unreadable import decode_all
 
@@ -40,6 +44,13 @@ def upgrade(tx: Transaction) -> None:
         tx.save_letter(letter)
     for counted in _records(tx, history, _entries_missed(tx)):
         tx.record(counted.entry)
+    c = operations.c
+    given_up = select(c.id).where(c.owner.is_(None), c.state != State.DONE.value)
+    for operation in _records(tx, operations, list(connection.scalars(given_up))):
+        decide(tx, DropData(operation.id))
+    # The scrub comes later, so that a full disk cannot fail the upgrade.
+    if not tx.database.shared:
+        owe_scrub(connection)
 
 
 def _entries_missed(tx: Transaction) -> list[str]:

@@ -9,6 +9,7 @@ from ..actions.held_keys import key_settings
 from ..core.model.events import Forget
 from ..core.model.history import HistoryEntry
 from ..core.model.records import Operation, State
+from ..core.redaction import mask
 from ..core.rules import cooldowns
 from ..core.rules.cancelling import not_put_back
 from ..engine import Engine
@@ -33,7 +34,7 @@ def _row(tx: Transaction, operation: Operation) -> Message:
         "at": iso(work.delivery.received_at),
         "waits_for": waiting["waits_for"] or "step",
         "due_at": waiting["due_at"],
-        "error": work.error if journal.failures() else None,
+        "error": mask(work.error) if journal.failures() else None,
         "devices": waiting["targets"],
         "not_put_back": not_put_back(journal),
         "has_letter": operation.letter_id is not None and not work.replay,

@@ -204,6 +204,13 @@ class ChangeTtl(Event[None]):
 
 
 @dataclass(frozen=True, slots=True)
+class DropData(Event[None]):
+    """An earlier release has given an operation up, and has kept all of its data."""
+
+    operation_id: str
+
+
+@dataclass(frozen=True, slots=True)
 class Purge(Event[int]):
     """Keys have expired. The answer is how many of them have been removed."""
 

@@ -5,7 +5,7 @@ from collections import Counter
 from ..model.history import Help, StepRecord
 from ..model.records import Operation
 
-_SETBACKS = ("failed", "in_doubt", "unavailable", "ignored")
+SETBACKS = ("failed", "in_doubt", "unavailable", "ignored")
 
 
 def _healed_steps(records: list[StepRecord]) -> int:
@@ -13,7 +13,7 @@ def _healed_steps(records: list[StepRecord]) -> int:
     owed: dict[str, set[str]] = {}
     healed = set()
     for step in records:
-        if step.result in _SETBACKS:
+        if step.result in SETBACKS:
             owed[step.place] = set(step.targets)
         elif step.result == "done" and step.place in owed:
             # One lamp that obeys says nothing of another lamp that did not.

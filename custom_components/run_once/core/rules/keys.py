@@ -2,11 +2,18 @@
 
 from dataclasses import replace
 
-from ..model.events import ChangeTtl, Forget, Hindrance, Purge
+from ..model.events import ChangeTtl, DropData, Forget, Hindrance, Purge
 from ..model.ledger import Ledger
 from ..model.records import FOREVER, Operation, State
 from .cooldowns import end_cooldown
-from .transitions import own_letter
+from .transitions import drop_unneeded_data, own_letter
+
+
+def drop_old_data(ledger: Ledger, event: DropData) -> None:
+    """Leave no more of an operation than if it had been given up today."""
+    if (operation := ledger.operation(event.operation_id)) is not None:
+        drop_unneeded_data(ledger, operation)
+        ledger.save_operation(operation)
 
 
 def forget(ledger: Ledger, event: Forget) -> bool | Hindrance:

@@ -11,6 +11,7 @@ from ..model.journal import Journal
 from ..model.records import Delivery
 from ..model.saved import Saved
 from ..redaction import Masker, holds_secret
+from .help_given import SETBACKS
 
 _DROPPED = "It cannot go on where it stopped, because its variables were deleted"
 
@@ -37,6 +38,13 @@ def masker_for(delivery: Delivery, journal: Journal) -> Masker:
     data += ({"credentials": entry.credentials} for _, entry in journal.entries())
     # The calls come first, since a sender's data may name too many secrets.
     return Masker(*reversed(data))
+
+
+def has_delayed_secret(journal: Journal) -> bool:
+    """Return whether a command with a secret has had to wait for its device."""
+    commands = journal.commands.values()
+    places = {it.place for it in journal.records if commands and it.result in SETBACKS}
+    return any(it.place in places and holds_secret(it.data.text) for it in commands)
 
 
 def drop_data(journal: Journal, *, may_go_on: bool) -> None:

@@ -70,7 +70,7 @@ def move(
         operation.work.seat = None
     if isinstance(phase, GivenUp):
         end_needless_cooldown(ledger, operation)
-        _drop_unneeded_data(ledger, operation)
+        drop_unneeded_data(ledger, operation)
     if isinstance(phase, Done | GivenUp):
         operation.work = None
     if isinstance(phase, Done):
@@ -78,7 +78,7 @@ def move(
     ledger.save_operation(operation)
 
 
-def _drop_unneeded_data(ledger: Ledger, operation: Operation) -> None:
+def drop_unneeded_data(ledger: Ledger, operation: Operation) -> None:
     """Drop the data of an operation that was given up, unless a replay may need it."""
     if operation.journal is not None and own_letter(ledger, operation) is None:
         source = operation.work or ledger.letter(operation.letter_id or "")

@@ -113,6 +113,8 @@ class StepFailure(NamedTuple):
     accepted: bool = False
     # The label would make the call again.
     retried: bool = False
+    # The call's data, whose secrets the message or the event may repeat.
+    data: Mapping[str, Any] | None = None
 
     @property
     def about(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from ...core.live import progress as rules
 from ...core.model.failures import Cause, Failure
 from ...core.model.messages import How
+from ...runs.gate.facts import masked
 from ...runs.gate.step import Step
 from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
 from .live_run import LiveAttempt
@@ -46,7 +47,8 @@ async def fail(
 ) -> bool:
     """Record a failure that the run reports. Return False if the attempt is stale."""
     await scripts_ended(attempt, step)
-    rules.fail(attempt, rules.declared_failure(rules.failure_so_far(attempt), **said))
+    failure = rules.declared_failure(rules.failure_so_far(attempt), **said)
+    rules.fail(attempt, masked(failure, step) if step else failure)
     return await asyncio.shield(attempts.end(attempt))
 
 

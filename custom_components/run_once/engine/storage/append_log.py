@@ -41,6 +41,7 @@ class AppendLog:
         self.values: dict[str, Any] = {}
         self._changes: dict[str, Any] = {}
         self._sync = False
+        self._must_replace = False
         # Lines and bytes. None if the file must be replaced, since its end may be torn.
         self._appended: tuple[int, int] | None = None
         self._paused_until = 0.0
@@ -77,6 +78,13 @@ class AppendLog:
             # After a failure any change replaces the whole file.
             self._queue("", None, sync=True)
 
+    @callback
+    def drop_old_lines(self) -> None:
+        """Write the file afresh, so that no earlier value stays in its bytes."""
+        if self._appended and self._appended[0]:
+            self._must_replace = True
+            self._queue("", None, sync=False)
+
     def _queue(self, name: str, value: Any, sync: bool) -> None:
         if not self._changes:
             self._outcome = self._hass.loop.create_future()
@@ -112,6 +120,7 @@ class AppendLog:
         run = self._hass.async_add_executor_job
         lines, size = self._appended or (0, 0)
         worn = lines > SPARE_LINES or size > _SPARE_SIZE or not self.values
+        worn, self._must_replace = worn or self._must_replace, False
         try:
             if self._appended is None or worn:
                 await run(self._replace, dict(self.values))

@@ -29,6 +29,8 @@ class Scrubber:
         self._due_at = math.inf
         self._may_rebuild_at = 0.0
         self._cancel_timer: CALLBACK_TYPE | None = None
+        # Called at each scrub, for the other files that may keep an event's data.
+        self.on_scrub: list[CALLBACK_TYPE] = []
 
     @callback
     def ask(self, delay: float = _DELAY) -> None:
@@ -39,8 +41,16 @@ class Scrubber:
             self._due_at = due_at
             self._cancel_timer = call_later(self._hass, delay, self._scrub)
 
-    async def _scrub(self, _: datetime) -> None:
+    async def flush(self) -> None:
+        """Make the scrub that has been asked for, if any, now."""
+        if self._cancel_timer is not None:
+            self._cancel_timer()
+            await self._scrub()
+
+    async def _scrub(self, _: datetime | None = None) -> None:
         self._due_at, self._cancel_timer = math.inf, None
+        for listener in self.on_scrub:
+            listener()
         now = self._hass.loop.time()
         job = partial(scrub, may_rebuild=now >= self._may_rebuild_at)
         # When the store opens again, the file itself says that the scrub is owed.

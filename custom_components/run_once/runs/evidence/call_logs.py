@@ -13,6 +13,7 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 
+from ...const import LOGGER
 from ...core.catalog.calls import Call, Problem
 from ...core.model.failures import Cause, Doubt, Failure
 from ...core.redaction import quoted
@@ -20,8 +21,6 @@ from .call_tasks import functions_awaiting, in_thread, task_behind
 from .errors import problem_of
 from .http_evidence import HttpAnswer, answers_in
 from .log_tap import LogTap
-
-_LOGGER = logging.getLogger(__name__)
 
 # Others may try again after a warning, so that theirs proves nothing.
 _GIVE_UP_WITH_A_WARNING = frozenset({"mobile_app", "rest_command"})
@@ -66,9 +65,9 @@ class CallLogs:
         calls = self._serving.get(integration, set())
         try:
             self._assign(integration, record, calls)
-        except Exception:
+        except Exception:  # noqa: BLE001
             # An error here must not make the logging integration fail.
-            _LOGGER.exception("Could not read a log record of %s", integration)
+            LOGGER.exception("Could not read a log record of %s", integration)
             if record.levelno >= logging.WARNING:
                 _mark_uncertain(calls, f"{integration} logged a problem")
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 import contextvars
 from contextvars import ContextVar
 from dataclasses import dataclass
-import logging
 from typing import Any
 
 from homeassistant.core import Context, HomeAssistant
@@ -17,6 +16,7 @@ from homeassistant.helpers.trace import (
 )
 from homeassistant.helpers.typing import ConfigType
 
+from ...const import LOGGER
 from ...core.catalog.calls import Call, CallResult, Evidence, Problem, judge_call
 from ...core.catalog.kinds import Kind, is_message
 from ...core.model.failures import Cause, Doubt, Failure
@@ -26,8 +26,6 @@ from .call_logs import CallLogs
 from .call_targets import describe_call
 from .errors import chain_of, is_unanswered
 from .events import listen_at_once
-
-_LOGGER = logging.getLogger(__name__)
 
 # The observation and the call for which a task works. Child tasks inherit the value.
 CURRENT: ContextVar[tuple[Observation, Call | None] | None] = ContextVar(
@@ -130,8 +128,8 @@ class Observation:
             call, integrations = describe_call(
                 self._hass, action, data["service_data"], parent
             )
-        except Exception:
-            _LOGGER.exception("Could not find the targets of %s", action)
+        except Exception:  # noqa: BLE001
+            LOGGER.exception("Could not find the targets of %s", action)
             self._evidence.failure = _UNREADABLE
             return
         if parent is None and task is not self._task:
@@ -181,8 +179,8 @@ class Observation:
                     self.logs.remove(integration, call)
             self._add_ending(error, cut_off=cut_off)
             self._result = judge_call(self._evidence)
-        except Exception:
-            _LOGGER.exception("Could not judge a call")
+        except Exception:  # noqa: BLE001
+            LOGGER.exception("Could not judge a call")
             first = next(iter(self._calls), None)
             action, data = (first.action, first.data) if first else (None, {})
             self._result = CallResult(action, data, Kind.ONCE, _UNREADABLE, [], None)

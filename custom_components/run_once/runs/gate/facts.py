@@ -114,7 +114,7 @@ def result_of(step: Step) -> CallResult:
     """Stop observing a step's call, and return the call's result."""
     assert step.observation is not None
     result = step.observation.end(step.error, cut_off=step.run.cut_off)
-    result.failure = result.failure and _masked(result.failure, step)
+    result.failure = result.failure and masked(result.failure, step)
     return result
 
 
@@ -147,10 +147,10 @@ def _failure_of(error: BaseException | None, step: Step) -> Failure | None:
     if error is None:
         return None
     ours = error.failure if isinstance(error, FailureError) else None
-    return _masked(ours or Failure(describe(error), Cause.MISTAKE), step)
+    return masked(ours or Failure(describe(error), Cause.MISTAKE), step)
 
 
-def _masked(failure: Failure, step: Step) -> Failure:
+def masked(failure: Failure, step: Step) -> Failure:
     """Mask the secrets of a step and of its variables, which an error may quote."""
     variables = dict(step.variables)
     return failure.without_secrets_of(step.config, event_data(variables), variables)

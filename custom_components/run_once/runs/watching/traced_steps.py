@@ -14,7 +14,6 @@ from homeassistant.helpers.typing import ConfigType
 
 from ...core.catalog.kinds import Kind, is_logging, kind_of
 from ...core.model.failures import Cause
-from ...core.redaction import Masker
 from ...core.watching.notes import Effect, StepFailure, mark_of
 from ..config.entities import SCRIPT, script_of, with_item_id
 from ..config.plan import plan_of
@@ -122,7 +121,7 @@ class TracedStep:
         """Return how the step's call failed, given the code that it logged, if any."""
         if (error := self.element._error) is not None:
             name = type(error).__name__
-            message = Masker(call.data).text(describe(error))
+            message = describe(error)
             failure = failure_of(error)
         elif logged is None or "response_variable" in self.config:
             # An automation that takes the answer judges it for itself.
@@ -139,7 +138,9 @@ class TracedStep:
             and (not failure.doubt or kind_of(call.action, call.data) is not Kind.ONCE)
         )
         accepted = self.is_accepted
-        return StepFailure(call.path, call.action, name, message, accepted, retried)
+        return StepFailure(
+            call.path, call.action, name, message, accepted, retried, call.data
+        )
 
     @property
     def is_accepted(self) -> bool:

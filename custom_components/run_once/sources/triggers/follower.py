@@ -67,6 +67,7 @@ class Follower:
         self._engine = engine
         self._hass = engine.hass
         self._memory = Memory(self._hass)
+        engine.scrubber.on_scrub.append(self._memory.drop_old_lines)
         self._watched = self._hass.data.setdefault(DATA_WATCHED, {})
         # For each automation that uses Run Once, on or off: how to stop hearing of it.
         self._listeners: dict[str, CALLBACK_TYPE] = {}
