@@ -170,7 +170,7 @@ async def test_an_edit_leaves_one_endless_loop_in_mode_single(home):
     await home.configure(plain("job", {"repeat": loop}, triggers=reloaded))
 
     async def replaced():
-        return await outcomes(home) == ["replaced"]
+        return await outcomes(home) == ["replaced", "running"]
 
     await home.until(replaced, step=0.1)
     assert (home.hass.states.get(JOB).attributes["current"], len(ticks)) == (1, 2)
