@@ -231,3 +231,19 @@ async def test_a_first_call_is_not_sent_again_over_one_that_came_just_after(
     await become(home, "sensor.door", "open")
     await let_pass(home, 200)
     assert (lamp.commands, await home.letters()) == (["off", "on"], [])
+
+
+async def test_a_pump_that_reports_late_that_it_is_on_is_still_switched_off(
+    home, house
+):
+    pump = house["switch.pump"]
+    on, off = (do(f"switch.turn_{it}", "switch.pump") for it in ("on", "off"))
+    await labelled(home, on, {"delay": 2}, off)
+    pump.obeys = False
+    await start(home)
+    pump.hang()
+    await let_pass(home, 8, step=1)
+    pump.show(is_on=True)
+    pump.hang(hangs=False)
+    await let_pass(home, 60)
+    assert (pump.is_on, await home.letters()) == (False, [])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from secrets import token_hex
 
-from ..catalog.aims import Aim
+from ..catalog.aims import OFF, Aim
 from ..catalog.calls import CallResult, Target
 from ..catalog.kinds import Kind, may_be_button
 from ..catalog.lateness import Case, Row, row_of
@@ -145,6 +145,8 @@ def _add(
         deadline = now
     elif stage is Stage.SENT and policy.give_up_after is None:
         deadline += wait
+    # The entity may yet report what this run has switched on, and that is no touch.
+    lags = row is Row.PUTTING_BACK and aim.is_off and target.before == OFF
     command = Command(
         id=token_hex(4),
         entity_id=target.entity_id,
@@ -154,7 +156,7 @@ def _add(
         stage=stage,
         place=place,
         goal=target.goal,
-        before=target.before if target.reached else None,
+        before=target.before if target.reached and not lags else None,
         optional=optional or target.optional,
         endless=policy.always_finish,
         spares_returns=by_default and aim.spares_returns and not target.is_loading,
