@@ -127,6 +127,13 @@ def after_time_off(command: Command, seconds: float) -> Command:
     return replace(command, deadline=command.deadline + seconds)
 
 
+def after_gap(command: Command) -> Command:
+    """Return a command that may have been sent while nothing could be written."""
+    is_owed = command.kind is Kind.ONCE and command.stage is Stage.MISSED
+    in_doubt = is_owed and not command.endless
+    return replace(command, stage=Stage.SENDING) if in_doubt else command
+
+
 def outlasts_repeat(command: Command, state: EntityState, now: float) -> bool:
     """Whether a command is still owed after another caller gave the same command."""
     # The other caller does not watch whether the door shuts this time.

@@ -6,7 +6,7 @@ from ..model.journal import Journal
 from ..model.ledger import Ledger
 from ..model.phases import Running
 from ..model.records import Operation, Reason, State
-from .commands import after_time_off
+from .commands import after_gap, after_time_off
 from .deadlines import time_limit
 from .ending import after_attempt
 from .transitions import give_up, own_letter, write_letter
@@ -35,7 +35,7 @@ def adopt(ledger: Ledger, event: Adopt) -> None:
     operation.token, work.owner = ledger.new_token(), ledger.instance.owner
     journal.off_for += event.off_for
     journal.commands = {
-        id_: after_time_off(command, event.off_for)
+        id_: after_time_off(after_gap(command) if event.gap else command, event.off_for)
         for id_, command in journal.commands.items()
     }
     if not isinstance(operation.phase, Running):

@@ -192,11 +192,15 @@ class Attempts:
             return True
         if needs_store(policy, shared=shared) and not policy.always_finish:
             return await self.save(attempt) is Receipt.STORED
-        receipt = await self.outbox.briefly(self.save(attempt))
-        if receipt in (None, Receipt.UNWRITTEN):
-            await self.outbox.note_unrecorded()
+        if (receipt := await self.outbox.briefly(self._save_or_warn(attempt))) is None:
+            await self.outbox.note_overdue()
         # Only another instance can have taken the run's place.
         return receipt is not Receipt.STALE or not shared
+
+    async def _save_or_warn(self, attempt: LiveAttempt) -> Receipt:
+        if (receipt := await self.save(attempt)) is Receipt.UNWRITTEN:
+            await self.outbox.note_unrecorded()
+        return receipt
 
     def save_soon(self, attempt: LiveAttempt) -> None:
         """Store an attempt's journal in the background, unless its next step does."""
@@ -376,7 +380,11 @@ class Attempts:
                 end=end,
                 is_resend=resend,
             )
-            return await self.outbox.send(change) is not Receipt.STALE
+            receipt = await self.outbox.send(change)
+            acts_once = command is not None and command.stage is Stage.SENDING
+            if acts_once and receipt is Receipt.UNWRITTEN:
+                await self.outbox.note_unrecorded()
+            return receipt is not Receipt.STALE
         known = take_news(attempt, command_id, news, self.access.now())
         if attempt.confirmed is not None and not attempt.journal.commands:
             attempt.confirmed.set()

@@ -7,6 +7,7 @@ Emptying a file works on a full disk, where the records cannot be written.
 import asyncio
 from contextlib import suppress
 from enum import Enum, auto
+import os
 from pathlib import Path
 
 from homeassistant.core import HomeAssistant
@@ -74,4 +75,6 @@ class Marker:
             self._path.parent.mkdir(exist_ok=True)
             write_utf8_file_atomic(str(self._path), _TEXT)
         else:
-            self._path.write_bytes(b"")
+            with self._path.open("wb") as file:
+                # Or a power cut would bring the text back.
+                os.fsync(file.fileno())

@@ -96,6 +96,10 @@ class Outbox:
 
     async def note_unrecorded(self) -> None:
         """Warn the next start that a run is about to act with no record on disk."""
+        await asyncio.shield(self._marker.open(Gap.MEMORY))
+
+    async def note_overdue(self) -> None:
+        """Give that warning for a run that has no time left to wait for the disk."""
         is_known = Gap.MEMORY in self._marker.gaps
         if not is_known and not (marking := self._marker.open(Gap.MEMORY)).done():
             await asyncio.wait([marking], timeout=_MARKER_TIME)
