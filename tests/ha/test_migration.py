@@ -14,9 +14,9 @@ from custom_components.run_once.core.model.records import Delivery, Policy, Work
 from custom_components.run_once.store import json_records
 from custom_components.run_once.store.databases import SQLite
 from custom_components.run_once.store.history import HistoryFilter, history_page
-from custom_components.run_once.store.migrations import message_from_version_1
 from custom_components.run_once.store.reports import LetterFilter, letter_page
 from custom_components.run_once.store.search import Search
+from custom_components.run_once.store.version_1 import message_from_version_1
 from rig.fixture import FOLDER
 
 from .test_store import store_on

@@ -28,8 +28,6 @@ from .payload_words import payload_words
 from .search import search_columns
 from .values import LargeValues
 
-__all__ = ["dumps"]
-
 type Values = dict[str, Any]
 
 # A run with so many steps is likely to be written many times more.

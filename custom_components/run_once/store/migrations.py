@@ -7,12 +7,9 @@ from sqlalchemy import Connection, inspect, select
 
 from . import schema, version_1, version_2
 from .errors import StoreError, StoreProblem
-from .version_1 import message_from_version_1
 
 if TYPE_CHECKING:
     from .transaction import Transaction
-
-__all__ = ["message_from_version_1"]
 
 _VERSION = schema.counters.c.name == "schema_version"
 

@@ -41,6 +41,10 @@ def upgrade(tx: Transaction) -> None:
             connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {name} {kind}")
     still_open = select(letters.c.id).where(letters.c.closed_at.is_(None))
     for letter in _records(tx, letters, list(connection.scalars(still_open))):
+        letter.opening = letter.error
+        for command in letter.journal.lost_commands():
+            opening = letter.opening.removesuffix(command.error.rstrip("."))
+            letter.opening = opening.rstrip(". ")
         tx.save_letter(letter)
     for counted in _records(tx, history, _entries_missed(tx)):
         tx.record(counted.entry)

@@ -284,6 +284,8 @@ class Letter:
     operation_id: str | None
     reason: Reason
     error: str
+    # The start of `error`, before the devices that have failed are named.
+    opening: str = ""
     # What went wrong at first, if a later attempt failed in another way.
     first_error: str | None = None
     instance: str

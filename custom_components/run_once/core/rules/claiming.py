@@ -270,6 +270,7 @@ def _unclaimable(
         operation_id=None,
         reason=reason,
         error=error,
+        opening=error,
         instance=ledger.instance.name,
         created_at=known.created_at if known and replayed else ledger.now,
         updated_at=ledger.now,

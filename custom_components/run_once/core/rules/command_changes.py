@@ -10,7 +10,7 @@ from ..model.records import Operation, Reason, Work
 from .admission import admit_resend
 from .deadlines import deadline
 from .ending import plan_next
-from .letter_errors import rename_devices
+from .letter_errors import update_error
 from .transitions import finish, own_letter, write_letter
 
 
@@ -31,7 +31,7 @@ def change_command(ledger: Ledger, change: CommandChange) -> bool:
     if isinstance(operation.phase, GivenUp):
         if is_news and (letter := own_letter(ledger, operation)):
             letter.journal = journal
-            rename_devices(ledger, letter, named)
+            update_error(ledger, letter)
         _reopen_or_update(ledger, operation, journal)
     elif isinstance(operation.phase, Running):
         ledger.save_operation(operation)

@@ -15,7 +15,7 @@ from .breaker import MAX_BREAKERS, Breaker
 from .cooldowns import end_needless_cooldown
 from .folding import fold_for_room
 from .help_given import help_given
-from .letter_errors import is_news, letter_error
+from .letter_errors import is_news, letter_error, opening_of
 from .queues import keeps_order
 from .secrecy import drop_data
 from .urgency import is_urgent
@@ -228,10 +228,8 @@ def write_letter(
     if letter is None and work.delivery.no_room:
         return None
     urgent = is_urgent(journal, work.policy)
-    is_named = any(
-        it.failure and it.failure.error == work.error for it in journal.lost_commands()
-    )
-    error = letter_error(journal, why, None if is_named else work.error)
+    opening = opening_of(operation, letter, why)
+    error = letter_error(journal, opening)
     # Whoever asked for a replay must hear that it failed.
     news = letter is None or work.replay or is_news(letter, journal, error, urgent)
     work.replay = False
@@ -265,7 +263,7 @@ def write_letter(
     if letter.error not in error:
         letter.first_error = letter.first_error or letter.error
     letter.error, letter.retrying, letter.is_urgent = error, retrying, urgent
-    letter.is_answered = False
+    letter.opening, letter.is_answered = opening, False
     letter.attempts, letter.fingerprint = operation.attempt, operation.fingerprint
     # Alerts tell of a letter again when this time moves.
     letter.updated_at = ledger.now if news else letter.updated_at

@@ -13,7 +13,8 @@ from ...const import EVENT_REFUSED, LOGGER
 from ...core.model.history import Duplicate, Why
 from ...core.model.messages import Answer, Outcome, Request
 from ...core.model.records import Summary
-from ...store import StoreError, codec
+from ...store import StoreError
+from ...store.json_records import dumps
 from ...store.reports import MAX_REFUSALS, add_refusals, recent_refusals
 from ..admin.history_views import duplicate_view
 from ..admin.monitor import Monitor
@@ -83,7 +84,7 @@ class Refusals:
                 "id": ulid_now(),
                 "at": now,
                 "operation_id": operation_id,
-                "body": codec.dumps(body),
+                "body": dumps(body),
             }
         )
         # A second import of a long list would otherwise fill the logbook.
