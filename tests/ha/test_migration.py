@@ -11,6 +11,7 @@ from sqlalchemy import inspect
 from custom_components.run_once.core.model.failures import Doubt
 from custom_components.run_once.core.model.messages import How
 from custom_components.run_once.core.model.records import Delivery, Policy, Work
+from custom_components.run_once.core.rules.letter_errors import letter_error
 from custom_components.run_once.store import json_records
 from custom_components.run_once.store.databases import SQLite
 from custom_components.run_once.store.history import HistoryFilter, history_page
@@ -71,6 +72,17 @@ async def test_what_version_2_stored_is_found_without_accents_and_by_its_steps(
         (lamp,) = await found(history_page, HistoryFilter, "socket gone")
         assert [step.targets for step in lamp.entry.steps] == [[], ["light.a"]]
         assert await found(letter_page, LetterFilter, "cafe {{")
+
+
+async def test_a_letter_of_version_2_names_its_device_once_when_worded_anew(tmp_path):
+    shutil.copyfile(FOLDER / "version_2.db", tmp_path / "old")
+    async with store_on(SQLite(tmp_path / "old")) as store:
+        letters, _ = await store.write(
+            lambda tx: letter_page(tx, LetterFilter(), 0, 99)
+        )
+    assert any(letter.journal.lost_commands() for letter in letters)
+    for letter in letters:
+        assert letter_error(letter.journal, letter.opening) == letter.error.rstrip(".")
 
 
 @pytest.mark.parametrize(
