@@ -14,7 +14,8 @@ from homeassistant.const import __version__ as home_assistant_version
 from .. import VENVS
 from ..shim import Shim
 from . import cost, history, label, scale, shared, waiting, watching
-from .measuring import SLOW_SYNC, say
+from .figures import missed, say
+from .measuring import SLOW_SYNC
 
 # For each section: what it measures, and the time added to each sync.
 SECTIONS = {
@@ -33,19 +34,20 @@ SECTIONS = {
 }
 
 
-def main() -> None:
-    """Start a process for each section, or be that process."""
+def main() -> int:
+    """Start a process for each section, or be that process. Fail if a figure does."""
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", choices=SECTIONS)
     parser.add_argument("--in-folder", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.in_folder:
         asyncio.run(SECTIONS[options.sections[0]][0](options.in_folder))
-        return
+        return bool(missed)
     say(
         f"Home Assistant {home_assistant_version}, Python {platform.python_version()}, "
         f"{platform.machine()}, {os.cpu_count()} cores"
     )
+    failed = []
     for name in options.sections or SECTIONS:
         measure, sync_delay = SECTIONS[name]
         say(f"\n{measure.__doc__}")
@@ -57,8 +59,11 @@ def main() -> None:
                 shim.delay_syncs(sync_delay)
                 environment |= shim.env
             command = [sys.executable, "-m", "rig.bench", name, "--in-folder", folder]
-            subprocess.run(command, env=environment, check=True)
+            if subprocess.run(command, env=environment, check=False).returncode:
+                failed.append(name)
+    say(f"\nFAILED: {', '.join(failed)}" if failed else "\nEvery target is met")
+    return bool(failed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -14,8 +14,9 @@ from custom_components.run_once.core.model.origin import Origin
 from custom_components.run_once.store import Transaction, history
 from homeassistant.util.ulid import ulid_at_time
 
+from .figures import report
 from .home import home
-from .measuring import compare, meanwhile, ratio, report
+from .measuring import compare, meanwhile
 
 _SCOPES = 50
 
@@ -66,7 +67,7 @@ async def full_history(folder: Path) -> None:
         for numbers in batched(range(history.MAX_ENTRIES), 1000, strict=False):
             await access.write(partial(_record, numbers=numbers))
         size = (folder / ".storage/run_once.db").stat().st_size / history.MAX_ENTRIES
-        report("Size of an entry of three steps", f"{size:.0f} bytes")
+        report("Size of an entry of three steps", size, " bytes")
 
         for automation in range(_SCOPES):
             for light in _lights(automation):
@@ -99,7 +100,7 @@ async def full_history(folder: Path) -> None:
         }
         async with meanwhile(partial(asyncio.sleep, 0.001)) as ticks:
             times = await compare(works, 5, 1)
-        floor = times.pop("scan")
+        report("Floor: one plain scan", times.pop("scan") * 1000, " ms")
         for name, seconds in times.items():
-            report(name, ratio(seconds, floor), "under 300 ms")
-        report("Longest stall of the event loop", f"{max(ticks) * 1000:.0f} ms")
+            report(name, seconds * 1000, " ms", at_most=300)
+        report("Longest stall of the event loop", max(ticks) * 1000, " ms")

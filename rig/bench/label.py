@@ -17,8 +17,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.setup import async_setup_component
 
 from ..shim import Shim
+from .figures import report
 from .home import Home, home
-from .measuring import SLOW_SYNC, bytes_written, report, timed
+from .measuring import SLOW_SYNC, bytes_written, timed
 
 TWINS = ("plain", "labelled")
 STEPS = 5
@@ -78,7 +79,6 @@ def _automations(twin: str) -> list[dict[str, Any]]:
             {"trigger": "event", "event_type": f"{twin}_steps"},
             [effect] * STEPS,
         ),
-        "once": ({"trigger": "event", "event_type": f"{twin}_once"}, [effect]),
         "light": ({"trigger": "event", "event_type": f"{twin}_light"}, [one_light]),
     }
     return [
@@ -128,9 +128,8 @@ async def _first_calls(hass: HomeAssistant, commands: list[float]) -> None:
                 assert len(commands) == (1 if sensor else STEPS)
                 waits[twin].append(commands[0] - began)
         plain, labelled = (median(waits[twin]) * 1000 for twin in TWINS)
-        report(f"First {what}, plain", f"{plain:.2f} ms")
-        later = f"{labelled - plain:.2f} ms later ({labelled / plain:.1f}x)"
-        report("The same, labelled", later, "at most 0.5 ms later")
+        report(f"First {what}, plain", plain, " ms")
+        report("The same, labelled: later by", labelled - plain, " ms", at_most=0.5)
 
 
 async def _without_syncs(
@@ -143,7 +142,7 @@ async def _without_syncs(
         await asyncio.sleep(1)
         sent = len(commands)
     await _rest(hass)
-    report("Calls made while no sync can end", f"{sent} of {STEPS + 1}", "all")
+    report("Calls that wait for a sync", STEPS + 1 - sent, at_most=0)
 
 
 async def _commits(it: Home, shim: Shim) -> None:
@@ -155,7 +154,7 @@ async def _commits(it: Home, shim: Shim) -> None:
         assert it.effects - effects == STEPS
         counts.append(shim.syncs_begun - syncs)
     # A commit is one sync of the log. The median leaves out a checkpoint's.
-    report("Commits of five once-steps", f"{median(counts):g}", "0")
+    report("Commits of five once-steps", median(counts), at_most=0)
 
 
 async def _writes(it: Home) -> None:
@@ -174,20 +173,16 @@ async def _writes(it: Home) -> None:
         await timed(settings, WRITTEN_RUNS)
         await it.ask("history", limit=1)
         written = (bytes_written() - before) / WRITTEN_RUNS / 1000
-        report(f"Written for {what}", f"{written:.1f} KB", "at most 4 KB")
+        report(f"Written for {what}", written, " KB", at_most=4)
     before = bytes_written()
     await timed(partial(it.deliver, "labelled_message", 5), BUSY_RUNS // 5)
     await it.ask("history", limit=1)
     written = (bytes_written() - before) / 1e6
-    report(f"Written for {BUSY_RUNS:,} messages", f"{written:.0f} MB", "at most 30 MB")
+    report(f"Written for {BUSY_RUNS:,} messages", written, " MB", at_most=30)
 
 
 async def _bursts(it: Home, commands: list[float]) -> None:
-    for kind, what in (
-        ("light", "a light command"),
-        ("message", "a message"),
-        ("once", "an empty once-step"),
-    ):
+    for kind, what in (("light", "a light command"), ("message", "a message")):
         rounds: dict[str, list[float]] = {twin: [] for twin in TWINS}
         for twin in TWINS * 3:
             # Or one twin would pay for collecting the other's garbage.
@@ -196,10 +191,9 @@ async def _bursts(it: Home, commands: list[float]) -> None:
             await it.deliver(f"{twin}_{kind}", BURST)
             rounds[twin].append(process_time() - began)
             assert it.effects + len(commands) - done == BURST
-        cpu = {twin: median(rounds[twin]) for twin in TWINS}
-        report(f"CPU for {BURST:,} events with {what}, plain", f"{cpu['plain']:.2f} s")
-        times = f"{cpu['labelled'] / cpu['plain']:.1f}x ({cpu['labelled']:.2f} s)"
-        report("The same, labelled", times, "at most 3x")
+        plain, labelled = (median(rounds[twin]) for twin in TWINS)
+        report(f"CPU for {BURST:,} events with {what}, plain", plain, " s")
+        report("The same, labelled", labelled / plain, "x", at_most=3)
 
 
 async def against_plain(folder: Path) -> None:

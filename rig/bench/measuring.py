@@ -7,7 +7,6 @@ import gc
 from pathlib import Path
 import sqlite3
 from statistics import median
-import sys
 from time import perf_counter
 from uuid import uuid4
 
@@ -15,22 +14,6 @@ from uuid import uuid4
 SLOW_SYNC = 0.005
 
 type Work = Callable[[], Awaitable[object]]
-
-
-def say(text: str) -> None:
-    """Print a line at once."""
-    sys.stdout.write(f"{text}\n")
-    sys.stdout.flush()
-
-
-def report(what: str, figure: str, target: str = "") -> None:
-    """Print one figure."""
-    say(f"  {what:<50} {figure:<28} {target and f'target: {target}'}".rstrip())
-
-
-def ratio(seconds: float, floor: float) -> str:
-    """Return a time as a multiple of another."""
-    return f"{seconds / floor:.2f}x ({seconds * 1000:.2f} ms)"
 
 
 async def timed(work: Work, count: int = 1) -> float:

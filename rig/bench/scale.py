@@ -4,14 +4,16 @@ import asyncio
 from contextlib import closing
 from functools import partial
 import multiprocessing
+from operator import sub
 from pathlib import Path
 import sqlite3
 import sys
 import time
 from uuid import uuid4
 
+from .figures import report
 from .home import Home, home
-from .measuring import compare, meanwhile, memory_mb, ratio, report, timed
+from .measuring import compare, meanwhile, memory_mb, timed
 
 KEYS = 1_000_000
 EXPIRED_ONE_IN = 10
@@ -39,9 +41,9 @@ async def _hold_up(it: Home, action: str) -> None:
         meanwhile(partial(asyncio.sleep, 0.001)) as ticks,
     ):
         took = await timed(partial(it.ask, action))
-    report(f"{action}: its own time", f"{took:.2f} s")
-    report(f"{action}: slowest operation meanwhile", f"{max(operations) * 1000:.0f} ms")
-    report(f"{action}: longest stall of the event loop", f"{max(ticks) * 1000:.0f} ms")
+    report(f"{action}: its own time", took, " s")
+    report(f"{action}: slowest operation meanwhile", max(operations) * 1000, " ms")
+    report(f"{action}: longest stall of the event loop", max(ticks) * 1000, " ms")
 
 
 async def million_keys(folder: Path) -> None:
@@ -52,8 +54,6 @@ async def million_keys(folder: Path) -> None:
         (entry,) = entries.async_entries("run_once")
         start = partial(entries.async_setup, entry.entry_id)
         await entries.async_unload(entry.entry_id)
-        empty_start = await timed(start)
-        await entries.async_unload(entry.entry_id)
 
         path = folder / "full/.storage/run_once.db"
         filler = multiprocessing.get_context("spawn").Process(
@@ -61,20 +61,18 @@ async def million_keys(folder: Path) -> None:
         )
         filler.start()
         await asyncio.to_thread(filler.join)
-        report(
-            "Size of a key", f"{path.stat().st_size / KEYS:.0f} bytes", "at most 400"
-        )
+        report("Size of a key", path.stat().st_size / KEYS, " bytes", at_most=400)
 
         before = memory_mb()
-        report("Start-up, against no keys", ratio(await timed(start), empty_start))
+        report("Start-up", await timed(start) * 1000, " ms")
         times = await compare(
             {"full": full.operation, "empty": empty.operation}, 15, 400
         )
-        figure = ratio(times["full"], times["empty"])
-        report("Claim and complete, against no keys", figure, "at most 1.3x")
+        figure = times["full"] / times["empty"]
+        report("Claim and complete, against no keys", figure, "x", at_most=1.3)
         for action in ("stats", "purge"):
             await _hold_up(full, action)
-        report("Growth of memory", f"{memory_mb() - before:.1f} MB", "under 30 MB")
+        report("Growth of memory", memory_mb() - before, " MB", at_most=30)
 
 
 async def drain(folder: Path) -> None:
@@ -91,8 +89,8 @@ async def drain(folder: Path) -> None:
             await it.hass.async_block_till_done()
             each[count] = (time.perf_counter() - began) / count
             assert it.effects - before == count
-        figure = ratio(each[10_000], each[1000])
-        report("Each of 10,000, against each of 1,000", figure, "linear")
+        figure = each[10_000] / each[1000]
+        report("Each of 10,000, against each of 1,000", figure, "x", at_most=1.3)
 
 
 async def leaks(folder: Path) -> None:
@@ -108,10 +106,12 @@ async def leaks(folder: Path) -> None:
         before = await census("guard", 10_000)
         after = await census("guard", 100_000)
         assert it.effects == 110_000
-        names = ("Listeners", "Tasks", "Blocks that Python holds", "Memory in MB")
-        for name, first, last in zip(names, before, after, strict=True):
-            report(name, f"{last - first:+.0f} (from {first:.0f})", "no leak")
+        listeners, tasks, blocks, memory = map(sub, after, before, strict=True)
+        report("Listeners", listeners, at_most=0)
+        report("Tasks", tasks, at_most=0)
+        report("Memory", memory, " MB")
+        report("Blocks that Python holds", blocks)
         # Home Assistant parses each rendered id, and Python keeps the names it meets.
         *_, first, _ = await census("templated", 10_000)
         *_, last, _ = await census("templated", 100_000)
-        report("Blocks, for the same ids with no guard", f"{last - first:+.0f}")
+        report("Blocks, for the same ids with no guard", last - first)

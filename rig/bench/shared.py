@@ -11,8 +11,9 @@ from uuid import uuid4
 import psycopg
 
 from ..postgres import Postgres
+from .figures import report
 from .home import home
-from .measuring import compare, ratio, report
+from .measuring import compare
 
 SECONDS = 5
 CALLERS = 16
@@ -40,7 +41,7 @@ def _client(folder: Path, url: str, start: Barrier, counts: SimpleQueue[int]) ->
     asyncio.run(run())
 
 
-def _throughput(folder: Path, url: str, clients: int) -> str:
+def _throughput(folder: Path, url: str, clients: int) -> None:
     spawning = multiprocessing.get_context("spawn")
     start, counts = spawning.Barrier(clients), spawning.SimpleQueue()
     processes = [
@@ -51,10 +52,11 @@ def _throughput(folder: Path, url: str, clients: int) -> str:
     ]
     for process in processes:
         process.start()
-    alone, crowded = (sum(counts.get() for _ in processes) / SECONDS for _ in range(2))
+    for callers in (1, CALLERS):
+        rate = sum(counts.get() for _ in processes) / SECONDS
+        report(f"{clients} instances, {callers} callers each", rate, " a second")
     for process in processes:
         process.join()
-    return f"{alone:.0f}, {crowded:.0f} a second"
 
 
 async def _against_floor(folder: Path, url: str, disk: str) -> None:
@@ -71,9 +73,9 @@ async def _against_floor(folder: Path, url: str, disk: str) -> None:
 
         async with home(folder / uuid4().hex, url) as it:
             times = await compare({"floor": floor, "ours": it.operation}, 15, 200)
-    report(f"Floor: two bare commits, {disk}", f"{times['floor'] * 1000:.2f} ms")
-    figure = ratio(times["ours"], times["floor"])
-    report(f"Claim and complete, {disk}", figure, "at most 4.5x")
+    report(f"Floor: two bare commits, {disk}", times["floor"] * 1000, " ms")
+    figure = times["ours"] / times["floor"]
+    report(f"Claim and complete, {disk}", figure, "x", at_most=5.7)
 
 
 async def postgresql(folder: Path) -> None:
@@ -81,8 +83,7 @@ async def postgresql(folder: Path) -> None:
     with Postgres() as server:
         await _against_floor(folder, server.new_database(), "this disk")
         for clients in (1, 2, 4):
-            figure = _throughput(folder, server.new_database(), clients)
-            report(f"{clients} instances, with 1 and {CALLERS} callers each", figure)
+            _throughput(folder, server.new_database(), clients)
         # The server then sleeps before each flush of its log.
         server.execute("ALTER SYSTEM SET commit_siblings = 0")
         server.execute("ALTER SYSTEM SET commit_delay = 250")

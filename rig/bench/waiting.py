@@ -10,8 +10,9 @@ import yaml
 
 from homeassistant.setup import async_setup_component
 
+from .figures import report
 from .home import Home, home
-from .measuring import Work, compare, our_files, ratio, report
+from .measuring import Work, compare, our_files
 
 COMMANDS = 1000
 # Long enough for the letters, and for the scheduler's last look at a lease.
@@ -64,14 +65,14 @@ async def absent_devices(folder: Path) -> None:
         files = {it: our_files(it) for it in (folder / "full", folder / "empty")}
         works = {"full": _unrelated_call(full), "empty": _unrelated_call(empty)}
         times = await compare(works, 41, 500)
-        figure = ratio(times["full"], times["empty"])
-        report("An unrelated call, against no commands", figure, "under 1.05x")
+        figure = times["full"] / times["empty"]
+        report("An unrelated call, against no commands", figure, "x", at_most=1.05)
         await asyncio.sleep(_REST)
         changed = [our_files(it) - before for it, before in files.items()]
         added = {name for name, _ in changed[0]} - {name for name, _ in changed[1]}
-        report("Our files that only they changed", " ".join(added) or "none", "none")
+        report("Our files that only they changed", len(added), at_most=0)
 
         await _configure(full, *(f"absent_{number}" for number in range(COMMANDS)))
         await full.finish()
         obeyed = sum(it.state == "on" for it in full.hass.states.async_all(_DOMAIN))
-        report("Commands that arrive on the return", str(obeyed), str(COMMANDS))
+        report("Commands that arrive on the return", obeyed, at_least=COMMANDS)

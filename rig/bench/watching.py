@@ -20,8 +20,9 @@ from homeassistant.const import MATCH_ALL
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 
+from .figures import report
 from .home import Home, home
-from .measuring import bytes_written, memory_mb, report
+from .measuring import bytes_written, memory_mb
 
 AUTOMATIONS = 500
 SENSORS = AUTOMATIONS - 2
@@ -149,8 +150,8 @@ async def _each_run(folder: Path) -> None:
                 for _ in range(ROUNDS)
             ]
             added = median(ours - theirs for theirs, ours in rounds)
-            figure = f"{added:.3f} ms (to {median(it for it, _ in rounds):.3f} ms)"
-            report(f"CPU added to a run: {what}", figure, "at most 0.2 ms")
+            report(f"CPU when {what}, plain", median(it for it, _ in rounds), " ms")
+            report("The same, watched: more by", added, " ms", at_most=0.2)
 
 
 async def _share_of_a_core(house: _House) -> list[float]:
@@ -235,15 +236,14 @@ async def against_plain(folder: Path) -> None:
                 for plain in (True, False)
             )
         )
-    more = f"{watched[1] - plain[1]:.2f}% (to {plain[1]:.2f}%)"
-    report(
-        f"{AUTOMATIONS} automations, one busy: added share of a core", more, "under 1%"
-    )
+    report(f"Share of a core for {AUTOMATIONS} automations, plain", plain[1], "%")
+    report("The same, watched: more by", watched[1] - plain[1], "%", at_most=1)
     small, written, hour, month = (
         ours - theirs for ours, theirs in zip(watched_month, plain_month, strict=True)
     )
-    report("Added writes in an hour", f"{written:.2f} MB", "under 1 MB")
-    report("Added memory, with three automations", f"{small:.1f} MB")
+    report("Added writes in an hour", written, " MB", at_most=1)
+    report("Added memory, with three automations", small, " MB")
     for when, full in (("that hour", hour), (f"{DAYS} days", month)):
-        figure = f"{full - small:.1f} MB more"
-        report(f"With {AUTOMATIONS}, after {when}", figure, "under 10 MB")
+        report(
+            f"More with {AUTOMATIONS}, after {when}", full - small, " MB", at_most=10
+        )
