@@ -1,6 +1,8 @@
-"""What the label costs, against a plain twin of the same automation."""
+"""What the label costs, against the same automation in a home without Run Once."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 import gc
 from itertools import cycle
@@ -10,10 +12,8 @@ from statistics import median
 from time import perf_counter, process_time
 from typing import Any
 
-import yaml
-
-from homeassistant.components import light
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.components import light, notify
+from homeassistant.core import HomeAssistant
 from homeassistant.setup import async_setup_component
 
 from ..shim import Shim
@@ -21,7 +21,6 @@ from .figures import report
 from .home import Home, home
 from .measuring import SLOW_SYNC, bytes_written, timed
 
-TWINS = ("plain", "labelled")
 STEPS = 5
 ROUNDS = 200
 BURST = 5000
@@ -30,6 +29,9 @@ WRITTEN_RUNS = 1000
 BUSY_RUNS = 18_000
 # Long enough for what a run leaves to the background.
 _REST = 0.05
+
+# The plain home, and the home with the label.
+type Twins = tuple[Home, Home]
 
 
 class _Lamp(light.LightEntity):
@@ -59,11 +61,21 @@ class _Lamp(light.LightEntity):
         self.async_write_ha_state()
 
 
-def _automations(twin: str) -> list[dict[str, Any]]:
+class _Phone(notify.BaseNotificationService):
+    """A recipient that notes when it gets a message."""
+
+    def __init__(self, commands: list[float]) -> None:
+        self._commands = commands
+
+    async def async_send_message(self, message: str, **kwargs: Any) -> None:
+        self._commands.append(perf_counter())
+
+
+def _automations() -> list[dict[str, Any]]:
     lights = [
         {
             "action": "light.turn_on",
-            "target": {"entity_id": f"light.{twin}_{number}"},
+            "target": {"entity_id": f"light.lamp_{number}"},
             "data": {"brightness": "{{ trigger.to_state.state }}"},
         }
         for number in range(STEPS)
@@ -72,19 +84,19 @@ def _automations(twin: str) -> list[dict[str, Any]]:
     one_light = lights[0] | {"data": {"brightness": "{{ range(1, 256) | random }}"}}
     message = {"action": "notify.bench", "data": {"message": "{{ trigger.id }}"}}
     kinds = {
-        "lights": ({"trigger": "state", "entity_id": f"sensor.{twin}"}, lights),
-        "door": ({"trigger": "state", "entity_id": f"sensor.{twin}_door"}, [message]),
-        "message": ({"trigger": "event", "event_type": f"{twin}_message"}, [message]),
+        "lights": ({"trigger": "state", "entity_id": "sensor.lights"}, lights),
+        "door": ({"trigger": "state", "entity_id": "sensor.door"}, [message]),
+        "message": ({"trigger": "event", "event_type": "message"}, [message]),
         "steps": (
-            {"trigger": "event", "event_type": f"{twin}_steps"},
+            {"trigger": "event", "event_type": "steps"},
             [effect] * STEPS,
         ),
-        "light": ({"trigger": "event", "event_type": f"{twin}_light"}, [one_light]),
+        "light": ({"trigger": "event", "event_type": "light"}, [one_light]),
     }
     return [
         {
-            "id": f"{twin}_{kind}",
-            "alias": f"{twin}_{kind}",
+            "id": kind,
+            "alias": kind,
             "mode": "parallel",
             "max": BURST,
             "triggers": [trigger],
@@ -94,21 +106,23 @@ def _automations(twin: str) -> list[dict[str, Any]]:
     ]
 
 
-async def _set_up(hass: HomeAssistant, commands: list[float]) -> None:
-    await async_setup_component(hass, light.DOMAIN, {})
-    await hass.data[light.DATA_COMPONENT].async_add_entities(
-        _Lamp(f"{twin}_{number}", commands) for twin in TWINS for number in range(STEPS)
-    )
-    notify = callback(lambda _: commands.append(perf_counter()))
-    hass.services.async_register("notify", "bench", notify)
-    config = {"automation": [it for twin in TWINS for it in _automations(twin)]}
-    file = Path(hass.config.path("configuration.yaml"))
-    await hass.async_add_executor_job(file.write_text, yaml.safe_dump(config))
-    await hass.services.async_call("automation", "reload", blocking=True)
-    labelled = [f"automation.{it['id']}" for it in _automations("labelled")]
-    await hass.services.async_call(
-        "run_once", "protect", {"entity_id": labelled}, blocking=True
-    )
+@asynccontextmanager
+async def _twin(
+    folder: Path, commands: list[float], *, plain: bool
+) -> AsyncIterator[Home]:
+    async with home(folder, automations=_automations(), plain=plain) as it:
+        hass = it.hass
+        await async_setup_component(hass, light.DOMAIN, {})
+        await hass.data[light.DATA_COMPONENT].async_add_entities(
+            _Lamp(f"lamp_{number}", commands) for number in range(STEPS)
+        )
+        phone = _Phone(commands)
+        await phone.async_setup(hass, "bench", "bench")
+        await phone.async_register_services()
+        if not plain:
+            every = {"entity_id": hass.states.async_entity_ids("automation")}
+            await hass.services.async_call("run_once", "protect", every, blocking=True)
+        yield it
 
 
 async def _rest(hass: HomeAssistant) -> None:
@@ -116,18 +130,21 @@ async def _rest(hass: HomeAssistant) -> None:
     await asyncio.sleep(_REST)
 
 
-async def _first_calls(hass: HomeAssistant, commands: list[float]) -> None:
-    for sensor, what in (("", "of five light commands"), ("_door", "message")):
-        waits: dict[str, list[float]] = {twin: [] for twin in TWINS}
+async def _first_calls(twins: Twins, commands: list[float]) -> None:
+    for sensor, what, calls in (
+        ("sensor.lights", "of five light commands", STEPS),
+        ("sensor.door", "message", 1),
+    ):
+        waits: dict[Home, list[float]] = {twin: [] for twin in twins}
         for state in range(1, ROUNDS + 1):
-            for twin in TWINS:
+            for twin in twins:
                 commands.clear()
                 began = perf_counter()
-                hass.states.async_set(f"sensor.{twin}{sensor}", str(state))
-                await _rest(hass)
-                assert len(commands) == (1 if sensor else STEPS)
+                twin.hass.states.async_set(sensor, str(state))
+                await _rest(twin.hass)
+                assert len(commands) == calls
                 waits[twin].append(commands[0] - began)
-        plain, labelled = (median(waits[twin]) * 1000 for twin in TWINS)
+        plain, labelled = (median(waits[twin]) * 1000 for twin in twins)
         report(f"First {what}, plain", plain, " ms")
         report("The same, labelled: later by", labelled - plain, " ms", at_most=0.5)
 
@@ -137,7 +154,7 @@ async def _without_syncs(
 ) -> None:
     commands.clear()
     with shim.syncs_held():
-        for sensor in ("sensor.labelled", "sensor.labelled_door"):
+        for sensor in ("sensor.lights", "sensor.door"):
             hass.states.async_set(sensor, str(ROUNDS + 1))
         await asyncio.sleep(1)
         sent = len(commands)
@@ -149,7 +166,7 @@ async def _commits(it: Home, shim: Shim) -> None:
     counts = []
     for _ in range(25):
         syncs, effects = shim.syncs_begun, it.effects
-        await it.deliver("labelled_steps")
+        await it.deliver("steps")
         await _rest(it.hass)
         assert it.effects - effects == STEPS
         counts.append(shim.syncs_begun - syncs)
@@ -161,7 +178,7 @@ async def _writes(it: Home) -> None:
     brightness = cycle((50, 250))
 
     async def settings() -> None:
-        it.hass.states.async_set("sensor.labelled", str(next(brightness)))
+        it.hass.states.async_set("sensor.lights", str(next(brightness)))
         await it.finish()
         await asyncio.sleep(2 * (_Lamp.lag or 0))
 
@@ -175,23 +192,24 @@ async def _writes(it: Home) -> None:
         written = (bytes_written() - before) / WRITTEN_RUNS / 1000
         report(f"Written for {what}", written, " KB", at_most=4)
     before = bytes_written()
-    await timed(partial(it.deliver, "labelled_message", 5), BUSY_RUNS // 5)
+    await timed(partial(it.deliver, "message", 5), BUSY_RUNS // 5)
     await it.ask("history", limit=1)
     written = (bytes_written() - before) / 1e6
     report(f"Written for {BUSY_RUNS:,} messages", written, " MB", at_most=30)
 
 
-async def _bursts(it: Home, commands: list[float]) -> None:
-    for kind, what in (("light", "a light command"), ("message", "a message")):
-        rounds: dict[str, list[float]] = {twin: [] for twin in TWINS}
-        for twin in TWINS * 3:
+async def _bursts(twins: Twins, commands: list[float]) -> None:
+    for event, what in (("light", "a light command"), ("message", "a message")):
+        rounds: dict[Home, list[float]] = {twin: [] for twin in twins}
+        for twin in twins * 5:
+            commands.clear()
             # Or one twin would pay for collecting the other's garbage.
             gc.collect()
-            done, began = it.effects + len(commands), process_time()
-            await it.deliver(f"{twin}_{kind}", BURST)
+            began = process_time()
+            await twin.deliver(event, BURST)
             rounds[twin].append(process_time() - began)
-            assert it.effects + len(commands) - done == BURST
-        plain, labelled = (median(rounds[twin]) for twin in TWINS)
+            assert len(commands) == BURST
+        plain, labelled = (median(rounds[twin]) for twin in twins)
         report(f"CPU for {BURST:,} events with {what}, plain", plain, " s")
         report("The same, labelled", labelled / plain, "x", at_most=3)
 
@@ -203,10 +221,12 @@ async def against_plain(folder: Path) -> None:
     shim.watch_syncs("run_once.db")
     shim.delay_syncs(SLOW_SYNC)
     commands: list[float] = []
-    async with home(folder) as it:
-        await _set_up(it.hass, commands)
-        await _first_calls(it.hass, commands)
+    async with (
+        _twin(folder / "plain", commands, plain=True) as plain,
+        _twin(folder / "labelled", commands, plain=False) as it,
+    ):
+        await _first_calls((plain, it), commands)
         await _without_syncs(it.hass, shim, commands)
         await _commits(it, shim)
-        await _bursts(it, commands)
+        await _bursts((plain, it), commands)
         await _writes(it)
