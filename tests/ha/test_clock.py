@@ -1,6 +1,7 @@
 """Steps of the wall clock, and a start behind the saved time."""
 
 from datetime import timedelta
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -22,8 +23,10 @@ FILE = "run_once.clock"
 def step(home, monkeypatch):
     """Return a function that steps the wall clock alone, as a time server does."""
     offset = timedelta()
-    wall = SimpleNamespace(utcnow=lambda: dt_util.utcnow() + offset)
-    monkeypatch.setattr(store_clock, "dt_util", wall)
+    clocks = SimpleNamespace(
+        time=lambda: time.time() + offset.total_seconds(), monotonic=time.monotonic
+    )
+    monkeypatch.setattr(store_clock, "time", clocks)
 
     async def by(*, wait=True, **duration):
         nonlocal offset

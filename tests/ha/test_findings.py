@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from pytest_homeassistant_custom_component.common import CLIENT_ID, async_mock_service
 
+from custom_components.run_once.core.watching.floods import RUNS_A_SECOND, Pace
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
@@ -145,6 +146,29 @@ async def test_a_protected_run_s_failure_is_a_letter_and_no_finding(home):
     await home.deliver("a", "1")
 
     assert (len(await home.letters()), await causes(home)) == (1, [])
+
+
+@pytest.mark.parametrize("labelled", [False, True], ids=["plain", "labelled"])
+async def test_a_flood_hides_neither_its_duplicates_nor_a_failure_at_its_end(
+    home, rings, labelled
+):
+    last = {"if": "{{ trigger.event.data.id == 'last' }}", "then": [BREAK]}
+    await home.configure(plain("a", last, RING, mode="parallel", max=500))
+    if labelled:
+        await protect(home)
+    await home.deliver("a", *["1"] * (RUNS_A_SECOND + 20), "last")
+
+    assert len(rings) == RUNS_A_SECOND + 20
+    told = (await causes(home), len(await home.letters()))
+    assert told == (
+        (["repeated_delivery"], 1) if labelled else (["failed", "repeated_delivery"], 0)
+    )
+
+
+def test_a_flood_begins_after_a_hundred_runs_and_ends_with_their_second():
+    pace = Pace()
+    floods = [pace.is_flood(start) for start in (*[10] * RUNS_A_SECOND, 10.9, 11)]
+    assert floods == [*[False] * RUNS_A_SECOND, True, False]
 
 
 @pytest.mark.parametrize(("failures", "found"), [(1, []), (1000, ["failed"])])

@@ -9,9 +9,8 @@ import probatio
 from homeassistant.core import State
 from homeassistant.helpers import config_validation as cv
 
-from ..core.catalog.aims import Aim
-from ..core.catalog.lateness import DANGERS, Case, Row, is_door, is_timed, row_of
-from ..core.catalog.urgency import is_urgent_call
+from ..core.catalog.lateness import DANGERS, Case, is_door, is_timed
+from ..core.catalog.urgency import stakes_of
 from ..core.model.keys import digest
 from ..core.model.periods import Period
 from ..core.model.records import FOREVER, Policy, Verification
@@ -28,7 +27,6 @@ from ..sources.triggers.watch import catch_up_of
 from . import fields
 
 DEFAULT_LEASE = 300
-_PATIENT = (Row.SAFETY, Row.LASTING)
 
 
 def _ttl(value: Any) -> float:
@@ -103,12 +101,10 @@ def _breaker_name(engine: Engine, data: Mapping[str, Any], scope: str) -> str | 
     return scope if asked or (own is not None and own.is_kept) else None
 
 
-def _planned_aims(run: Run) -> list[Aim]:
-    """Return the aims of a run's effects. Covers are blinds if no door is named."""
+def _names_a_door(run: Run) -> bool:
     named = (it for it in entities_named_in(run.script) if it.startswith("cover."))
     moves = (aim_at(run.hass, entity_id, "cover.toggle", {}) for entity_id in named)
-    kind = "door" if any(is_door(Case(aim)) for aim in moves) else "blind"
-    return [Aim(action, device_class=kind) for action in run.plan.effects]
+    return any(is_door(Case(aim)) for aim in moves)
 
 
 def _add_lateness(policy: Policy, run: Run) -> None:
@@ -122,11 +118,9 @@ def _add_lateness(policy: Policy, run: Run) -> None:
     kinds = trigger.get("platform"), state and state.domain, event_type
     if trigger.get("for") or is_timed(*kinds):
         policy.catch_up = catch_up_of(run.entity)
-    aims = _planned_aims(run)
-    rows = [row_of(Case(aim, emergency=policy.emergency)) for aim in aims]
-    policy.first_row = rows[0] if rows and rows[0] in _PATIENT else Row.OTHER
-    policy.has_safety = policy.emergency or Row.SAFETY in rows
-    policy.has_urgent_step = any(map(is_urgent_call, aims))
+    policy.first_row, policy.has_safety, policy.has_urgent_step = stakes_of(
+        run.plan.effects, _names_a_door(run), policy.emergency
+    )
 
 
 def policy_of(
@@ -138,7 +132,7 @@ def policy_of(
     **defaults: Any,
 ) -> Policy:
     """Return the policy that valid fields ask for."""
-    values = defaults | {k: data[k] for k in _PLAIN if data.get(k) is not None}
+    values = defaults | {k: v for k, v in data.items() if k in _PLAIN and v is not None}
     policy = Policy(
         breaker=_breaker_name(engine, data, scope),
         verification=_verification(step, data.get("verifies")),

@@ -212,7 +212,9 @@ def mask(text: str | None) -> str | None:
 def redact(text: str) -> str:
     """Mask secrets, keep only the scheme and host of each URL, and bound the length."""
     text = _PLAIN.text(text[:_LONGEST_TEXT])
-    text = _URL.sub(r"\g<quote>\g<scheme>\g<host>\g<quote>", text)[:MAX_ERROR_LENGTH]
+    if "://" in text:
+        text = _URL.sub(r"\g<quote>\g<scheme>\g<host>\g<quote>", text)
+    text = text[:MAX_ERROR_LENGTH]
     # Neither database stores half a surrogate pair, and PostgreSQL no NUL.
     return text.encode(errors="replace").decode().replace("\0", "")
 

@@ -17,6 +17,7 @@ from ..core.redaction import Masker
 from ..core.watching import duplicates, troubles
 from ..core.watching.cures import Settings
 from ..core.watching.findings import Finding, finding_of
+from ..core.watching.floods import Pace
 from ..core.watching.notes import EventNote, RunNote, StepFailure, Traits, mark_of
 from ..core.watching.summary import AutomationSummary, DiagnosedCause
 from ..runs.config.entities import is_off, scope_of_entity
@@ -67,6 +68,7 @@ class WatchedAutomation:
         self._triggers = list(configured_triggers(entity))
         self._needed = needed_entities(self._triggers)
         self._rehearsal: Rehearsal | None = None
+        self._pace = Pace()
         self.open_runs: list[OpenRun] = []
         self._latest: list[tuple[str | None, Trigger]] = []
         self.particulars: dict[tuple[DiagnosedCause, str], Particulars] = {}
@@ -137,6 +139,11 @@ class WatchedAutomation:
                 found.append(each.failure.data)
                 found += (event_data({"trigger": it}) for it in each.triggers.values())
         return Masker(*found)
+
+    def can_pass_over(self, traced: TracedRun) -> bool:
+        """Whether a run is part of a flood, and has its place in the history."""
+        is_flood = self._pace.is_flood(traced.start)
+        return is_flood and not traced.was_dropped and self.is_protected
 
     def begin(self, traced: TracedRun, *, is_echo: bool) -> OpenRun:
         """Note the event that has started a run."""

@@ -219,6 +219,8 @@ class Watcher:
             traced = TracedRun(self._hass, trace, script, task)
             name, context = automation.name, traced.context
             rounds = self._chains.add(name, context.id, context.parent_id, traced.start)
+            if automation.can_pass_over(traced):
+                return
             run = automation.begin(traced, is_echo=troubles.is_echo(rounds))
             if members := troubles.loop_of(name, rounds):
                 self._note_shared(DiagnosedCause.LOOP, members, run.note)

@@ -9,8 +9,6 @@ import ctypes
 import sys
 import time
 
-from homeassistant.util import dt as dt_util
-
 # A smaller step is followed at once, and moves no record.
 STEP = 10
 
@@ -30,7 +28,7 @@ def is_synchronised() -> bool:
 
 def _read() -> tuple[float, float]:
     """Return the wall clock's time, and its origin, which only a step changes."""
-    wall = dt_util.utcnow().timestamp()
+    wall = time.time()
     return wall, wall - time.monotonic()
 
 

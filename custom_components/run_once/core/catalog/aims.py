@@ -49,8 +49,10 @@ _LEVELS = {
     "valve.set_valve_position": "position",
 }
 OFF = "off"
-# The attributes whose change can be a touch.
-_TELLING = frozenset(_WITH_THE_STATE).union(*_PARTS.values())
+# The attributes whose change can be a touch, and the part that each shows.
+_TELLING = dict.fromkeys(_WITH_THE_STATE, _STATE) | {
+    name: part for part, names in _PARTS.items() for name in names
+}
 
 
 @lru_cache
@@ -159,21 +161,13 @@ def changed_things(
     # Such a change only ends an earlier change.
     if before in ON_THE_WAY or JAMMED in (before, after):
         return
-
-    changed = {
-        name
-        for name in _TELLING.intersection(has)
+    parts = {
+        _TELLING[name]
+        for name in has.keys() & _TELLING.keys()
         if has[name] is not None and had.get(name) not in (None, has[name])
     }
-    # Each run of an automation comes here twice, with only a count changed.
-    if before == after and not changed:
-        return
-
-    def differs(names: tuple[str, ...]) -> bool:
-        return not changed.isdisjoint(names)
-
     # A player goes on to its next song by itself.
     switched = OFF in (before, after) or not entity_id.startswith("media_player.")
-    if (before != after and switched) or differs(_WITH_THE_STATE):
-        yield f"{entity_id} {_STATE}"
-    yield from (f"{entity_id} {part}" for part in _PARTS if differs(_PARTS[part]))
+    if before != after and switched:
+        parts.add(_STATE)
+    yield from (f"{entity_id} {part}" for part in sorted(parts))

@@ -38,8 +38,8 @@ def addressees(
 ) -> list[str]:
     """Return the entities of a call, and the recipients that a message names."""
     found = [entity_id for entity_id in entity_ids if entity_id]
-    for field in _RECIPIENT_FIELDS if action and is_message(action) else ():
-        named = data.get(field)
+    fields = _RECIPIENT_FIELDS if action and is_message(action) else ()
+    for named in filter(None, map(data.get, fields)):
         found += (
             short_name(recipient)
             for recipient in (named if isinstance(named, list) else [named])

@@ -314,6 +314,11 @@ class Journal:
         targets = record.targets or earlier.targets
         self.note(replace(record, alias=earlier.alias, targets=targets))
 
+    def as_new(self) -> Journal:
+        """Return a journal like this one was before its first step."""
+        key = self.idempotency_key
+        return Journal(idempotency_key=key, start=self.start, version=self.version)
+
     def copy(self) -> Journal:
         """Return a copy of the journal that can be changed independently."""
         return replace(

@@ -306,7 +306,7 @@ class Claims:
             outcome=Outcome.CLAIMED,
             key=ask.key,
             fence=Fence(request.operation_id, request.token),
-            journal=request.journal.copy(),
+            journal=request.journal.as_new(),
             attempt=1,
             late_by=self._access.now() - request.due_at if request.due_at else 0,
         )

@@ -117,10 +117,10 @@ class Plan:
         return way[::-1]
 
     @cached_property
-    def effects(self) -> list[str]:
+    def effects(self) -> tuple[str, ...]:
         """The actions of the steps that have an effect. Some are not known by name."""
         steps = self._steps.values()
-        return [action_of(step) or "" for step in steps if is_effect(step)]
+        return tuple(action_of(step) or "" for step in steps if is_effect(step))
 
     def effect_steps(self) -> list[tuple[str, Any]]:
         """Return the steps that have an effect, each with its place."""

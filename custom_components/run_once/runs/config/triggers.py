@@ -16,7 +16,7 @@ _PLUMBING = frozenset({"id", "idx", "alias", "description", "webhook_id"})
 def trigger_of(variables: Mapping[str, Any]) -> Mapping[str, Any]:
     """Return a run's trigger, which is empty for a script."""
     trigger = variables.get("trigger")
-    return trigger if isinstance(trigger, Mapping) else {}
+    return trigger if isinstance(trigger, dict) else {}
 
 
 def event_data(variables: Mapping[str, Any]) -> Any:

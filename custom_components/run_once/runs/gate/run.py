@@ -66,6 +66,7 @@ class Run:
     first: dict[str, Any] = field(default_factory=dict)
     caller: Step | None = None
     root: Block = field(init=False)
+    is_automation: bool = field(init=False)
     # The steps that are under way, by their paths.
     open_steps: dict[Path, Step] = field(default_factory=dict)
     # Whether the run has taken a step that a new start from the top would repeat.
@@ -77,6 +78,7 @@ class Run:
     def __post_init__(self) -> None:
         """Note the run's variables, before any step changes the variables."""
         self.root = Block(self, "", (), None)
+        self.is_automation = self.script.domain == AUTOMATION
         if not self.is_automation:
             given = dict(self.variables.local_scope)
         else:
@@ -87,11 +89,6 @@ class Run:
             for name in defined_variables(self.entity).keys() - {*own, "trigger"}:
                 given.pop(name, None)
         self.first = {k: v for k, v in given.items() if k not in _NOT_SAVED}
-
-    @property
-    def is_automation(self) -> bool:
-        """Whether the run belongs to an automation and not to a script."""
-        return self.script.domain == AUTOMATION
 
     @property
     def version(self) -> str:

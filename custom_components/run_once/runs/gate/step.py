@@ -52,6 +52,7 @@ class Step:
     met_late_by: float | None = None
     # The entities or recipients of its call, once they are known.
     targets: list[str] = field(default_factory=list)
+    run: Run = field(init=False)
     type: str = field(init=False)
     # What the step calls and whether it is enabled, once the gate has rendered those.
     called: str | None = field(init=False)
@@ -60,15 +61,11 @@ class Step:
 
     def __post_init__(self) -> None:
         """Compute the values that are needed at every step."""
+        self.run = self.block.run
         self.type = type_of(self.config)
         self.path = (*self.block.path, str(self.index))
         self.called = action_of(self.config)
         self.enabled = self.config.get("enabled") is not False
-
-    @property
-    def run(self) -> Run:
-        """The run that takes the step."""
-        return self.block.run
 
     @property
     def native(self) -> _ScriptRun:
