@@ -17,6 +17,7 @@ from custom_components.run_once.core.catalog.kinds import (
 )
 
 TEMPLATE = "{{ it }}"
+CONFIG = Device("zha", "1", {}, is_config=True)
 
 
 @pytest.mark.parametrize(
@@ -82,10 +83,9 @@ def device(state="on", platform="zha", **attributes):
         ("media_player.turn_off", {}, device(), device(platform="kodi")),
         ("media_player.turn_off", {}, device(), device(platform="lg_netcast")),
         ("remote.turn_off", {}, device(), device(platform="sky_remote")),
-        ("number.set_value", {"value": 2}, device("1.0"), device("2.0")),
-        ("number.set_value", {"value": 2}, device("1.0"), device("unavailable")),
-        ("select.select_option", {"option": "a"}, device("b"), device("a")),
-        ("select.select_option", {"option": "a"}, device("b"), device("unknown")),
+        ("number.set_value", {"value": 2}, device(device_class="current"), device()),
+        ("number.set_value", {"value": 2}, CONFIG, device(device_class="weight")),
+        ("select.select_option", {"option": "a"}, CONFIG, device("b")),
     ],
 )
 def test_the_kind_depends_on_the_device(action, data, setting, once):

@@ -3,6 +3,7 @@
 import pytest
 
 from homeassistant.components import assist_satellite, fan, media_player, number
+from homeassistant.const import EntityCategory
 from homeassistant.helpers import area_registry as ar, entity_registry as er
 from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.setup import async_setup_component
@@ -247,29 +248,40 @@ async def test_a_template_switch_that_fires_an_event_fires_it_once(home):
     assert (len(fired), await home.letters()) == (1, [])
 
 
-@pytest.mark.parametrize(
-    ("had", "calls", "reasons"), [(2, 1, ["in_doubt"]), (1, 2, [])]
-)
-async def test_a_number_is_set_again_only_if_its_state_shows_that_it_was_not(
-    home, had, calls, reasons
+@pytest.mark.parametrize("had", [0, 1, 2])
+@pytest.mark.parametrize(("times_out", "reasons"), [(True, ["in_doubt"]), (False, [])])
+async def test_a_feeder_that_never_shows_its_portion_gives_one_meal(
+    home, had, times_out, reasons
 ):
     feeder = await add(home, Portion("number.feed", native_value=had))
+    feeder.obeys, feeder.times_out = False, times_out
+    await run(home, do("number.set_value", "number.feed", value=2))
+    assert (feeder.commands, await home.reasons()) == ([2], reasons)
+
+
+async def test_a_feeder_that_shows_its_portion_late_gives_one_meal_and_no_letter(home):
+    feeder = await add(home, Portion("number.feed", native_value=1))
     feeder.hang()
     await labelled(home, do("number.set_value", "number.feed", value=2))
     await start(home)
-    feeder.hang(hangs=False)
-    await let_pass(home, 120, step=20)
-    assert (feeder.commands, await home.reasons()) == ([2] * calls, reasons)
+    await let_pass(home, 5, step=1)
+    feeder.show(native_value=2)
+    await let_pass(home, 120, step=40)
+    assert (feeder.commands, await home.letters()) == ([2], [])
 
 
-@pytest.mark.parametrize(("had", "calls"), [(0, 1), (1, 2)])
-async def test_a_feeder_whose_number_stays_at_zero_gives_one_meal(home, had, calls):
-    feeder = await add(home, Portion("number.feed", native_value=had))
-    feeder.obeys = False
-    await labelled(home, do("number.set_value", "number.feed", value=2))
+@pytest.mark.parametrize(
+    "sort", [{"device_class": "current"}, {"entity_category": EntityCategory.CONFIG}]
+)
+@pytest.mark.parametrize("times_out", [True, False])
+async def test_a_number_that_holds_a_value_is_set_again(home, sort, times_out):
+    limit = await add(home, Portion("number.limit", native_value=0, **sort))
+    limit.obeys, limit.times_out = False, times_out
+    await labelled(home, do("number.set_value", "number.limit", value=2))
     await start(home)
-    await let_pass(home, 200, step=20)
-    assert (feeder.commands, len(await home.letters())) == ([2] * calls, calls - 1)
+    limit.hang(hangs=False)
+    await let_pass(home, 120, step=20)
+    assert (limit.commands, await home.letters()) == ([2, 2], [])
 
 
 ASK = {

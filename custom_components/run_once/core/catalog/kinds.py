@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .goals import Goal, can_show, has_arrived, look_of
-from .states import NO_STATE
 from .table import TABLE, UNKNOWN, Kind
 
 __all__ = [
@@ -32,6 +31,8 @@ class Device(NamedTuple):
     attributes: Mapping[str, Any]
     # The entity runs the user's actions, and each is seen and judged as a call.
     is_transparent: bool = False
+    # Its integration lists the entity under the device's configuration.
+    is_config: bool = False
 
 
 # Their entities run the user's own actions, commands or codes.
@@ -49,6 +50,8 @@ _PRESS_KEYS = {
     "sky_remote",
     "ziggo_mediabox_xl",
 }
+# A number of these classes may be the amount that a device gives out at each call.
+_AMOUNTS = (None, "duration", "volume", "water", "weight")
 _OPPOSITES = {"on": "off", "off": "on"}
 SET_DOMAINS = frozenset(
     action.partition(".")[0] for action, facts in TABLE.items() if facts.sets_state
@@ -112,14 +115,14 @@ def kind_of(
     if facts.unless and any(name in data for name in facts.unless):
         return Kind.ONCE
     if device is None:
-        return Kind.ONCE if facts.only_for or facts.must_change else Kind.SETTING
+        return Kind.ONCE if facts.only_for or facts.may_be_button else Kind.SETTING
     is_harmless = (
         _takes_settings(device)
         and (
             not facts.only_for
             or device.attributes.get("device_class") in facts.only_for
         )
-        and (not facts.must_change or _would_change(goal_of(action, data), device))
+        and (not facts.may_be_button or _holds_a_value(device))
     )
     return Kind.SETTING if is_harmless else Kind.ONCE
 
@@ -137,17 +140,12 @@ def _takes_settings(device: Device) -> bool:
     return device.is_transparent or device.platform not in _RUN_ANYTHING
 
 
-def _would_change(goal: Goal | None, device: Device) -> bool:
-    """Return whether a device's state would show that the device has obeyed."""
-    if goal is None or device.state in NO_STATE:
-        return False
-    return not has_arrived(goal, device.state, device.attributes)
+def _holds_a_value(device: Device) -> bool:
+    """Return whether a number or select is known to be no button.
 
-
-def may_be_button(action: str, shown: str | None, device_class: str | None) -> bool:
-    """Return whether a number or select may act, and go on showing nothing."""
-    shows_nothing = shown in ("", "0", "0.0") and device_class is None
-    return TABLE.get(action, UNKNOWN).must_change and shows_nothing
+    Its state cannot tell: a feeder may give its portion, and report late or never.
+    """
+    return device.is_config or device.attributes.get("device_class") not in _AMOUNTS
 
 
 def needs_show_as(action: str, device: Device) -> bool:

@@ -35,8 +35,8 @@ class Facts:
     unless: tuple[str, ...] = ()
     # The device classes for which it is a setting. Other devices may pulse a relay.
     only_for: tuple[str, ...] = ()
-    # Some devices use the entity as a button, and then their state shows no change.
-    must_change: bool = False
+    # Some devices act each time that they are given the value, as a feeder does.
+    may_be_button: bool = False
     # A newer command for the same thing stands for the call.
     sets_state: bool = True
     # The action writes a log line, which a resume does not write again.
@@ -146,7 +146,7 @@ TABLE: dict[str, Facts] = {
     "media_player.unjoin": Facts(_SET),
     "media_player.volume_mute": Facts(_ONCE, goals.muted),
     "media_player.volume_set": Facts(_SET, attribute("volume_level")),
-    "number.set_value": Facts(_SET, goals.number, must_change=True),
+    "number.set_value": Facts(_SET, goals.number, may_be_button=True),
     "persistent_notification.dismiss": Facts(_SET),
     "remote.turn_off": Facts(_SET),
     "remote.turn_on": Facts(_ONCE),
@@ -154,7 +154,7 @@ TABLE: dict[str, Facts] = {
     "script.turn_off": Facts(_SET),
     "select.select_first": Facts(_ONCE),
     "select.select_last": Facts(_ONCE),
-    "select.select_option": Facts(_SET, state_from("option"), must_change=True),
+    "select.select_option": Facts(_SET, state_from("option"), may_be_button=True),
     "siren.turn_off": _OFF,
     "siren.turn_on": Facts(_ONCE, state("on")),
     "switch.turn_off": _OFF,

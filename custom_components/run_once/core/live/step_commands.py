@@ -5,7 +5,7 @@ from secrets import token_hex
 
 from ..catalog.aims import OFF, Aim
 from ..catalog.calls import CallResult, Target
-from ..catalog.kinds import Kind, may_be_button
+from ..catalog.kinds import Kind
 from ..catalog.lateness import Case, Row, row_of
 from ..catalog.urgency import is_urgent_call
 from ..catalog.ways import is_watched_to_end
@@ -104,8 +104,6 @@ def _needs_confirming(attempt: Attempt, target: Target) -> bool:
         # A door opener unlocks and locks again before its call returns.
         buzzed = target.is_back and not is_urgent_call(target.aim)
         return target.goal is not None and not (target.is_there or buzzed or verified)
-    if may_be_button(target.action, target.before, target.device_class):
-        return False
     return target.kind is Kind.SETTING and target.is_behind and not verified
 
 

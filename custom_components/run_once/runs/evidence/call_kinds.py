@@ -5,7 +5,12 @@ from typing import Any
 
 import probatio
 
-from homeassistant.const import ENTITY_MATCH_ALL, ENTITY_MATCH_NONE, STATE_UNAVAILABLE
+from homeassistant.const import (
+    ENTITY_MATCH_ALL,
+    ENTITY_MATCH_NONE,
+    STATE_UNAVAILABLE,
+    EntityCategory,
+)
 from homeassistant.core import HomeAssistant, Service, SupportsResponse
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv, entity_registry as er
@@ -38,6 +43,7 @@ _DEVICE_ACTIONS = {
 }
 # The states that a scene brings about with calls of a known kind.
 _VERBS = {"on": "turn_on", "off": "turn_off", "locked": "lock"}
+_VALUES = ("number", "select")
 CALL_DATA = ("data", "data_template", "target")
 
 
@@ -72,7 +78,10 @@ def device_of(hass: HomeAssistant, entity_id: str) -> Device:
     platform = platform_of(hass, entity_id)
     if (state := hass.states.get(entity_id)) is None:
         return Device(platform, STATE_UNAVAILABLE, {})
-    return Device(platform, state.state, state.attributes)
+    # Only a number's or a select's kind depends on this, and every call comes here.
+    entity = entity_of(hass, entity_id) if state.domain in _VALUES else None
+    is_config = entity is not None and entity.entity_category is EntityCategory.CONFIG
+    return Device(platform, state.state, state.attributes, is_config=is_config)
 
 
 def kind_of_call(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> Kind:
