@@ -14,6 +14,7 @@ from ..model.origin import Origin
 from ..model.records import FOREVER, Policy, Work
 from ..model.saved import Saved
 from ..rules.moving import shifted
+from ..rules.touches import actor_of
 from .route import Route
 from .steps import Block, Step
 from .tree import Tree, way_to
@@ -123,8 +124,8 @@ class Attempt:
 
     @property
     def actor(self) -> str:
-        """The name of the operation's touches. Work in one order shares a name."""
-        return self.scope if self.policy.in_order else self.journal.idempotency_key
+        """The name of the operation's touches."""
+        return actor_of(self.scope, self.policy, self.journal)
 
     @property
     def only_awaits_entities(self) -> bool:

@@ -100,8 +100,6 @@ def _end_call(
     attempt.called_at = attempt.called_at or now
     entry.action = call.action or entry.action
     entry.kind = Kind.ONCE if entry.doubt else call.kind
-    halts = end.accepted_later and not entry.passed
-    accepted = halts or end.accepted or entry.is_accepted
     # The command has ended, and the automation judges for itself how that went.
     if (
         end.reads_exit_code
@@ -110,39 +108,73 @@ def _end_call(
         and gives_exit_code(entry.action)
     ):
         call.failure = None
+    accepted = _is_accepted(entry, end)
     after_call(attempt, call, entry, place, now, accepted=accepted)
+    _note_aims(attempt, entry, place, call)
+    if (failure := call.failure) is not None and accepted:
+        failure = accept_failure(attempt, entry, place, failure, now)
+    if failure is None:
+        _pass_call(attempt, step, entry, place, end, now)
+    else:
+        _fail_call(attempt, step, entry, failure, end, now)
+
+
+def _is_accepted(entry: Entry, end: StepEnd) -> bool:
+    """Whether `continue_on_error` covers a call, now or at the end of a `parallel`."""
+    later = end.accepted_later and not entry.passed
+    return later or end.accepted or entry.is_accepted
+
+
+def _note_aims(attempt: Attempt, entry: Entry, place: str, call: CallResult) -> None:
+    """Note what a call may have set, and how late and how urgent its retry is."""
     aims = [target.aim for target in call.targets if target.kind is not Kind.READ]
     if call.failure is not None:
         failed = aims or [Aim(entry.action, call.data)]
         entry.row = most_patient_row(attempt, failed)
         entry.is_urgent |= any(map(is_urgent_call, failed))
     if call.may_have_acted:
-        note_switched(journal.switched, aims, done=call.failure is None)
+        note_switched(attempt.journal.switched, aims, done=call.failure is None)
         _note_call_since_failure(attempt, entry, place, aims)
-    if (failure := call.failure) is not None and accepted:
-        failure = accept_failure(attempt, entry, place, failure, now)
-    if failure is not None:
-        if call.action and failure.cause is not Cause.MISTAKE:
-            entry.saved, entry.shape = attempt.save(call.data), end.shape
-        entry.credentials = list(values_in(call.data))
-        if is_message(entry.action):
-            entry.recipient = digest(str([entry.action, recipients(call.data)]))
-        fail_step(attempt, step, entry, failure, now, end)
-        forget_old_rounds(attempt, entry, place)
-        goes_on = (end.raised is None or end.swallowed) and not (
-            entry.passed or end.cut_off
-        )
-        if goes_on and entry.kind is Kind.ONCE and not is_message(entry.action):
-            attempt.note_rewind(step)
-        return
+
+
+def _fail_call(
+    attempt: Attempt,
+    step: Step,
+    entry: Entry,
+    failure: Failure,
+    end: StepEnd,
+    now: float,
+) -> None:
+    """Keep a failed call, with all that its retry or replay needs."""
+    call = end.call
+    assert call is not None
+    if call.action and failure.cause is not Cause.MISTAKE:
+        entry.saved, entry.shape = attempt.save(call.data), end.shape
+    entry.credentials = list(values_in(call.data))
+    if is_message(entry.action):
+        entry.recipient = digest(str([entry.action, recipients(call.data)]))
+    fail_step(attempt, step, entry, failure, now, end)
+    forget_old_rounds(attempt, entry, attempt.tree.place(step))
+    goes_on = (end.raised is None or end.swallowed) and not (
+        entry.passed or end.cut_off
+    )
+    if goes_on and entry.kind is Kind.ONCE and not is_message(entry.action):
+        attempt.note_rewind(step)
+
+
+def _pass_call(
+    attempt: Attempt, step: Step, entry: Entry, place: str, end: StepEnd, now: float
+) -> None:
+    """Finish the step of a call that has succeeded, or whose failure is dropped."""
+    call, journal, accepted = end.call, attempt.journal, _is_accepted(entry, end)
+    assert call is not None
     journal.due_at = journal.due_at if entry.passed else now - attempt.late_by
     if entry.failure is not None and attempt.policy.retries is None:
         # The next step that fails gets quick retries of its own.
         journal.tries, journal.had_last_try = 0, False
     # A question that nobody has answered raises an error, and has not failed.
-    halts |= (
-        end.raised is not None and end.in_parallel and not (accepted or entry.passed)
-    )
+    is_unanswered = end.raised is not None and end.in_parallel and not accepted
+    halts = (end.accepted_later or is_unanswered) and not entry.passed
     entry.status = Status.HALTED if halts else Status.DONE
     entry.failure = entry.saved = None
     attempt.finish_step(step, end.shape)

@@ -7,7 +7,15 @@ one integration.
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from ..model.journal import Journal
+from ..model.records import Policy
+
 _MOST_THINGS = 10_000
+
+
+def actor_of(scope: str, policy: Policy, journal: Journal) -> str:
+    """Return the name of an operation's touches. Work in one order shares a name."""
+    return scope if policy.in_order else journal.idempotency_key
 
 
 class Touch(NamedTuple):

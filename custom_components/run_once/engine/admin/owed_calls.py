@@ -11,7 +11,7 @@ from ...core.model.entries import without_rounds
 from ...core.model.journal import Journal
 from ...core.model.records import Letter
 from ...core.rules.letters import due_time_of
-from ...core.rules.touches import Touch
+from ...core.rules.touches import Touch, actor_of
 from ...runs.config.entities import entity_of, script_of
 from ...runs.config.plan import plan_of
 from ...runs.config.template_reader import templates
@@ -46,7 +46,7 @@ def owed_by(hass: HomeAssistant, letter: Letter) -> Owed:
     ]
     for action, data in _calls(hass, letter):
         aims += aims_of_call(hass, action, data, members=True) or [Aim(action, data)]
-    actor = letter.scope if letter.policy.in_order else journal.idempotency_key
+    actor = actor_of(letter.scope, letter.policy, journal)
     return Owed(due_time_of(letter), actor, aims)
 
 

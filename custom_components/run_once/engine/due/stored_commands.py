@@ -7,7 +7,8 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.start import async_at_started
 
 from ...core.model.journal import Journal
-from ...core.model.records import Delivery, Operation
+from ...core.model.records import Letter, Operation, Work
+from ...core.rules.touches import actor_of
 from ...runs.gate import snapshot
 from ...store import Store
 from ...store.agenda import letters_with_commands, work_of
@@ -28,13 +29,8 @@ class StoredCommands:
         for operation in operations:
             # Those of an operation that has been given up come with its letter.
             if operation.work is not None and operation.journal is not None:
-                self._watch(
-                    operation.id,
-                    operation.scope,
-                    operation.work.delivery,
-                    operation.journal,
-                    forced=operation.work.forced,
-                )
+                work, journal = operation.open_parts()
+                self._watch(operation.id, operation.scope, work, journal)
 
     async def watch_again(self, store: Store, owner: str, in_hand: set[str]) -> None:
         """Watch those that an outage left unwatched, as when an answer was lost."""
@@ -49,32 +45,23 @@ class StoredCommands:
 
     async def watch_letters(self, store: Store) -> None:
         """Watch the commands of open letters, which close if their entities arrive."""
-        for operation in await store.scan(letters_with_commands):
-            id_ = operation.operation_id
-            if (
-                id_
-                and not operation.retrying
-                and not self._confirmations.is_watching(id_)
-            ):
-                self._watch(id_, operation.scope, operation.delivery, operation.journal)
+        for letter in await store.scan(letters_with_commands):
+            id_ = letter.operation_id
+            if id_ and not (letter.retrying or self._confirmations.is_watching(id_)):
+                self._watch(id_, letter.scope, letter, letter.journal)
 
     def _watch(
-        self,
-        operation_id: str,
-        scope: str,
-        delivery: Delivery,
-        journal: Journal,
-        *,
-        forced: bool = False,
+        self, operation_id: str, scope: str, source: Work | Letter, journal: Journal
     ) -> None:
-        if (origin := delivery.origin) is None:
+        if (origin := source.delivery.origin) is None:
             return
+        is_forced = isinstance(source, Work) and source.forced
+        saved = None if is_forced else source.delivery.saved
+        actor = actor_of(scope, source.policy, journal)
 
         @callback
         def watch(_: HomeAssistant) -> None:
-            saved = None if forced else delivery.saved
             first = snapshot.restore(saved) if saved else None
-            actor = journal.idempotency_key
             sender = Sender(operation_id, scope, origin, actor, journal, first)
             self._confirmations.watch_stored(sender, journal.commands.values())
 
