@@ -5,7 +5,7 @@ from secrets import token_hex
 
 from ..catalog.aims import OFF, Aim
 from ..catalog.calls import CallResult, Target
-from ..catalog.kinds import Kind
+from ..catalog.kinds import Kind, goal_for, has_arrived
 from ..catalog.lateness import Case, Row, row_of
 from ..catalog.urgency import is_urgent_call
 from ..catalog.ways import is_watched_to_end
@@ -20,6 +20,9 @@ from ..rules.retries import quick_retries
 from ..rules.wanted import Unwanted
 from .attempt import Attempt
 from .late_steps import row_for
+from .steps import StepEnd
+
+_STOPPED = "The run was stopped before it could put this back"
 
 
 def before_once_call(
@@ -65,22 +68,61 @@ def note_refused(
 ) -> None:
     """Leave a letter for the entities that a late call is made without."""
     for aim, why in refused:
-        id_ = token_hex(4)
-        attempt.journal.commands[id_] = Command(
-            id=id_,
-            entity_id=aim.entity_id,
-            action=aim.action,
-            data=attempt.save(aim.data) or Saved.of("{}"),
-            kind=aim.kind,
-            stage=Stage.LOST,
-            place=place,
-            row=row_for(attempt, aim),
-            is_urgent=is_urgent_call(aim),
-            timeout=attempt.policy.verify_timeout,
-            due_at=0,
-            deadline=0,
-            failure=Failure(f"{why}: {aim.action} for {aim.entity_id}", Cause.EXPIRED),
+        command = _never_sent(attempt, aim, place, why, Cause.EXPIRED)
+        attempt.journal.commands[command.id] = command
+
+
+def note_not_put_back(attempt: Attempt, end: StepEnd, place: str, now: float) -> None:
+    """Leave a letter for what a stopped run would have shut, locked or switched off.
+
+    The letter is not urgent, so whoever stopped the run has time to do that unasked.
+    """
+    journal = attempt.journal
+    if attempt.policy.always_finish:
+        return
+    for aim in end.left_out:
+        # A switch or a fan that follows people about is as harmless as a light.
+        lasts = aim.is_off and row_of(Case(aim)) is Row.LASTING
+        matters = is_urgent_call(aim) or (lasts and not end.follows_motion)
+        if not (
+            matters and aim.device and aim.reverses(journal.switched.get(aim.thing, ""))
+        ):
+            continue
+        goal = goal_for(aim.action, aim.data, aim.device)
+        if goal and has_arrived(goal, aim.device.state, aim.device.attributes):
+            continue
+        command = _never_sent(attempt, aim, place, _STOPPED, Cause.DECLARED)
+        journal.commands[command.id] = replace(
+            command,
+            goal=goal,
+            is_urgent=False,
+            to_the_end=is_watched_to_end(aim),
+            # A door that comes to rest shut closes only the letter of a sent command.
+            sends=1,
+            first_due_at=now,
         )
+        journal.switched[aim.thing], attempt.unsaved = "", True
+
+
+def _never_sent(
+    attempt: Attempt, aim: Aim, place: str, why: str, cause: Cause
+) -> Command:
+    """Return a command that only a replay of its letter sends."""
+    return Command(
+        id=token_hex(4),
+        entity_id=aim.entity_id,
+        action=aim.action,
+        data=attempt.save(aim.data) or Saved.of("{}"),
+        kind=aim.kind,
+        stage=Stage.LOST,
+        place=place,
+        row=row_for(attempt, aim),
+        is_urgent=is_urgent_call(aim),
+        timeout=attempt.policy.verify_timeout,
+        due_at=0,
+        deadline=0,
+        failure=Failure(f"{why}: {aim.action} for {aim.entity_id}", cause),
+    )
 
 
 def take_news(

@@ -14,7 +14,7 @@ from ..redaction import values_in
 from .accepted_failures import accept_end_of_blocks, accept_failure, forget_old_rounds
 from .attempt import Attempt
 from .late_steps import most_patient_row, note_switched
-from .step_commands import after_call
+from .step_commands import after_call, note_not_put_back
 from .steps import Role, Step, StepEnd
 
 CLAIM = "run_once.claim"
@@ -47,6 +47,8 @@ def end_step(attempt: Attempt, step: Step, end: StepEnd, now: float) -> None:
         _end_wait(attempt, step, entry, end, now)
     else:
         _end_other(attempt, step, entry, end, now)
+    if end.left_out:
+        note_not_put_back(attempt, end, attempt.tree.place(step), now)
 
 
 def take_back(attempt: Attempt, step: Step) -> None:

@@ -3,11 +3,12 @@
 `runs/` reads these facts from Home Assistant. The model test makes them up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
+from ..catalog.aims import Aim
 from ..catalog.calls import CallResult
 from ..catalog.kinds import Kind
 from ..model.failures import Failure
@@ -179,6 +180,10 @@ class StepEnd:
     went_off: bool | None = None
     # For `script.turn_on`: the scripts that it names, and that do not exist.
     missing_scripts: str = ""
+    # If somebody has stopped the run: the aims of the steps that would have followed
+    # in the step's block, and whether a sensor of motion or presence started the run.
+    left_out: Sequence[Aim] = ()
+    follows_motion: bool = False
 
 
 @dataclass(slots=True)

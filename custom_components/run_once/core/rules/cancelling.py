@@ -91,6 +91,7 @@ def end_switched_off(ledger: Ledger, operation: Operation) -> None:
         or own_letter(ledger, operation)
         or journal.doubt
         or _owed_clean_up(journal)
+        or (journal.failures() and not_put_back(journal))
         or is_urgent(journal, work.policy)
     ):
         give_up(ledger, operation, Reason.UNDELIVERABLE, work.switched_off)

@@ -119,6 +119,8 @@ def end(ledger: Ledger, ending: Ending) -> bool:
     elif ending.failure is not None:
         doubt = max(journal.doubt, ending.failure.doubt)
         journal.restart(replace(ending.failure, doubt=doubt))
+    # The end of a stopped run may come before the news of its switch-off.
+    work.fell_back |= ending.how is How.SWITCHED_OFF and not journal.went_off
     not_before = ending.called_at + work.policy.min_interval
     note_queue_moved(ledger, operation, not_before, ending.age)
     if ending.how is How.CANCELLED:

@@ -122,6 +122,7 @@ class Cancelling:
         attempt.how = How.CANCELLED
         self._attempts.stop_watching(attempt)
         self._attempts.end(attempt)
+        self._attempts.confirmations.forget(operation_id)
         attempt.stop_runs()
 
     async def _call_off(
@@ -149,12 +150,12 @@ class Cancelling:
     def _note(self, part: Cancelled, result: Cancelled, *, stops: bool) -> None:
         """Let memory follow the store. A resume may have begun during the write."""
         for operation_id in part.ended:
-            self._attempts.confirmations.forget(operation_id)
             if (attempt := self._attempts.with_id(operation_id)) is not None:
                 self._attempts.stop_watching(attempt)
                 if stops:
                     attempt.is_left_alone = True
                     attempt.stop_runs()
+            self._attempts.confirmations.forget(operation_id, keeps_lost=not stops)
         result.ended |= part.ended
         result.finishing |= part.finishing
         result.not_put_back |= part.not_put_back

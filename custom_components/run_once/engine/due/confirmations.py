@@ -144,10 +144,11 @@ class Confirmations:
             ),
         )
 
-    def forget(self, operation_id: str) -> None:
-        """Stop watching an operation's commands."""
+    def forget(self, operation_id: str, *, keeps_lost: bool = False) -> None:
+        """Stop watching an operation's commands. A lost command is never sent."""
         for watch in list(self._by_operation.get(operation_id, {}).values()):
-            self._drop(watch)
+            if not (keeps_lost and watch.command.stage is Stage.LOST):
+                self._drop(watch)
 
     def drop_all(self) -> None:
         """Stop watching every command."""

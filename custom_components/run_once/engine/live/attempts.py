@@ -320,15 +320,15 @@ class Attempts:
         self.leave(attempt.span)
 
     def stop_watching(self, attempt: LiveAttempt) -> None:
-        """Confirm and resend none of an attempt's commands from now on."""
+        """Send none of an attempt's commands again. Its letter can still close."""
         attempt.is_unwatched = True
-        self.confirmations.forget(attempt.fence.operation_id)
+        self.watch_commands(attempt)
 
     def watch_commands(self, attempt: LiveAttempt) -> None:
         """Watch the commands that are now in an attempt's journal."""
         journal, operation_id = attempt.journal, attempt.fence.operation_id
         watched = journal.commands or self.confirmations.is_watching(operation_id)
-        if not watched or attempt.is_left_alone or attempt.is_unwatched:
+        if not watched or attempt.is_left_alone:
             return
         # The commands of a call that is under way matter only after a crash.
         begun = {at for at, entry in journal.entries() if entry.status is Status.BEGUN}
@@ -336,6 +336,7 @@ class Attempts:
             command
             for command in journal.commands.values()
             if command.stage is not Stage.WITH_STEP or command.place not in begun
+            if command.stage is Stage.LOST or not attempt.is_unwatched
         ]
         first = None if attempt.is_forced else attempt.run.first_variables()
         origin = attempt.run.origin()

@@ -1,10 +1,15 @@
 """Reads from a live run the facts about its steps that the rules need."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
+import probatio
+
+from homeassistant.core import State
 from homeassistant.util import dt as dt_util
 
+from ...core.catalog.aims import Aim
 from ...core.catalog.calls import CallResult
 from ...core.catalog.goals import has_arrived, look_of
 from ...core.catalog.kinds import Kind
@@ -12,14 +17,19 @@ from ...core.catalog.step_names import addressees
 from ...core.catalog.ways import rests_at
 from ...core.live.steps import BlockEnd, Role, StepEnd, StepStart
 from ...core.model.failures import Cause, Failure
+from ...core.model.messages import How
 from ..config.entities import is_off
-from ..config.triggers import event_data
+from ..config.steps import config_at, is_effect, walk
+from ..config.triggers import event_data, trigger_of
+from ..evidence.aims import aims_of_call, call_of_step
 from ..evidence.call_kinds import action_of_device, is_response_only, kind_of_step
 from ..evidence.errors import FailureError, describe, is_unanswered
 from . import steering
 from .run import Run
 from .scripts import TURN_ON, missing_scripts, passes_on_errors, starts_runs
 from .step import Block, Step
+
+_MOTION = ("motion", "occupancy", "presence")
 
 
 def role_of(step: Step) -> Role:
@@ -94,6 +104,12 @@ def end_of(step: Step, span: Block) -> StepEnd:
         end.was_met = bool(step.result.get("wait", {}).get("completed"))
         end.met_late_by = step.met_late_by
         end.took = (dt_util.utcnow() - step.element._timestamp).total_seconds()
+    if cut_off and run.why_cut_off() is How.SWITCHED_OFF:
+        end.left_out = list(_aims_after(step))
+        state = trigger_of(span.run.first).get("to_state")
+        end.follows_motion = (
+            isinstance(state, State) and state.attributes.get("device_class") in _MOTION
+        )
     if step.called == TURN_ON:
         end.missing_scripts = ", ".join(missing_scripts(step))
     if role is Role.CALL and not end.skipped:
@@ -108,6 +124,17 @@ def end_of(step: Step, span: Block) -> StepEnd:
         ):
             end.went_off = is_off(span.run.entity)
     return end
+
+
+def _aims_after(step: Step) -> Iterator[Aim]:
+    """Yield the aims of the steps that follow a step in its block."""
+    hass, block = step.run.hass, config_at(step.run.script.sequence, step.block.path)
+    for _, later in walk(block[step.index + 1 :]):
+        # Such a step has not been taken, so its data may be anything.
+        with suppress(probatio.Invalid, AttributeError, TypeError, ValueError):
+            if is_effect(later):
+                call = call_of_step(hass, later, step.variables)
+                yield from aims_of_call(hass, *call, members=True)
 
 
 def result_of(step: Step) -> CallResult:
