@@ -5,7 +5,10 @@ import pytest
 from rig.behaviours import OK, Gate, hold_after_commit, status
 from tests.configs import from_blueprint, on_event, send
 
+from .appliances import do, house
 from .test_progress import fall_asleep, idle_for
+
+__all__ = ["house"]
 
 TODAY = "2026-06-10"
 
@@ -230,3 +233,36 @@ async def test_a_script_that_runs_until_the_stop_does_not_hold_it_up(
     await home.until(lambda: home.hass.states.is_state("script.blink", "on"))
     assert await ends(home) == state
     assert counts(destination) == (1, 1)
+
+
+LOCK_GATE = do("lock.lock", "lock.front") | {"continue_on_error": True}
+
+
+@pytest.fixture
+def gate_lock(house):
+    """Return a lock that times out, and whose state cannot show what it did."""
+    house["lock.front"].show(assumed_state=True)
+    house["lock.front"].hang()
+    return house["lock.front"]
+
+
+async def test_an_urgent_failure_that_the_start_goes_past_leaves_a_letter(
+    home, destination, gate_lock
+):
+    await begin(home, start=[LOCK_GATE, send("open")])
+    await idle_for(home, seconds=590)
+    assert [it["urgent"] for it in await home.letters()] == [True]
+    assert counts(destination) == (1, 0)
+    await home.jump(seconds=10)
+    assert await ends(home) == "in_doubt"
+    assert (counts(destination), gate_lock.commands) == ((1, 1), ["lock"])
+
+
+@pytest.mark.parametrize("end", [{"stop": "Enough"}, {"action": "no.such_action"}])
+async def test_such_a_failure_does_not_keep_the_stop_from_a_start_that_breaks_off(
+    home, destination, gate_lock, end
+):
+    await home.configure(watering(start=[LOCK_GATE, send("open"), end]))
+    await home.deliver("water", "a")
+    assert await ends(home, step=0.1) == "in_doubt"
+    assert (counts(destination), gate_lock.commands) == ((1, 1), ["lock"])

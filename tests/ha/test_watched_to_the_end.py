@@ -5,6 +5,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from homeassistant.components.cover import CoverEntityFeature
 from rig.behaviours import status
+from tests.configs import guard, send, verification
 
 from .acme import set_up
 from .appliances import do, house, labelled, let_pass, start
@@ -375,3 +376,39 @@ async def test_a_lock_whose_state_was_unknown_has_a_letter_only_if_it_jams(
     await let_pass(home, 300, step=30)
     assert [it["urgent"] for it in await home.letters()] == letters
     assert jams or (lock.commands, await outcomes(home)) == (["lock"], ["done"])
+
+
+def verified_guard(*steps):
+    return guard("job", actions=[*steps, send("job")], **verification("job"))
+
+
+async def test_a_check_that_passes_does_not_hide_a_jam(home, lock, destination):
+    await home.configure(verified_guard(LOCK))
+    await start(home)
+    await rest(home, lock, is_jammed=True)
+    assert await summary(home) == [(True, "lock.front is jammed after lock.lock")]
+    await let_pass(home, 20)
+    await rest(home, lock, is_locked=True)
+    await let_pass(home, 300, step=60)
+    assert (lock.commands, destination.ids("job")) == (["lock", "lock"], ["a"])
+    assert (await home.letters(), await outcomes(home)) == ([], ["done"])
+
+
+@pytest.mark.parametrize("shuts", [False, True])
+async def test_a_guard_with_a_check_watches_its_garage(
+    home, garage, destination, shuts
+):
+    await home.configure(verified_guard(CLOSE))
+    await start(home)
+    await let_pass(home, 5, step=1)
+    await rest(home, garage, is_closed=shuts)
+    await let_pass(home, 600, step=60)
+    assert (garage.commands, destination.ids("job")) == (["close"], ["a"])
+    assert [it["urgent"] for it in await home.letters()] == [True] * (not shuts)
+
+
+async def test_a_door_on_its_way_does_not_stand_for_a_skipped_check(home, garage):
+    await home.configure(verified_guard(CLOSE, {"stop": "Enough"}))
+    await start(home)
+    await rest(home, garage, is_closed=True)
+    assert await home.reasons() == ["in_doubt"]

@@ -146,6 +146,8 @@ def policy_of(
         return policy
     run = step.run
     _add_lateness(policy, run)
+    if policy.verification is Verification.GUIDED:
+        policy.verifies_by_test = not run.plan.verifies_a_state
     policy.steers_itself = policy.always_finish and run.plan.reads_resumed
     if policy.always_finish and run.plan.clean_up is not None:
         _, policy.clean_up = run.plan.clean_up

@@ -12,7 +12,6 @@ from ..model.entries import Entry, without_rounds
 from ..model.failures import Cause, Failure
 from ..model.records import Verification
 from ..rules.commands import without_step
-from ..rules.judge import restarts_at_claim
 from ..rules.late_messages import NEWEST
 from .attempt import Attempt
 
@@ -38,7 +37,7 @@ def accept_failure(
     journal.drop_commands_of(place)
     journal.commands |= {command.id: command for command in commands}
     # A run that starts again at its claim has no single steps to owe.
-    if commands or entry.kind is Kind.READ or restarts_at_claim(journal, policy):
+    if commands or entry.kind is Kind.READ or policy.steers_itself:
         return None
     if policy.verification is not Verification.NONE or policy.always_finish:
         # The step cannot be retried without the rest of its run.

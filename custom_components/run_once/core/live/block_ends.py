@@ -137,9 +137,8 @@ def _failure_of_end(attempt: Attempt, end: BlockEnd) -> Failure | None:
     if journal.called and early and restarts_at_claim(journal, policy):
         return _STOPPED
     unverified = policy.verification is Verification.GUIDED and not attempt.found
-    return (
-        UNVERIFIED if journal.called and unverified and not journal.commands else None
-    )
+    all_sent = all(command.sends for command in journal.commands.values())
+    return UNVERIFIED if journal.called and unverified and all_sent else None
 
 
 def failure_of_condition(attempt: Attempt) -> Failure | None:

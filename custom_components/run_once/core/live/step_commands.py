@@ -145,7 +145,9 @@ def _needs_confirming(attempt: Attempt, target: Target) -> bool:
     if is_watched_to_end(target.aim):
         # A door opener unlocks and locks again before its call returns.
         buzzed = target.is_back and not is_urgent_call(target.aim)
-        return target.goal is not None and not (target.is_there or buzzed or verified)
+        # A test that passes must not hide a lock that has jammed.
+        is_covered = verified and not (policy.verifies_by_test and policy.lease is None)
+        return target.goal is not None and not (target.is_there or buzzed or is_covered)
     return target.kind is Kind.SETTING and target.is_behind and not verified
 
 

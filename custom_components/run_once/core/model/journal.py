@@ -202,10 +202,10 @@ class Journal:
         self.effects = self.effects_recorded
         self.called, self.logged = bool(self.effects), False
 
-    def as_one_failure(self, otherwise: Failure) -> Failure:
+    def as_one_failure(self, otherwise: Failure, *, accepted: bool = True) -> Failure:
         """Return the first failure, with the doubt of starting again at the claim."""
-        failures = self.failures()
-        doubts = [failure.doubt for failure in failures if failure.doubt]
+        failures = self.failures(accepted=accepted)
+        doubts = [failure.doubt for failure in self.failures() if failure.doubt]
         doubt = max((otherwise.doubt, *doubts))
         if self.effects > self.effects_recorded or len(doubts) > 1:
             doubt = Doubt.PARTIAL

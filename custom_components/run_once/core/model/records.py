@@ -81,6 +81,8 @@ class Policy:
     backoff: float = 1
     safe_to_repeat: bool = False
     verification: Verification = Verification.NONE
+    # The verification is a test of the user's, which need not be about any device.
+    verifies_by_test: bool = False
     verify_timeout: float = 30
     give_up_after: float | None = None
     # For a trigger that is bound to a time: how late most of its calls may be.

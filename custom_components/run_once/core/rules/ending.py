@@ -189,7 +189,9 @@ def after_attempt(
         if command.is_undelivered
     ]
     if _starts_again_at_claim(journal, work):
-        journal.restart(journal.as_one_failure(missed[0] if missed else _CUT_OFF))
+        # A failure that the run went past must not keep the clean-up from running.
+        why, accepted = missed[0] if missed else _CUT_OFF, policy.clean_up is None
+        journal.restart(journal.as_one_failure(why, accepted=accepted))
     failures = journal.failures()
     tried = [failure for failure in failures if failure.cause is not Cause.POSTPONED]
     if failures:

@@ -86,6 +86,11 @@ class Plan:
         tested = [path for path, tests in self.verifications.items() if tests]
         return tested[-1] if tested else None
 
+    @property
+    def verifies_a_state(self) -> bool:
+        """Whether the verification waits for an entity's state."""
+        return action_of(self._steps.get(self.verification or (), {})) == VERIFY_STATE
+
     @cached_property
     def clean_up(self) -> tuple[Path, str] | None:
         """The sleep after which the clean-up begins, and that sleep's name."""

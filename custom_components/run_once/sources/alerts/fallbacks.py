@@ -30,7 +30,7 @@ from ...engine.admin.views import letter_view
 from ...engine.background import start_task
 from ...runs.config.entities import SCRIPT
 from ...store import StoreError
-from .wording import async_get_texts, line, name_of
+from .wording import Texts, async_get_texts, line, name_of
 
 
 def _is_full(script: State | None) -> bool:
@@ -104,12 +104,14 @@ class Fallbacks:
 
     async def _start(self, script: str, letter_id: str) -> None:
         try:
+            # Nothing may be awaited between the commit and the start.
+            texts = await async_get_texts(self._hass)
             if await self._is_ours(script, letter_id) and (
                 letter := await self._engine.access.decide(
                     TakeFallback(letter_id, script)
                 )
             ):
-                await self._run(script, letter)
+                await self._run(script, letter, texts)
         except StoreError:
             LOGGER.debug("%s: its fallback waits for the database", letter_id)
         finally:
@@ -123,9 +125,9 @@ class Fallbacks:
         letters = await self._engine.letters.read([letter_id])
         return any(it.instance == self._engine.instance.name for it in letters)
 
-    async def _run(self, script: str, letter: Letter) -> None:
+    async def _run(self, script: str, letter: Letter, texts: Texts) -> None:
         hass, issue_id = self._hass, f"fallback_missing_{script}"
-        name, texts = name_of(hass, letter), await async_get_texts(hass)
+        name = name_of(hass, letter)
         if not self._exists(script):
             LOGGER.error("The fallback %s of %s does not exist", script, name)
             ir.async_create_issue(
