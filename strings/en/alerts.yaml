@@ -20,6 +20,7 @@ common:
   alert_deed_turn_off: turn off {devices}
   alert_deed_turn_on: turn on {devices}
   alert_deed_unlock: unlock {devices}
+  alert_unstored: Run Once cannot use its database, so see to this yourself.
   alert_see: See it in Run Once
   alert_test_title: "Run Once: a test"
   alert_test_message: Your alert works. You will hear here when an automation cannot finish.

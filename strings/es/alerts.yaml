@@ -20,6 +20,7 @@ common:
   alert_deed_turn_off: apagar {devices}
   alert_deed_turn_on: encender {devices}
   alert_deed_unlock: desbloquear {devices}
+  alert_unstored: Run Once no puede usar su base de datos, así que encárgate tú de esto.
   alert_see: Verlo en Run Once
   alert_test_title: "Run Once: una prueba"
   alert_test_message: Tu alerta funciona. Aquí te avisará cuando una automatización no pueda terminar.

@@ -121,6 +121,8 @@ async def find_key(
     if resume is not None and resume.key is not None and key is None:
         return Found(resume.key)
     trigger, window, ttl = trigger_of(run.first), data.get("window"), data.get("ttl")
+    if _tells_of_outage(trigger):
+        return _own_key(engine, step)
     if key is None and not window:
         return key_of_trigger(
             engine, step, scope, received_at, ttl, is_new=resume is None
@@ -151,6 +153,11 @@ def _is_sent(trigger: Mapping[str, Any]) -> bool:
     return str(trigger.get("platform")).startswith(f"{DOMAIN}.")
 
 
+def _tells_of_outage(trigger: Mapping[str, Any]) -> bool:
+    """Whether a trigger is an alert that a key would keep waiting for the store."""
+    return "unstored" in trigger and _is_sent(trigger)
+
+
 def key_of_trigger(
     engine: Engine,
     step: Step,
@@ -163,6 +170,8 @@ def key_of_trigger(
     """Return the key that a run's trigger gives, or else a new one."""
     run = step.run
     trigger = trigger_of(run.first)
+    if _tells_of_outage(trigger):
+        return _own_key(engine, step)
     identity = identify(run, trigger, received_at, ttl)
     if identity is None or (identity.parts is None and not is_new):
         return _own_key(engine, step)

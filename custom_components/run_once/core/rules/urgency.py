@@ -4,6 +4,12 @@ from ..model.journal import Journal
 from ..model.records import Policy
 
 
+def has_urgent_failure(journal: Journal, policy: Policy) -> bool:
+    """Return whether a step or a command has failed, and that is urgent."""
+    has_failed = journal.failures() or journal.lost_commands()
+    return bool(has_failed) and is_urgent(journal, policy)
+
+
 def is_urgent(journal: Journal, policy: Policy) -> bool:
     """Return whether what an operation has left undone is urgent."""
     failed = [entry for _, entry in journal.entries() if entry.failure]

@@ -46,7 +46,7 @@ from ..live.touch_log import TouchLog
 from ..storage.access import Access
 
 # Stores a command's change, or asks for a resend. False means the command is over.
-type Report = Callable[[str, str, Command | End, bool], asyncio.Future[bool]]
+type Report = Callable[[Sender, str, Command | End, bool], asyncio.Future[bool]]
 # Says why stored work cannot act now, as `Protection.obstacle` does.
 type Obstacle = Callable[..., redelivery.Blocked | None]
 
@@ -290,7 +290,7 @@ class Confirmations:
     def _take(self, watch: _Watch, news: Command | End) -> None:
         if not self._is_watched(watch) or news == watch.command:
             return
-        report = partial(self._report, watch.sender.operation_id, watch.command.id)
+        report = partial(self._report, watch.sender, watch.command.id)
         if isinstance(news, End):
             self._drop(watch)
             report(news, False)
@@ -332,7 +332,7 @@ class Confirmations:
         staged = replace(command, stage=Stage.SENDING) if once else command
         if self._is_watched(watch) and watch.command is command:
             watch.command = staged
-            if not await self._report(sender.operation_id, command.id, staged, True):
+            if not await self._report(sender, command.id, staged, True):
                 self._drop(watch)
         # A newer command may have come meanwhile.
         if not self._is_watched(watch) or watch.command is not staged:

@@ -35,6 +35,7 @@ from ..storage.access import Access
 from ..storage.outbox import Outbox, Receipt
 from .live_run import Checks, LiveAttempt, LiveResume
 from .touch_log import TouchLog
+from .unstored_trouble import UnstoredTrouble
 
 # At shutdown the runs have been stopped, so their records are moments away.
 _SHUTDOWN_WAIT = 5
@@ -55,6 +56,7 @@ class Attempts:
         self.outbox = outbox
         self.calls = CallWatcher(hass)
         self.touch_log = TouchLog(hass, access)
+        self._trouble = UnstoredTrouble(hass, access)
         self.confirmations = Confirmations(
             hass, self.calls, self.touch_log, access, self._report, obstacle
         )
@@ -182,6 +184,7 @@ class Attempts:
             attempt.stop_timer()
         if (receipt := await self.outbox.send(attempt.progress())) is Receipt.STORED:
             attempt.opening = None
+        self._trouble.note_attempt(attempt)
         return receipt
 
     async def save_first(self, attempt: LiveAttempt) -> bool:
@@ -260,7 +263,7 @@ class Attempts:
             return self._recorded_at_once
         ending = attempt.ending(result)
         self.forget(attempt)
-        task = self._track(self.record(None if attempt.is_left_alone else ending))
+        task = self._track(self._record_end(attempt, ending))
         # The next operation in the queue must not start before this ending is stored.
         task.add_done_callback(lambda _: attempt.on_end and attempt.on_end())
         return task
@@ -286,10 +289,15 @@ class Attempts:
         task.add_done_callback(self._recording.discard)
         return task
 
-    async def record(self, ending: Ending | None) -> bool:
-        """Store an ending, now or when the store is back. False means stale."""
-        if ending is None:
+    async def _record_end(self, attempt: LiveAttempt, ending: Ending) -> bool:
+        if attempt.is_left_alone:
             return True
+        is_current = await self.record(ending)
+        self._trouble.note_attempt(attempt)
+        return is_current
+
+    async def record(self, ending: Ending) -> bool:
+        """Store an ending, now or when the store is back. False means stale."""
         try:
             return await self.outbox.send(ending) is not Receipt.STALE
         except Exception:  # noqa: BLE001
@@ -360,18 +368,16 @@ class Attempts:
         self.confirmations.shift(moved, step.by)
 
     def _report(
-        self, operation_id: str, command_id: str, news: Command | End, resend: bool
+        self, sender: Sender, command_id: str, news: Command | End, resend: bool
     ) -> asyncio.Future[bool]:
         """Pass a change of a command to its live attempt, or else to the store."""
-        return start_task(
-            self.hass,
-            self._store_command_change(operation_id, command_id, news, resend),
-            "command",
-        )
+        storing = self._store_command_change(sender, command_id, news, resend)
+        return start_task(self.hass, storing, "command")
 
     async def _store_command_change(
-        self, operation_id: str, command_id: str, news: Command | End, resend: bool
+        self, sender: Sender, command_id: str, news: Command | End, resend: bool
     ) -> bool:
+        operation_id = sender.operation_id
         if (attempt := self._by_operation.get(operation_id)) is None:
             command, end = (news, None) if isinstance(news, Command) else (None, news)
             change = CommandChange(
@@ -385,6 +391,7 @@ class Attempts:
             acts_once = command is not None and command.stage is Stage.SENDING
             if acts_once and receipt is Receipt.UNWRITTEN:
                 await self.outbox.note_unrecorded()
+            self._trouble.note_command(sender, command_id, news)
             return receipt is not Receipt.STALE
         known = take_news(attempt, command_id, news, self.access.now())
         if attempt.confirmed is not None and not attempt.journal.commands:

@@ -6,13 +6,16 @@ from urllib.parse import quote
 
 from homeassistant.components import persistent_notification
 from homeassistant.core import CALLBACK_TYPE, CoreState, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.start import async_at_started
 
 from ...const import DOMAIN
+from ...core.model.records import Letter
 from ...engine import Engine
 from ...engine.background import start_task
+from ...engine.live.unstored_trouble import SIGNAL_UNSTORED
 from ...store import StoreError
-from .wording import MAX_LINES, async_get_texts, name_of, what_happened
+from .wording import MAX_LINES, Texts, async_get_texts, name_of, what_happened
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>~&]")
 
@@ -42,7 +45,12 @@ class Notifications:
         # Until then, automations and devices may have no names.
         stop_waiting = async_at_started(self._hass, self._update)
 
+        stop_hearing = async_dispatcher_connect(
+            self._hass, SIGNAL_UNSTORED, self._show_unstored
+        )
+
         def stop() -> None:
+            stop_hearing()
             stop_waiting()
             stop_listening()
             self._dismiss(set(self._shown))
@@ -71,8 +79,7 @@ class Notifications:
                 start_task(self._hass, self._show(scope, newest), "notification")
 
     async def _show(self, scope: str, newest: _Letters) -> None:
-        hass, letters = self._hass, []
-        texts = await async_get_texts(hass)
+        letters, texts = [], await async_get_texts(self._hass)
         with suppress(StoreError):
             letters = await self._engine.letters.read([id_ for _, id_ in newest])
         if self._shown.get(scope) is not newest:
@@ -81,16 +88,26 @@ class Notifications:
             # The next update tries again.
             self._shown[scope] = []
             return
+        link = f"[{texts['see']}](/run-once/letters?scope={quote(scope, safe='')})"
+        self._create(texts, letters, link)
+
+    async def _show_unstored(self, letter: Letter) -> None:
+        texts = await async_get_texts(self._hass)
+        # The first update after the outage shows the real letters, or none.
+        self._shown[letter.scope] = []
+        self._create(texts, [letter], texts["unstored"])
+
+    def _create(self, texts: Texts, letters: list[Letter], last_line: str) -> None:
+        hass = self._hass
         lines = dict.fromkeys(
             _MARKUP.sub(
                 r"\\\g<0>", what_happened(hass, texts, it) or texts["unfinished"]
             )
             for it in letters
         )
-        link = f"[{texts['see']}](/run-once/letters?scope={quote(scope, safe='')})"
         persistent_notification.async_create(
             hass,
-            "\n\n".join((*lines, link)),
+            "\n\n".join((*lines, last_line)),
             texts["urgent"].format(name=name_of(hass, letters[0])),
-            _notification_id(scope),
+            _notification_id(letters[0].scope),
         )

@@ -131,7 +131,7 @@ class AlertOutbox:
                 texts = await async_get_texts(self._hass)
                 message, buttons = f"{texts['nothing_left']}\n{message}", []
         data: dict[str, Any] = {"tag": alert["tag"], "actions": buttons}
-        if buttons and alert.get("urgent"):
+        if alert.get("urgent") and message == alert["message"]:
             data |= _AT_ONCE
         return {"title": alert["title"], "message": message, "data": data}
 

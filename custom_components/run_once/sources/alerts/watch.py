@@ -12,17 +12,19 @@ from homeassistant.helpers.trigger import TriggerActionRunner
 from homeassistant.util.ulid import ulid_now
 
 from ...const import DOMAIN, LOGGER
+from ...core.model.records import Letter
 from ...core.redaction import redact
-from ...core.rules.telling import Brief
+from ...core.rules.telling import Brief, brief_of
 from ...engine import DATA_ENGINE, Engine
 from ...engine.admin.open_letters import SIGNAL_DUE
 from ...engine.admin.views import public_letter
 from ...engine.background import call_later
+from ...engine.live.unstored_trouble import SIGNAL_UNSTORED
 from ...scopes import scopes_meant
 from ...store import StoreError
 from ...store.clock import local_time
 from .memory import Alerts, notice_of
-from .wording import summary
+from .wording import summary, unstored_summary
 
 # An outage that goes on is summed up again after this long.
 _REMINDER = 3600
@@ -68,6 +70,7 @@ class AlertWatch:
         self._hurried = Counter[str]()
         self._looking = asyncio.Lock()
         async_dispatcher_connect(hass, SIGNAL_DUE, self._on_letter)
+        async_dispatcher_connect(hass, SIGNAL_UNSTORED, self._tell_unstored)
         alerts.on_answer.append(self._end_outage)
 
     def attach(self, runner: TriggerActionRunner) -> CALLBACK_TYPE:
@@ -201,6 +204,21 @@ class AlertWatch:
             self._note_letter()
         self._told.update({brief.id: brief.news_at for brief in news})
         await self._alerts.remember(new_ids, outage)
+        self._fire(variables)
+
+    async def _tell_unstored(self, letter: Letter) -> None:
+        if (brief := brief_of(letter)) is None or not self._news_among([brief]):
+            return
+        notice = notice_of(ulid_now(), [])
+        variables = await unstored_summary(self._hass, letter) | {
+            "count": 1,
+            "letters": [public_letter(letter)],
+            "key": [notice],
+            "tag": f"{DOMAIN}_{notice}",
+        }
+        self._fire(variables)
+
+    def _fire(self, variables: dict[str, Any]) -> None:
         for run_action in list(self._runners):
             context = Context(id=ulid_now()[: -len(_MARK)] + _MARK)
             self._alerts.fired[context.id] = variables

@@ -158,3 +158,15 @@ async def summary(
             texts, notice, mark_of(scope), name if len(by_scope) > 1 else None
         ),
     }
+
+
+async def unstored_summary(hass: HomeAssistant, letter: Letter) -> dict[str, Any]:
+    """Return the same for a letter that the store lacks, which no button can reach."""
+    texts = await async_get_texts(hass)
+    return {
+        "title": texts["urgent"].format(name=name_of(hass, letter)),
+        "message": f"{line(hass, texts, letter)}\n{texts['unstored']}",
+        "urgent": True,
+        "buttons": [],
+        "unstored": True,
+    }

@@ -1,0 +1,113 @@
+"""Has a person told of an urgent failure while the store cannot take its letter."""
+
+from datetime import datetime
+from functools import partial
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.util.signal_type import SignalType
+
+from ...const import DOMAIN
+from ...core.model.commands import Command, End
+from ...core.model.entries import Branch
+from ...core.model.journal import Journal
+from ...core.model.origin import Origin
+from ...core.model.records import Delivery, Letter, Policy, Reason
+from ...core.rules.letter_errors import letter_error
+from ...core.rules.urgency import has_urgent_failure
+from ...store import StoreProblem
+from ..background import call_later
+from ..due.confirmations import Sender
+from ..storage.access import Access
+from .live_run import LiveAttempt
+
+# Carries a letter that exists only in memory. Its real letter may follow.
+SIGNAL_UNSTORED: SignalType[Letter] = SignalType(f"{DOMAIN}_unstored_trouble")
+# As long as the quick retries take. The entity may yet obey, or the store come back.
+_GRACE = 3
+
+
+class UnstoredTrouble:
+    """Announces each urgent failure once in an outage of the store."""
+
+    def __init__(self, hass: HomeAssistant, access: Access) -> None:
+        """Begin with no failures."""
+        self._hass = hass
+        self._access = access
+        # By operation: the letters that wait for their grace to end.
+        self._waiting: dict[str, Letter] = {}
+        self._told: set[tuple[str, str]] = set()
+        access.listen(self._told.clear)
+
+    def note_attempt(self, attempt: LiveAttempt) -> None:
+        """See an attempt whose progress or end has been sent to the store."""
+        if self._is_down and has_urgent_failure(attempt.journal, attempt.policy):
+            origin, operation_id = attempt.run.origin(()), attempt.fence.operation_id
+            self._wait(
+                operation_id, attempt.scope, origin, attempt.policy, attempt.journal
+            )
+
+    def note_command(
+        self, sender: Sender, command_id: str, news: Command | End
+    ) -> None:
+        """See a change of a command whose run has ended."""
+        letter = self._waiting.get(sender.operation_id)
+        if isinstance(news, End):
+            if letter is not None:
+                letter.journal.change_command(command_id, news, 0, self._access.now())
+        elif letter is not None:
+            letter.journal.commands[command_id] = news
+        elif self._is_down and news.failure:
+            journal = Journal(
+                idempotency_key=sender.journal.idempotency_key,
+                run=Branch(ended=True),
+                commands={command_id: news},
+            )
+            self._wait(
+                sender.operation_id, sender.scope, sender.origin, Policy(), journal
+            )
+
+    @property
+    def _is_down(self) -> bool:
+        return self._access.problem not in (None, StoreProblem.CLOSED)
+
+    def _wait(
+        self, id_: str, scope: str, origin: Origin, policy: Policy, journal: Journal
+    ) -> None:
+        if id_ not in self._waiting:
+            call_later(self._hass, _GRACE, partial(self._tell, id_))
+        now = self._access.now()
+        self._waiting[id_] = Letter(
+            id=id_,
+            scope=scope,
+            key=None,
+            operation_id=id_,
+            reason=Reason.FAILED,
+            error="",
+            instance=self._access.instance.name,
+            created_at=now,
+            updated_at=now,
+            policy=policy,
+            delivery=Delivery(id=id_, received_at=now, origin=origin),
+            journal=journal,
+            is_urgent=True,
+        )
+
+    @callback
+    def _tell(self, id_: str, _: datetime) -> None:
+        letter = self._waiting.pop(id_)
+        journal = letter.journal
+        if not (self._is_down and has_urgent_failure(journal, letter.policy)):
+            return
+        letter.error = letter_error(
+            journal, *(it.error for it in journal.failures()[:1])
+        )
+        letter.reason = Reason.IN_DOUBT if journal.doubt else Reason.FAILED
+        # By what has failed, since an error's text may differ at each try.
+        failed = {(letter.scope, it.name) for it in journal.lost_commands()}
+        failed |= {
+            (letter.scope, it.action) for _, it in journal.entries() if it.failure
+        }
+        if not failed <= self._told:
+            self._told |= failed
+            async_dispatcher_send(self._hass, SIGNAL_UNSTORED, letter)
