@@ -70,3 +70,52 @@ async def test_a_touch_from_before_a_restart_still_counts(
     async with machine.running():
         await asyncio.sleep(200)
         assert (machine.calls, await machine.letters()) == (calls, [])
+
+
+class Changing(LockAndLight):
+    """Also has a garage and a valve, which show the given states at each start."""
+
+    def __init__(self, *args, shown):
+        super().__init__(*args)
+        self._shown = shown
+
+    async def _set_up(self, hass):
+        for entity_id in ("cover.garage", "valve.main"):
+            hass.states.async_set(entity_id, self._shown[self.starts])
+
+        async def close(call):
+            self.calls.append(call.service)
+            for entity_id in call.data["entity_id"]:
+                hass.states.async_set(entity_id, "closed")
+
+        for domain in ("cover", "valve"):
+            hass.services.async_register(domain, f"close_{domain}", close)
+        await super()._set_up(hass)
+
+
+@pytest.mark.parametrize("crashes", [False, True], ids=["stop", "crash"])
+@pytest.mark.parametrize(
+    ("shown", "garage"),
+    [
+        (["closed", "open"], []),
+        (["open", "open"], ["close_cover"]),
+        (["unavailable", "open"], ["close_cover"]),
+    ],
+)
+async def test_a_held_up_step_leaves_a_garage_that_was_opened_while_off(
+    tmp_path, clock, crashes, shown, garage
+):
+    steps = (
+        command("lock.lock", "lock.door"),
+        command("cover.close_cover", "cover.garage"),
+        command("valve.close_valve", "valve.main"),
+    )
+    machine = Changing(tmp_path, clock, plain("job", *steps), shown=shown)
+    async with machine.running():
+        await machine.trigger("job", then_wait=20)
+        if crashes:
+            machine.crash()
+    async with machine.running():
+        await asyncio.sleep(200)
+        assert machine.calls == ["lock", *garage, "close_valve"]
+        assert await machine.letters() == []

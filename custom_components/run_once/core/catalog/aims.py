@@ -149,6 +149,12 @@ def goal_of_change(entity_id: str, state: str) -> str:
     return OFF if (domain, state) in (("lock", "locking"), ("valve", "closing")) else ""
 
 
+def telling_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the plain attributes whose change can be a touch."""
+    values = ((name, attributes.get(name)) for name in sorted(_TELLING))
+    return {name: it for name, it in values if isinstance(it, str | int | float)}
+
+
 def changed_things(
     entity_id: str,
     old: tuple[str, Mapping[str, Any]],

@@ -65,6 +65,17 @@ def row_for(attempt: Attempt, aim: Aim) -> Row:
     return row_of(Case(aim, reverses, attempt.policy.emergency))
 
 
+def yields_to_unseen_change(attempt: Attempt, aim: Aim) -> bool:
+    """Whether a change that came while Home Assistant was off touches a call.
+
+    Such a change may be the run's own, or a power cut's, so clean-up still follows.
+    """
+    journal = attempt.journal
+    is_own = any(thing.split()[0] == aim.entity_id for thing in journal.switched)
+    was_held_up = journal.counted > 0
+    return was_held_up and not (is_own or row_for(attempt, aim).is_clean_up)
+
+
 def most_patient_row(attempt: Attempt, aims: Sequence[Aim]) -> Row:
     """Return the row of the target that may get a call latest."""
     return max((row_for(attempt, aim) for aim in aims), key=SECONDS.__getitem__)

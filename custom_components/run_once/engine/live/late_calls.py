@@ -89,7 +89,13 @@ class LateCalls:
                 return touches.is_touched(*source, without_rounds(place))
             thing = aim.thing if aim.sets_state else tag_of(action, data)
             mine = touch_of(aim, min(entry.due_at, attempt.held_since), attempt.actor)
-            return thing is not None and touches.is_touched(thing, mine)
+            return thing is not None and (
+                touches.is_touched(thing, mine)
+                or (
+                    self._log.changed_while_off(aim, since=mine.due_at)
+                    and late_steps.yields_to_unseen_change(attempt, aim)
+                )
+            )
 
         run = attempt.run
         hold = cache(partial(still_hold, run.entity, run.first, attempt.journal))

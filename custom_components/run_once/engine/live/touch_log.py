@@ -1,6 +1,6 @@
 """Hears every command and change in the house, so that no late call undoes one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 import math
 from typing import Any
 
@@ -12,11 +12,12 @@ from homeassistant.core import (
     Event,
     EventStateChangedData,
     HomeAssistant,
+    State,
     callback,
 )
 from homeassistant.util.limited_size_dict import LimitedSizeDict
 
-from ...core.catalog.aims import changed_things, goal_of_change
+from ...core.catalog.aims import Aim, changed_things, goal_of_change, telling_attributes
 from ...core.catalog.kinds import SET_DOMAINS, Kind, is_message, kind_of
 from ...core.catalog.lateness import SECONDS, Row
 from ...core.model.records import Policy
@@ -33,6 +34,10 @@ _MOST_CALLS = 500
 _PAUSE_AFTER_FAILURE = 60
 # An entity that has not been seen yet is taken to be loading for so long after a start.
 _LOADING = 300
+# Follows an entity's id in the name under which its last state is kept.
+_SHOWN = " shown"
+# Their states are free text, which may be a secret.
+_TEXTS = ("input_text.", "text.")
 
 
 def tag_of(action: str, data: Mapping[str, Any]) -> str | None:
@@ -49,6 +54,7 @@ class TouchLog:
         """Hear nothing until `start`."""
         self._hass = hass
         self._now = access.now
+        self._is_before_start = access.clock.is_before_start
         self.touches = Touches()
         self._file = AppendLog(hass, "touches", version=1, pause=_PAUSE_AFTER_FAILURE)
         # By context id: the actor of our own calls, how late they are, and how long an
@@ -61,15 +67,22 @@ class TouchLog:
         # By a hash of each call. Every run pays for this, and most calls recur.
         self._known_goals: dict[int, Mapping[str, str]] = {}
         self._seen: set[str] = set()
+        # By entity: its state and attributes when the previous process ended.
+        self._shown_before: dict[str, tuple[str, Mapping[str, Any]]] = {}
         self._began = hass.loop.time()
         access.clock.on_step.append(self._forget)
 
     async def load(self) -> None:
         """Take up the touches that the previous process has kept."""
         await self._file.load()
-        for name, value in self._file.values.items():
+        for name, value in list(self._file.values.items()):
             if isinstance(value, list):
                 self.touches.note(name, Touch(*value))
+            elif isinstance(value, dict):
+                # Changes during a start are not heard, so the state would grow stale.
+                self._file.set(name, None)
+                if self._is_kept(entity_id := name.removesuffix(_SHOWN)):
+                    self._shown_before[entity_id] = value["state"], value["attributes"]
 
     def start(self) -> CALLBACK_TYPE:
         """Listen, and return the way to stop."""
@@ -114,7 +127,15 @@ class TouchLog:
         missing = self._hass.states.get(entity_id) is None
         return missing or (is_early and entity_id not in self._seen)
 
-    def keep(self, names: Iterable[str]) -> None:
+    def changed_while_off(self, aim: Aim, *, since: float) -> bool:
+        """Whether Home Assistant has been off since a time, and a thing has changed."""
+        before, device = self._shown_before.get(aim.entity_id), aim.device
+        if before is None or device is None or not self._is_before_start(since):
+            return False
+        now = device.state, device.attributes
+        return aim.thing in changed_things(aim.entity_id, before, now)
+
+    def keep(self, names: Collection[str]) -> None:
         """Keep the touches of some entities or actions through a restart, for a day."""
         # On the hour, so that most failures write nothing.
         until = math.ceil((self._now() + SECONDS[Row.SAFETY]) / _HOUR) * _HOUR
@@ -124,12 +145,28 @@ class TouchLog:
                 self._file.set(name, until)
             for thing in self.touches.newest:
                 self.save(thing)
+        for state in filter(None, map(self._hass.states.get, names)):
+            self._save_state(state)
+
+    def _save_state(self, state: State) -> None:
+        """Write an entity's state, if failed work may have to compare it later."""
+        entity_id = state.entity_id
+        is_plain = state.domain in SET_DOMAINS and not entity_id.startswith(_TEXTS)
+        if is_plain and self._is_kept(entity_id):
+            shown = {
+                "state": state.state,
+                "attributes": telling_attributes(state.attributes),
+            }
+            self._file.set(entity_id + _SHOWN, shown)
 
     def save(self, thing: str) -> None:
         """Write a thing's newest touch, if failed work may need that."""
-        until = self._file.values.get(thing.partition(" ")[0])
-        if until and until > self._now() and thing in self.touches.newest:
+        if self._is_kept(thing.partition(" ")[0]) and thing in self.touches.newest:
             self._file.set(thing, list(self.touches.newest[thing]))
+
+    def _is_kept(self, name: str) -> bool:
+        until = self._file.values.get(name)
+        return bool(until and until > self._now())
 
     def _drop_expired(self) -> None:
         values, now = self._file.values, self._now()
@@ -177,6 +214,8 @@ class TouchLog:
         # At a start, many entities show a default before their first report.
         if old is None or new is None or self._hass.state is not CoreState.running:
             return
+        if new.entity_id in self._file.values:
+            self._save_state(new)
         if old.state != "unavailable":
             self._seen.add(old.entity_id)
         before, after = (old.state, old.attributes), (new.state, new.attributes)
