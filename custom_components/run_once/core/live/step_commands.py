@@ -10,8 +10,9 @@ from ..catalog.lateness import Case, Row, row_of
 from ..catalog.urgency import is_urgent_call
 from ..catalog.ways import is_watched_to_end
 from ..model.commands import Command, End, Stage
-from ..model.entries import Entry, without_rounds
+from ..model.entries import Branch, Entry, without_rounds
 from ..model.failures import Cause, Doubt, Failure
+from ..model.journal import Journal
 from ..model.records import FOREVER, Policy, Verification
 from ..model.saved import Saved
 from ..rules.deadlines import last_moment
@@ -132,6 +133,20 @@ def take_news(
     known = command_id in attempt.journal.commands
     attempt.journal.change_command(command_id, news, attempt.number, now)
     return known
+
+
+def with_news(
+    known: Journal | None, command_id: str, news: Command | End, now: float
+) -> Journal:
+    """Return what is known of an ended run without the store, after a change."""
+    journal = (
+        known.copy() if known else Journal(idempotency_key="", run=Branch(ended=True))
+    )
+    if isinstance(news, Command):
+        journal.commands[command_id] = news
+    else:
+        journal.change_command(command_id, news, 0, now)
+    return journal
 
 
 def _all_targets_have_goals(targets: list[Target]) -> bool:

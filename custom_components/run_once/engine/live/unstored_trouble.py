@@ -8,8 +8,8 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util.signal_type import SignalType
 
 from ...const import DOMAIN
+from ...core.live.step_commands import with_news
 from ...core.model.commands import Command, End
-from ...core.model.entries import Branch
 from ...core.model.journal import Journal
 from ...core.model.origin import Origin
 from ...core.model.records import Delivery, Letter, Policy, Reason
@@ -51,21 +51,15 @@ class UnstoredTrouble:
         self, sender: Sender, command_id: str, news: Command | End
     ) -> None:
         """See a change of a command whose run has ended."""
-        letter = self._waiting.get(sender.operation_id)
-        if isinstance(news, End):
-            if letter is not None:
-                letter.journal.change_command(command_id, news, 0, self._access.now())
-        elif letter is not None:
-            letter.journal.commands[command_id] = news
-        elif self._is_down and news.failure:
-            journal = Journal(
-                idempotency_key=sender.journal.idempotency_key,
-                run=Branch(ended=True),
-                commands={command_id: news},
-            )
-            self._wait(
-                sender.operation_id, sender.scope, sender.origin, Policy(), journal
-            )
+        if not self._is_down:
+            return
+        id_, now = sender.operation_id, self._access.now()
+        letter = self._waiting.get(id_)
+        journal = with_news(letter.journal if letter else None, command_id, news, now)
+        if letter is not None:
+            letter.journal = journal
+        elif journal.lost_commands():
+            self._wait(id_, sender.scope, sender.origin, Policy(), journal)
 
     @property
     def _is_down(self) -> bool:
