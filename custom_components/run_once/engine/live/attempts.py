@@ -16,7 +16,7 @@ from ...core.model.commands import Command, End, Stage
 from ...core.model.entries import Status
 from ...core.model.events import Misjudged
 from ...core.model.history import HistoryEntry
-from ...core.model.messages import Answer, CommandChange, Ending, Fence, Request
+from ...core.model.messages import Answer, Ending, Fence, Request
 from ...core.model.records import Policy
 from ...core.rules.clock_step import ClockStep
 from ...core.rules.ending import unstored_entry
@@ -377,20 +377,9 @@ class Attempts:
     async def _store_command_change(
         self, sender: Sender, command_id: str, news: Command | End, resend: bool
     ) -> bool:
-        operation_id = sender.operation_id
-        if (attempt := self._by_operation.get(operation_id)) is None:
-            command, end = (news, None) if isinstance(news, Command) else (None, news)
-            change = CommandChange(
-                operation_id=operation_id,
-                command_id=command_id,
-                command=command,
-                end=end,
-                is_resend=resend,
-            )
-            receipt = await self.outbox.send(change)
-            acts_once = command is not None and command.stage is Stage.SENDING
-            if acts_once and receipt is Receipt.UNWRITTEN:
-                await self.outbox.note_unrecorded()
+        id_ = sender.operation_id
+        if (attempt := self._by_operation.get(id_)) is None:
+            receipt = await self.outbox.send_news(id_, command_id, news, resend)
             self._trouble.note_command(sender, command_id, news)
             return receipt is not Receipt.STALE
         known = take_news(attempt, command_id, news, self.access.now())

@@ -8,7 +8,8 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant, callback
 
-from ...core.model.messages import Report
+from ...core.model.commands import Command, End, Stage
+from ...core.model.messages import CommandChange, Report
 from ...store import StoreError
 from ..background import start_task
 from .access import Access
@@ -76,6 +77,24 @@ class Outbox:
                 del self._last_sent[id_]
             self._close_gap()
         return Receipt.KEPT if await asyncio.shield(keeping) else Receipt.UNWRITTEN
+
+    async def send_news(
+        self, operation_id: str, command_id: str, news: Command | End, resend: bool
+    ) -> Receipt:
+        """Send a change of a command whose run has ended."""
+        command, end = (news, None) if isinstance(news, Command) else (None, news)
+        change = CommandChange(
+            operation_id=operation_id,
+            command_id=command_id,
+            command=command,
+            end=end,
+            is_resend=resend,
+        )
+        receipt = await self.send(change)
+        acts_once = command is not None and command.stage is Stage.SENDING
+        if acts_once and receipt is Receipt.UNWRITTEN:
+            await self.note_unrecorded()
+        return receipt
 
     async def briefly[T](self, write: Coroutine[Any, Any, T]) -> T | None:
         """Return the result of a write; none if the store is down or too slow.
