@@ -93,9 +93,8 @@ class UnstoredTrouble:
         journal = letter.journal
         if not (self._is_down and has_urgent_failure(journal, letter.policy)):
             return
-        letter.error = letter_error(
-            journal, *(it.error for it in journal.failures()[:1])
-        )
+        opening = next((failure.error for failure in journal.failures()), "")
+        letter.error = letter_error(journal, opening)
         letter.reason = Reason.IN_DOUBT if journal.doubt else Reason.FAILED
         # By what has failed, since an error's text may differ at each try.
         failed = {(letter.scope, it.name) for it in journal.lost_commands()}
