@@ -1,4 +1,4 @@
-"""The YAML examples of today's manual, and those of 0.1.0's as they were printed."""
+"""The YAML examples of today's manual, and those of each release as printed."""
 
 import re
 
@@ -19,11 +19,13 @@ EXAMPLES = {
 }
 # A file is named after its page, and its place on that page.
 VERSION_1 = CHECKOUT / "tests/fixtures/version_1_manual"
+# The other six examples of 0.2.0 are those of 0.1.0, without an alias.
+VERSION_2 = CHECKOUT / "tests/fixtures/version_2_manual"
 
 
-def printed(name, places=()):
-    """Return an example of 0.1.0, with our own hosts and folders for the reader's."""
-    text = (VERSION_1 / f"{name}.yaml").read_text()
+def printed(name, places=(), manual=VERSION_1):
+    """Return a released example, with our own hosts and folders for the reader's."""
+    text = (manual / f"{name}.yaml").read_text()
     for theirs, ours in dict(places).items():
         assert theirs in text
         text = text.replace(theirs, str(ours))

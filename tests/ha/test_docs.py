@@ -5,6 +5,12 @@ import re
 import pytest
 
 from custom_components.run_once.actions import ACTIONS
+from custom_components.run_once.core.model.history import Why
+from custom_components.run_once.core.model.messages import Outcome
+from custom_components.run_once.core.model.records import Reason
+from custom_components.run_once.core.watching.findings import NextAction
+from custom_components.run_once.core.watching.summary import DiagnosedCause
+from custom_components.run_once.sources.webhooks.senders import SENDERS
 from homeassistant.components.automation.config import async_validate_config_item
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import async_validate_actions_config
@@ -12,6 +18,7 @@ from rig import CHECKOUT
 from tests.manual import EXAMPLES, PAGES, printed
 
 BLUEPRINTS = CHECKOUT / "blueprints/automation"
+TARGET_FIELDS = {str(it) for it in cv.ENTITY_SERVICE_FIELDS}
 PRODUCT = [
     "blueprints",
     "custom_components",
@@ -66,6 +73,19 @@ def test_every_blueprint_and_action_is_named():
     names = [path.stem for path in BLUEPRINTS.rglob("*.yaml")]
     names += [action.name for action in ACTIONS]
     assert [it for it in names if not re.search(rf"[`./]{it}[`.\n]", text)] == []
+
+
+def test_every_setting_outcome_and_cause_is_named():
+    text = "".join(page.read_text() for page in PAGES)
+    [protect] = [it for it in ACTIONS if it.name == "protect"]
+    names = {str(it) for it in protect.schema.schema} - TARGET_FIELDS
+    names |= {*Outcome, *Reason, *Why, *DiagnosedCause, *NextAction}
+    assert [it for it in names if f"`{it}`" not in text] == []
+
+
+def test_every_known_sender_is_named():
+    text = (CHECKOUT / "docs/webhooks.md").read_text()
+    assert [it.name for it in SENDERS if it.name not in text] == []
 
 
 def leads_somewhere(file, anchor):
