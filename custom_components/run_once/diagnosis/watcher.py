@@ -33,7 +33,7 @@ from ..core.watching.duplicates import HouseDeeds
 from ..core.watching.findings import Finding
 from ..core.watching.notes import RunNote
 from ..core.watching.summary import AutomationSummary, DiagnosedCause, Fault
-from ..engine.background import call_later
+from ..engine.background import Timer
 from ..engine.engine import SIGNAL_RECORDED
 from ..runs.config.entities import (
     AUTOMATION,
@@ -101,7 +101,7 @@ class Watcher:
         self.count = 0
         self._listeners: list[CALLBACK_TYPE] = []
         self._undo: list[CALLBACK_TYPE] = []
-        self._cancel_review: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._on_timer)
         self._guard = _Guard()
         self._is_review_soon = False
         self._settled_at = self._saved_at = 0.0
@@ -151,11 +151,10 @@ class Watcher:
     def _stop(self) -> None:
         while self._undo:
             self._undo.pop()()
-        if self._cancel_review is not None:
-            self._cancel_review()
+        self._timer.clear()
         while self.automations:
             self.automations.popitem()[1].stop_rehearsal()
-        self.count, self._cancel_review = 0, None
+        self.count = 0
 
     async def _on_stop(self, _: Event) -> None:
         self.review()
@@ -278,10 +277,8 @@ class Watcher:
             self._review_in(_SOON)
 
     def _review_in(self, delay: float) -> None:
-        if self._cancel_review is not None:
-            self._cancel_review()
         self._is_review_soon = delay == _SOON
-        self._cancel_review = call_later(self._hass, delay, self._on_timer)
+        self._timer.set(delay)
 
     @callback
     def _on_timer(self, _: datetime) -> None:

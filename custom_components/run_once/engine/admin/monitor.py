@@ -10,7 +10,7 @@ from ...const import BREAKER_PREFIX, DOMAIN, EVENT_BREAKER
 from ...core.rules.breaker import Breaker, BreakerState
 from ...store import Changes, StoreError
 from ...store.reports import Overview, overview
-from ..background import call_later, start_task
+from ..background import Timer, start_task
 from ..storage.access import Access
 from .views import breaker_view
 
@@ -34,8 +34,8 @@ class Monitor:
         self._listeners: list[CALLBACK_TYPE] = []
         self._announced: dict[str, tuple[BreakerState, bool]] = {}
         self._started = self._busy = self._stale = False
-        self._cancel_quiet: CALLBACK_TYPE | None = None
-        self._cancel_probe: CALLBACK_TYPE | None = None
+        self._quiet_timer = Timer(hass, self._rested)
+        self._probe_timer = Timer(hass, self._publish)
 
     def listen(self, listener: CALLBACK_TYPE) -> CALLBACK_TYPE:
         """Call back whenever there may be something new to show."""
@@ -52,9 +52,8 @@ class Monitor:
         def stop() -> None:
             stop_listening()
             self._started = self._busy = self.available = False
-            for cancel in (self._cancel_quiet, self._cancel_probe):
-                if cancel is not None:
-                    cancel()
+            self._quiet_timer.clear()
+            self._probe_timer.clear()
 
         return stop
 
@@ -89,7 +88,7 @@ class Monitor:
         self._stale = False
         await self.refresh()
         if self._started:
-            self._cancel_quiet = call_later(self._hass, _QUIET_TIME, self._rested)
+            self._quiet_timer.set(_QUIET_TIME)
 
     @callback
     def _rested(self, _: datetime) -> None:
@@ -146,14 +145,12 @@ class Monitor:
         self._announced = {k: v for k, v in self._announced.items() if k in breakers}
         for breaker in breakers.values():
             self._announce(breaker)
-        if self._cancel_probe is not None:
-            self._cancel_probe()
+        self._probe_timer.clear()
         # Nothing is written when a breaker becomes half open.
         waits = [
             at - now for b in breakers.values() if (at := b.next_probe) and at > now
         ]
-        self._cancel_probe = (
-            call_later(self._hass, min(waits), self._publish) if waits else None
-        )
+        if waits:
+            self._probe_timer.set(min(waits))
         for listener in list(self._listeners):
             listener()

@@ -17,7 +17,7 @@ from ...core.rules.telling import Brief, brief_of
 from ...store import Changes, StoreError, Transaction
 from ...store.agenda import CHUNK
 from ...store.reports import LetterFilter, letter_ids
-from ..background import call_later, start_task
+from ..background import Timer, start_task
 from ..storage.access import Access
 from .monitor import Monitor
 
@@ -57,7 +57,7 @@ class OpenLetters:
         self._saved_during_read: set[str] = set()
         self._reading = asyncio.Lock()
         self._has_changed = self._was_read = False
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._on_timer)
 
     def start(self) -> CALLBACK_TYPE:
         """Follow the monitor, and return the way to stop."""
@@ -66,7 +66,7 @@ class OpenLetters:
 
         def stop() -> None:
             stop_listening()
-            self._clear_timer()
+            self._timer.clear()
             # The entry may come back with another database.
             self._briefs, self._has_changed, self._was_read = {}, True, False
 
@@ -156,16 +156,11 @@ class OpenLetters:
         held, self._held = self._held, set()
         for id_ in held & self._briefs.keys():
             self._announce(self._briefs[id_])
-        self._clear_timer()
+        self._timer.clear()
         if ends := [brief.held_until for brief in briefs if brief.held_until > now]:
-            self._cancel_timer = call_later(self._hass, min(ends) - now, self._on_timer)
+            self._timer.set(min(ends) - now)
 
     @callback
     def _on_timer(self, _: datetime) -> None:
         self._has_changed = True
         self._monitor.refresh_soon()
-
-    def _clear_timer(self) -> None:
-        if self._cancel_timer is not None:
-            self._cancel_timer()
-            self._cancel_timer = None

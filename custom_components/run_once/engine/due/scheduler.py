@@ -17,7 +17,7 @@ from ...core.rules.deadlines import deadline
 from ...core.rules.resuming import is_overdue
 from ...store import StoreError
 from ...store.agenda import CHUNK, read_agenda
-from ..background import call_later, start_task
+from ..background import Timer, start_task
 from ..storage.access import Access
 from .resumes import Resumes
 
@@ -45,7 +45,7 @@ class Scheduler:
         self._started = self._looking = self._again = False
         self._holds = 0
         self._wakes_at: float | None = None
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._on_timer)
 
     @callback
     def start(self, _: HomeAssistant) -> None:
@@ -96,10 +96,9 @@ class Scheduler:
     def wake_by(self, at: float) -> None:
         """Search for due work again no later than the given time."""
         if self._started and (self._wakes_at is None or at < self._wakes_at):
-            self._clear_timer()
             self._wakes_at = at
             delay = min(max(at - self._access.now(), 0), _MAX_SLEEP)
-            self._cancel_timer = call_later(self._hass, delay, self._on_timer)
+            self._timer.set(delay)
 
     @callback
     def _on_timer(self, _: datetime) -> None:
@@ -107,9 +106,8 @@ class Scheduler:
         self.kick()
 
     def _clear_timer(self) -> None:
-        if self._cancel_timer is not None:
-            self._cancel_timer()
-        self._cancel_timer = self._wakes_at = None
+        self._timer.clear()
+        self._wakes_at = None
 
     async def _process_due_work(self) -> None:
         try:

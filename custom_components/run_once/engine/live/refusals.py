@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
+from homeassistant.core import Context, HomeAssistant
 from homeassistant.util.ulid import ulid_now
 
 from ...const import EVENT_REFUSED, LOGGER
@@ -19,7 +19,7 @@ from ...store.reports import MAX_REFUSALS, add_refusals, recent_refusals
 from ..admin.history_views import duplicate_view
 from ..admin.monitor import Monitor
 from ..admin.views import iso, public_key
-from ..background import call_later
+from ..background import Timer
 from ..storage.access import Access
 
 # Refusals are written in the background, so that a duplicate waits for no sync.
@@ -44,7 +44,7 @@ class Refusals:
         self._counts: Counter[tuple[str, str]] = Counter()
         self._latest: dict[tuple[str, str], Duplicate] = {}
         self._rows: deque[dict[str, Any]] = deque(maxlen=MAX_REFUSALS)
-        self._cancel_flush: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self.flush)
         self._writing = asyncio.Lock()
 
     def note(
@@ -99,14 +99,12 @@ class Refusals:
     def _count(self, scope: str, operation_id: str, duplicate: Duplicate) -> None:
         self._counts[scope, operation_id] += 1
         self._latest[scope, operation_id] = duplicate
-        if self._cancel_flush is None:
-            self._cancel_flush = call_later(self._hass, _FLUSH_DELAY, self.flush)
+        if not self._timer.is_set:
+            self._timer.set(_FLUSH_DELAY)
 
     async def flush(self, _: datetime | None = None) -> None:
         """Write the collected refusals to the store."""
-        if self._cancel_flush is not None:
-            self._cancel_flush()
-            self._cancel_flush = None
+        self._timer.clear()
         # A reader must also wait for the refusals that are being written already.
         async with self._writing:
             if self._counts:

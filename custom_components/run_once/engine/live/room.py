@@ -11,7 +11,7 @@ from ...core.rules.folding import not_kept_while_full
 from ...store import Changes, StoreError, Transaction
 from ...store.sizes import bytes_by_scope
 from ..admin.monitor import Monitor
-from ..background import call_later, start_task
+from ..background import Timer, start_task
 from ..storage.access import Access
 
 MAX_SCOPE_SIZE = 128 * 1024 * 1024
@@ -42,7 +42,7 @@ class Room:
         self.full: dict[str, int] = {}
         self._written = 0
         self._measuring = self._again = False
-        self._cancel_recheck: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._measure)
 
     def start(self) -> CALLBACK_TYPE:
         """Measure whenever the store opens, and return the way to stop."""
@@ -55,7 +55,7 @@ class Room:
             stop_waiting()
             stop_access()
             stop_monitor()
-            self._clear_timer()
+            self._timer.clear()
 
         return stop
 
@@ -77,17 +77,12 @@ class Room:
 
     @callback
     def _recheck_soon(self) -> None:
-        if self.full and self._cancel_recheck is None:
-            self._cancel_recheck = call_later(self._hass, _RECHECK, self._measure)
-
-    def _clear_timer(self) -> None:
-        if self._cancel_recheck is not None:
-            self._cancel_recheck()
-            self._cancel_recheck = None
+        if self.full and not self._timer.is_set:
+            self._timer.set(_RECHECK)
 
     @callback
     def _measure(self, _: object = None) -> None:
-        self._clear_timer()
+        self._timer.clear()
         self._written, self._again = 0, True
         if not self._measuring:
             self._measuring = True

@@ -19,7 +19,7 @@ from ...store import Changes, Store, StoreError, StoreProblem, Transaction
 from ...store.clock import local_time
 from ...store.databases import Database
 from ...store.upkeep import prove_writable
-from ..background import call_later
+from ..background import Timer
 from ..clock import Clock
 from .connecting import install_driver
 from .location import expect_identity
@@ -61,7 +61,7 @@ class Access:
         self._on_open = on_open
         self._store: Store | None = None
         self._listeners: list[CALLBACK_TYPE] = []
-        self._cancel_retry: CALLBACK_TYPE | None = None
+        self._retry_timer = Timer(hass, self._try_to_open)
         self._opening = asyncio.Lock()
         self.clock = Clock(hass, self)
         self.history = RecentHistory(hass, self)
@@ -157,15 +157,12 @@ class Access:
     async def close(self) -> None:
         """Finish the queued jobs, and close the database."""
         store, self._store = self._store, None
-        if self._cancel_retry is not None:
-            self._cancel_retry()
-            self._cancel_retry = None
+        self._retry_timer.clear()
         self._set(StoreProblem.CLOSED)
         if store is not None:
             await store.close()
 
     async def _try_to_open(self, _: datetime | None = None) -> None:
-        self._cancel_retry = None
         async with self._opening:
             if (store := self._store) is None:
                 return
@@ -208,9 +205,9 @@ class Access:
                 translation_placeholders={"error": str(error)},
             )
             self._set(error.problem)
-        if self._cancel_retry is None:
+        if not self._retry_timer.is_set:
             delay = _SLOW_RETRY.get(error.problem, _RETRY)
-            self._cancel_retry = call_later(self._hass, delay, self._try_to_open)
+            self._retry_timer.set(delay)
 
     def _set(self, problem: StoreProblem | None) -> None:
         self.problem = problem

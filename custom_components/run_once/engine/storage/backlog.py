@@ -8,7 +8,7 @@ from functools import partial
 from itertools import batched
 from typing import Any, TypedDict
 
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.storage import Store as File
 
@@ -28,7 +28,7 @@ from ...core.model.messages import (
 from ...store import Store, StoreError, codec
 from ...store.clock import local_time
 from ...store.version_1 import message_from_version_1
-from ..background import call_later, start_task
+from ..background import Timer, start_task
 from ..live.refusals import Refusals
 from .access import Access
 from .append_log import AppendLog
@@ -105,7 +105,7 @@ class Backlog:
         # entries can be dropped: any other may be what keeps a step from repeating.
         self._keyless = _Share()
         self._overflowed = False
-        self._cancel_retry: CALLBACK_TYPE | None = None
+        self._retry_timer = Timer(hass, self._retry)
         self._draining = asyncio.Lock()
         self._listeners: list[Callable[[], None]] = []
         access.listen(self._on_access)
@@ -172,15 +172,12 @@ class Backlog:
 
     async def _write(self) -> bool:
         written = await self._log.written()
-        if not written and self._cancel_retry is None:
-            self._cancel_retry = call_later(
-                self.hass, _PAUSE_AFTER_FAILURE, self._retry
-            )
+        if not written and not self._retry_timer.is_set:
+            self._retry_timer.set(_PAUSE_AFTER_FAILURE)
         self._on_access()
         return written
 
     async def _retry(self, _: datetime) -> None:
-        self._cancel_retry = None
         self._log.try_again()
         await self._write()
 

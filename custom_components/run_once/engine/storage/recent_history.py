@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.core import HomeAssistant, callback
 
 from ...const import LOGGER
 from ...core.model.history import CountedEntry, HistoryEntry
@@ -18,7 +18,7 @@ from ...core.rules.clock_step import ClockStep
 from ...core.rules.moving import shifted
 from ...store import StoreError, Transaction
 from ...store.history import CHUNK
-from ..background import call_later, start_task
+from ..background import Timer, start_task
 
 if TYPE_CHECKING:
     from .access import Access
@@ -42,7 +42,7 @@ class RecentHistory:
         self._access = access
         self._entries: list[HistoryEntry] = []
         self._writing = asyncio.Lock()
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self.flush)
         access.listen(self._on_access)
         access.clock.on_step.append(self._on_clock_step)
 
@@ -54,10 +54,10 @@ class RecentHistory:
                 self._make_room()
         elif len(self._entries) >= CHUNK and not self._writing.locked():
             start_task(self._hass, self.flush(), "history")
-        elif self._cancel_timer is None:
+        elif not self._timer.is_set:
             # Another instance cannot ask for the entries before it reads.
             wait = 0 if self._access.shared else _LONGEST_WAIT
-            self._cancel_timer = call_later(self._hass, wait, self.flush)
+            self._timer.set(wait)
 
     def _make_room(self) -> None:
         """Drop a tenth, since choosing the entries means going through them all."""
@@ -75,9 +75,7 @@ class RecentHistory:
 
     async def flush(self, _: datetime | None = None) -> None:
         """Write the entries so far. If the store is down, keep them for its return."""
-        if self._cancel_timer is not None:
-            self._cancel_timer()
-            self._cancel_timer = None
+        self._timer.clear()
         # A reader that leaves must not cancel the write.
         await asyncio.shield(start_task(self._hass, self._write_all(), "history"))
 

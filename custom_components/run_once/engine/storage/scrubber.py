@@ -10,7 +10,7 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from ...const import LOGGER
 from ...store import StoreError
 from ...store.scrubbing import scrub
-from ..background import call_later
+from ..background import Timer
 from .access import Access
 
 # Letters that are closed one after the other share a scrub.
@@ -28,7 +28,7 @@ class Scrubber:
         self._access = access
         self._due_at = math.inf
         self._may_rebuild_at = 0.0
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._scrub)
         # Called at each scrub, for the other files that may keep an event's data.
         self.on_scrub: list[CALLBACK_TYPE] = []
 
@@ -36,19 +36,17 @@ class Scrubber:
     def ask(self, delay: float = _DELAY) -> None:
         """Scrub after a delay, unless a scrub is due sooner."""
         if (due_at := self._hass.loop.time() + delay) < self._due_at:
-            if self._cancel_timer is not None:
-                self._cancel_timer()
             self._due_at = due_at
-            self._cancel_timer = call_later(self._hass, delay, self._scrub)
+            self._timer.set(delay)
 
     async def flush(self) -> None:
         """Make the scrub that has been asked for, if any, now."""
-        if self._cancel_timer is not None:
-            self._cancel_timer()
+        if self._timer.is_set:
+            self._timer.clear()
             await self._scrub()
 
     async def _scrub(self, _: datetime | None = None) -> None:
-        self._due_at, self._cancel_timer = math.inf, None
+        self._due_at = math.inf
         for listener in self.on_scrub:
             listener()
         now = self._hass.loop.time()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, NotRequired, TypedDict
 
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.singleton import singleton
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import Store as File
@@ -16,7 +16,7 @@ from homeassistant.util.hass_dict import HassKey
 
 from ...const import DOMAIN, LOGGER
 from ...engine import DATA_ENGINE
-from ...engine.background import call_later
+from ...engine.background import Timer
 from ...store import StoreError, Transaction
 from .phones import phone_of, push
 from .wording import async_get_texts
@@ -59,7 +59,7 @@ class AlertOutbox:
         self._unsent: dict[str, list[Alert]] = {}
         self._sending = asyncio.Lock()
         self._tries = 0
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._try)
 
     async def load(self) -> None:
         """Take up what an earlier process could not send."""
@@ -96,12 +96,10 @@ class AlertOutbox:
             self._try_later()
 
     def _try_later(self) -> None:
-        if self._cancel_timer is not None:
-            self._cancel_timer()
-            self._cancel_timer = None
+        self._timer.clear()
         if self._unsent:
             delay = min(_FIRST_DELAY * self._tries, _LONGEST_DELAY)
-            self._cancel_timer = call_later(self._hass, delay, self._try)
+            self._timer.set(delay)
 
     async def _send_to(self, device_id: str) -> None:
         """Send a phone its alerts until one fails. A phone that is gone loses them."""

@@ -18,7 +18,7 @@ from ...core.rules.telling import Brief, brief_of
 from ...engine import DATA_ENGINE, Engine
 from ...engine.admin.open_letters import SIGNAL_DUE
 from ...engine.admin.views import public_letter
-from ...engine.background import call_later
+from ...engine.background import Timer
 from ...engine.live.unstored_trouble import SIGNAL_UNSTORED
 from ...scopes import scopes_meant
 from ...store import StoreError
@@ -64,7 +64,7 @@ class AlertWatch:
         # The time of the latest notice again, by the clock that letters go by.
         self._echoes_from = 0.0
         self._echoes = 0
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = Timer(hass, self._look)
         # The next look is for an urgent letter, and nothing may put it off.
         self._is_hurried = False
         self._hurried = Counter[str]()
@@ -76,7 +76,7 @@ class AlertWatch:
     def attach(self, runner: TriggerActionRunner) -> CALLBACK_TYPE:
         """Add a trigger, and look for letters that it has missed."""
         self._runners.append(runner)
-        if self._cancel_timer is None:
+        if not self._timer.is_set:
             self._note_letter()
         if engine := self._hass.data.get(DATA_ENGINE):
             for brief in engine.open_letters.urgent:
@@ -86,7 +86,7 @@ class AlertWatch:
         def detach() -> None:
             self._runners.remove(runner)
             if not self._runners:
-                self._clear_timer()
+                self._timer.clear()
 
         return detach
 
@@ -95,7 +95,7 @@ class AlertWatch:
         if outage == self._outage:
             self._outage, self._echoes = None, 0
             self._hurried.clear()
-            if self._cancel_timer is not None:
+            if self._timer.is_set:
                 self._note_letter()
 
     def _news_among(self, briefs: list[Brief]) -> list[Brief]:
@@ -123,7 +123,7 @@ class AlertWatch:
 
     def _note_letter(self, brief: Brief | None = None) -> None:
         now = local_time()
-        if self._cancel_timer is None:
+        if not self._timer.is_set:
             self._first_at = now
             if now > max(self._latest_at, self._noticed_at) + self._quiet:
                 self._outage = None
@@ -137,17 +137,12 @@ class AlertWatch:
         self._set_timer(0 if self._is_hurried else due_at - now)
 
     def _set_timer(self, delay: float) -> None:
-        self._clear_timer()
+        self._timer.clear()
         if self._runners:
-            self._cancel_timer = call_later(self._hass, max(delay, 0), self._look)
-
-    def _clear_timer(self) -> None:
-        if self._cancel_timer is not None:
-            self._cancel_timer()
-            self._cancel_timer = None
+            self._timer.set(max(delay, 0))
 
     async def _look(self, _: datetime) -> None:
-        self._cancel_timer, self._is_hurried = None, False
+        self._is_hurried = False
         if (engine := self._hass.data.get(DATA_ENGINE)) is None:
             self._set_timer(_STORE_RETRY)
             return
@@ -199,7 +194,7 @@ class AlertWatch:
             "tag": f"{DOMAIN}_{outage}",
         }
         self._outage, self._noticed_at = outage, local_time()
-        if self._cancel_timer is not None:
+        if self._timer.is_set:
             # A letter came during the look, and now belongs to this outage.
             self._note_letter()
         self._told.update({brief.id: brief.news_at for brief in news})
