@@ -31,7 +31,7 @@ def entities_named_in(script: Script) -> list[str]:
 
 
 def with_entity_id(hass: HomeAssistant, entity_id: str) -> Entity | None:
-    """Return an automation or script."""
+    """Return the entity object behind a state, such as an automation or a script."""
     component = hass.data.get(DATA_INSTANCES, {}).get(entity_id.partition(".")[0])
     return component.get_entity(entity_id) if component else None
 

@@ -14,8 +14,6 @@ from homeassistant.const import (
 from homeassistant.core import HomeAssistant, Service, SupportsResponse
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv, entity_registry as er
-from homeassistant.helpers.entity import Entity
-from homeassistant.helpers.entity_component import DATA_INSTANCES
 from homeassistant.helpers.target import (
     TargetSelection,
     async_extract_referenced_entity_ids,
@@ -24,6 +22,7 @@ from homeassistant.helpers.template import is_complex, render_complex
 from homeassistant.helpers.typing import ConfigType, TemplateVarsType
 
 from ...core.catalog.kinds import Device, Kind, kind_of, may_be_setting, strictest
+from ..config.entities import with_entity_id
 
 TARGET_FIELDS = frozenset(
     {"entity_id", "device_id", "area_id", "floor_id", "label_id", "exclude", "metadata"}
@@ -53,12 +52,6 @@ def service_of(hass: HomeAssistant, action: str) -> Service | None:
     return hass.services.async_services_internal().get(domain, {}).get(name)
 
 
-def entity_of(hass: HomeAssistant, entity_id: str) -> Entity | None:
-    """Return the entity object behind a state, if there is any."""
-    component = hass.data.get(DATA_INSTANCES, {}).get(entity_id.partition(".")[0])
-    return component.get_entity(entity_id) if component else None
-
-
 def is_response_only(hass: HomeAssistant, action: str) -> bool:
     """Return whether an action cannot be called without taking its response."""
     service = service_of(hass, action)
@@ -67,7 +60,7 @@ def is_response_only(hass: HomeAssistant, action: str) -> bool:
 
 def platform_of(hass: HomeAssistant, entity_id: str) -> str | None:
     """Return the integration that provides an entity, loaded or not."""
-    if (entity := entity_of(hass, entity_id)) and entity.platform:
+    if (entity := with_entity_id(hass, entity_id)) and entity.platform:
         return entity.platform.platform_name
     entry = er.async_get(hass).async_get(entity_id)
     return entry.platform if entry else None
@@ -79,7 +72,7 @@ def device_of(hass: HomeAssistant, entity_id: str) -> Device:
     if (state := hass.states.get(entity_id)) is None:
         return Device(platform, STATE_UNAVAILABLE, {})
     # Only a number's or a select's kind depends on this, and every call comes here.
-    entity = entity_of(hass, entity_id) if state.domain in _VALUES else None
+    entity = with_entity_id(hass, entity_id) if state.domain in _VALUES else None
     is_config = entity is not None and entity.entity_category is EntityCategory.CONFIG
     return Device(platform, state.state, state.attributes, is_config=is_config)
 
@@ -132,7 +125,7 @@ def _passed_on(
 
 def scene_states(hass: HomeAssistant, entity_id: str) -> dict[str, str] | None:
     """Return the states in a scene, unless a hub or a device holds the scene."""
-    config = getattr(entity_of(hass, entity_id), "scene_config", None)
+    config = getattr(with_entity_id(hass, entity_id), "scene_config", None)
     return config and {name: state.state for name, state in config.states.items()}
 
 

@@ -30,10 +30,10 @@ from ...core.catalog.kinds import (
     needs_show_as,
     strictest,
 )
+from ..config.entities import with_entity_id
 from .call_kinds import (
     TARGET_FIELDS,
     device_of,
-    entity_of,
     kind_for_entities,
     kind_of_call,
     platform_of,
@@ -231,7 +231,7 @@ def _target(
 
 def _only_makes_calls(hass: HomeAssistant, entity_id: str) -> bool:
     """Return whether all that a template entity does will be seen as calls."""
-    scripts = getattr(entity_of(hass, entity_id), "_action_scripts", None)
+    scripts = getattr(with_entity_id(hass, entity_id), "_action_scripts", None)
     if not scripts:
         return False
     return not any(_acts_unseen(script.sequence) for script in scripts.values())
