@@ -5,13 +5,13 @@ from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 import random
 from secrets import token_hex
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Executable, Row, bindparam, func, select
 
 from ..core.model.history import Help, HistoryEntry
 from ..core.model.ledger import Instance, LetterChange
-from ..core.model.phases import Leased
+from ..core.model.phases import Done, Leased
 from ..core.model.records import Latest, Letter, Operation, Queue, Reason, State
 from ..core.rules.breaker import Breaker
 from ..core.rules.telling import Brief, brief_of
@@ -54,6 +54,15 @@ _DONE_SINCE = (
 )
 
 
+class DoneWork(NamedTuple):
+    """What is told of an operation that is done."""
+
+    scope: str
+    entry_id: str | None
+    trigger_id: str | None
+    began_at: float
+
+
 @dataclass(slots=True)
 class Changes:
     """What a commit did that the rest of the integration cares about."""
@@ -64,8 +73,7 @@ class Changes:
     breakers: list[Breaker] = field(default_factory=list)
     # Operations whose commands this instance has to follow.
     commands: list[Operation] = field(default_factory=list)
-    # Operations that have been saved as done.
-    done: list[Operation] = field(default_factory=list)
+    done: list[DoneWork] = field(default_factory=list)
     # The history's entries that were written, unless they were known before.
     entries: list[HistoryEntry] = field(default_factory=list)
     # Work that waits, or has a place in a queue, has changed.
@@ -191,8 +199,10 @@ class Transaction:
         self._changed_operations[operation.id] = operation
         if operation.work is None:
             self.ended.add(operation.id)
-        if operation.state is State.DONE:
-            self.changes.done.append(copy(operation))
+        if isinstance(phase := operation.phase, Done):
+            trigger_id, began_at = operation.summary.trigger_id, operation.began_at
+            done = DoneWork(operation.scope, phase.entry_id, trigger_id, began_at)
+            self.changes.done.append(done)
 
     def delete_operation(self, operation_id: str) -> None:
         """Remove the record of a key."""
@@ -358,10 +368,10 @@ class Transaction:
         changed: dict[str, Any],
         to_row: Callable[[Any], codec.Values],
     ) -> None:
-        self.execute_many(
-            statement, [to_row(record) for record in changed.values() if record]
-        )
-        changed.clear()
+        if changed:
+            rows = [to_row(record) for record in changed.values() if record]
+            self.execute_many(statement, rows)
+            changed.clear()
 
     def _note_changes(self) -> None:
         changes = self.changes

@@ -96,9 +96,10 @@ def newer_command(ledger: Ledger, operation: Operation) -> Answer | None:
 def too_late(ledger: Ledger, operation: Operation) -> Answer | None:
     """End an operation whose deadline has passed, or leave it only its clean-up."""
     excuse_wait(ledger, operation)
-    last = deadline(operation)
+    if ledger.now < (last := deadline(operation)):
+        return None
     if not is_too_late(operation, ledger.now):
-        operation.open_parts()[1].only_cleans_up |= ledger.now >= last
+        operation.open_parts()[1].only_cleans_up = True
         return None
     # Even with a limit of zero, a new event has its first attempt.
     if ledger.now == last:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from ...core.model.events import CloseLetter
 from ...core.model.history import HistoryEntry
@@ -11,7 +10,7 @@ from ...core.model.records import Letter, Resolution, State
 from ...core.rules.touches import Touch
 from ...store import StoreError
 from ...store.reports import LetterFilter, letter_page
-from ...store.transaction import Changes
+from ...store.transaction import Changes, DoneWork
 from ..background import start_task
 from ..live.attempts import Attempts
 from .monitor import Monitor
@@ -19,14 +18,6 @@ from .owed_calls import owed_by
 
 # Only so many of a scope's newest letters are looked at.
 _MOST_LETTERS = 100
-
-
-class _Done(NamedTuple):
-    """An operation that is done."""
-
-    entry_id: str | None
-    trigger_id: str | None
-    began_at: float
 
 
 class OutdoneLetters:
@@ -40,22 +31,23 @@ class OutdoneLetters:
         self._monitor = monitor
         # The scopes whose letters no run can close, and how many letters each had.
         self._hopeless: dict[str, int] = {}
-        self._done: dict[str, list[_Done]] = {}
+        self._done: dict[str, list[DoneWork]] = {}
         attempts.on_unstored.append(self._note_unstored)
 
     def note(self, changes: Changes) -> None:
         """Look at a commit. The store is read only for a scope with such a letter."""
         for _, letter in changes.letters:
             self._hopeless.pop(letter.scope, None)
-        for it in changes.done:
-            self._note(it.scope, _Done(it.entry_id, it.summary.trigger_id, it.began_at))
+        for done in changes.done:
+            self._note(done)
 
     def _note_unstored(self, claim: Request, entry: HistoryEntry) -> None:
         if entry.outcome == State.DONE:
             trigger_id = claim.delivery.summary.trigger_id
-            self._note(entry.scope, _Done(entry.id, trigger_id, entry.at))
+            self._note(DoneWork(entry.scope, entry.id, trigger_id, entry.at))
 
-    def _note(self, scope: str, done: _Done) -> None:
+    def _note(self, done: DoneWork) -> None:
+        scope = done.scope
         count = self._monitor.overview.letters_by_scope.get(scope, 0)
         if count not in (0, self._hopeless.get(scope)):
             waiting = self._done.setdefault(scope, [])
@@ -86,7 +78,7 @@ class OutdoneLetters:
         aims = owed_by(self._hass, letter).aims
         return bool(aims) and all(aim.goal for aim in aims)
 
-    def _is_outdone(self, letter: Letter, done: list[_Done]) -> bool:
+    def _is_outdone(self, letter: Letter, done: list[DoneWork]) -> bool:
         if (missed_at := letter.delivery.missed_at) is not None:
             # Another trigger of the automation may well do the opposite.
             trigger_id = letter.delivery.summary.trigger_id

@@ -23,7 +23,7 @@ from ...core.catalog.lateness import SECONDS, Row
 from ...core.model.records import Policy
 from ...core.rules.touches import Touch, Touches
 from ...runs.config.entities import AUTOMATION
-from ...runs.evidence.aims import aims_of_call, names_its_entities
+from ...runs.evidence.aims import aims_of_call, may_have_aims, names_its_entities
 from ..storage.access import Access
 from ..storage.append_log import AppendLog
 
@@ -183,6 +183,8 @@ class TouchLog:
         """Return a call's goal for each thing that the call sets."""
         if is_message(action):
             return {tag: ""} if (tag := tag_of(action, data)) else {}
+        if not may_have_aims(action, data):
+            return {}
         call = hash(f"{action} {data}") if "entity_id" in data else 0
         if (goals := self._known_goals.get(call)) is not None:
             return goals

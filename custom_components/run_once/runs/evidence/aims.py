@@ -66,6 +66,11 @@ def _entity_ids(hass: HomeAssistant, action: str, data: Mapping[str, Any]) -> li
     return [entity_id for entity_id in named if entity_id.startswith(prefix)]
 
 
+def may_have_aims(action: str, data: Mapping[str, Any]) -> bool:
+    """Whether a call is addressed to anything. Many calls, such as claims, are not."""
+    return action == "scene.apply" or not TARGET_FIELDS.isdisjoint(data)
+
+
 def names_its_entities(action: str, data: Mapping[str, Any]) -> bool:
     """Whether a call's targets stay the same, as those of an area do not."""
     given = data.get("entity_id")
