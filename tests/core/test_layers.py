@@ -38,10 +38,15 @@ def modules(layer):
     }
 
 
+@cache
+def all_nodes(layer):
+    trees = modules(layer).items()
+    return [(path, node) for path, tree in trees for node in ast.walk(tree)]
+
+
 def nodes(kind, *layers):
     for layer in layers:
-        for path, tree in modules(layer).items():
-            yield from ((path, it) for it in ast.walk(tree) if isinstance(it, kind))
+        yield from (it for it in all_nodes(layer) if isinstance(it[1], kind))
 
 
 def outside(layer):

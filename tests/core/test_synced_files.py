@@ -16,7 +16,7 @@ def stores(tree):
         for alias in node.names
     }
     for node in ast.walk(tree):
-        called = ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+        called = ast.unparse(node.func) if names and isinstance(node, ast.Call) else ""
         if called.partition("[")[0] in names:
             yield ast.unparse(node)
 
