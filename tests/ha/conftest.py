@@ -3,8 +3,6 @@
 import asyncio
 from datetime import timedelta
 import logging
-from random import Random
-from unittest.mock import patch
 
 import pytest
 from pytest_homeassistant_custom_component.common import (
@@ -12,11 +10,7 @@ from pytest_homeassistant_custom_component.common import (
     async_fire_time_changed_exact,
 )
 
-from custom_components.run_once import blueprint_installer
 from custom_components.run_once.const import DOMAIN
-from custom_components.run_once.store import transaction
-from custom_components.run_once.store.databases import SQLite
-from homeassistant.components.blueprint import Blueprint
 from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util, yaml as yaml_util
 from homeassistant.util.async_ import cancelling
@@ -24,7 +18,16 @@ from rig.destination import Destination
 from tests.configs import rest_commands
 from tests.ha.acme import acme  # noqa: F401
 from tests.ha.clock import steady_clock
+from tests.ha.databases import serve_postgres
+from tests.ha.luck import same_luck  # noqa: F401
 from tests.ha.observing import steps  # noqa: F401
+from tests.ha.shortcuts import (  # noqa: F401
+    blueprints_read_once,
+    enable_event_loop_debug,
+    fewer_collections,
+    quick_freezing,
+    quick_sqlite,
+)
 
 # The plugin asks for every statement, and for every step of a set-up.
 for name in ("sqlalchemy.engine", "homeassistant.loader", "homeassistant.setup"):
@@ -120,51 +123,9 @@ class Home:
         return sorted(letter["reason"] for letter in await self.letters(**selection))
 
 
-@pytest.fixture(autouse=True)
-def enable_event_loop_debug():
-    """Leave it off: the plugin's stack trace for every callback doubles the time."""
-
-
-@pytest.fixture(autouse=True)
-def no_syncs(monkeypatch):
-    """Save the time of syncs. A crash is a copy of what has been committed."""
-    connect = SQLite.connect
-
-    def connect_without_syncs(database, *, write):
-        connection = connect(database, write=write)
-        connection.exec_driver_sql("PRAGMA synchronous=OFF")
-        return connection
-
-    monkeypatch.setattr(SQLite, "connect", connect_without_syncs)
-
-
-@pytest.fixture(autouse=True)
-def same_luck(monkeypatch):
-    """Have the delays of retries vary in the same way in each run of a test."""
-    monkeypatch.setattr(transaction, "random", Random(0))
-
-
-@pytest.fixture(autouse=True, scope="session")
-def blueprints_read_once():
-    """Save the time of parsing and writing the same blueprints at each set-up."""
-    load, dump = blueprint_installer.load_yaml_dict, Blueprint.yaml
-    loaded, dumped = {}, {}
-
-    def load_once(path):
-        if (text := path.read_bytes()) not in loaded:
-            loaded[text] = load(path)
-        return loaded[text]
-
-    def dump_once(blueprint):
-        if (data := repr(blueprint.data)) not in dumped:
-            dumped[data] = dump(blueprint)
-        return dumped[data]
-
-    with (
-        patch.object(blueprint_installer, "load_yaml_dict", load_once),
-        patch.object(Blueprint, "yaml", dump_once),
-    ):
-        yield
+@pytest.fixture(scope="session")
+def one_postgres():
+    yield from serve_postgres()
 
 
 @pytest.fixture

@@ -6,11 +6,16 @@ import pytest_socket
 from rig.postgres import Postgres
 
 
-@pytest.fixture(name="postgres", scope="module")
-def postgres_fixture():
+def serve_postgres():
     pytest_socket.enable_socket()
     with Postgres(fsync=False) as server:
         yield server
+
+
+@pytest.fixture(name="postgres", scope="module")
+def postgres_fixture(one_postgres):
+    """Return the server that the files share. A test makes a database of its own."""
+    return one_postgres
 
 
 async def submit(hass, form, **data):

@@ -1,7 +1,10 @@
 """What the other tests rely on: a slow machine changes nothing that they can see."""
 
+import asyncio
 import time
 from unittest.mock import patch
+
+import pytest
 
 from custom_components.run_once.store.worker import Worker
 from homeassistant.util import dt as dt_util
@@ -40,3 +43,26 @@ async def test_a_slow_disk_takes_no_time_and_a_look_waits_for_it(home):
         (entry,) = (await home.ask("history"))["operations"]
     assert entry["outcome"] == "done"
     assert (dt_util.utcnow() - began).total_seconds() < 0.1
+
+
+async def test_the_store_answers_only_when_the_event_loop_is_idle(home):
+    write = asyncio.ensure_future(home.entry.runtime_data.access.write(lambda _: 1))
+    for _ in range(20):
+        await asyncio.sleep(0)
+        # A thread that had begun would be done by now.
+        time.sleep(0.002)  # noqa: ASYNC251
+    assert not write.done()
+    assert await write == 1
+
+
+async def test_a_task_that_spins_does_not_keep_the_store_from_answering(home):
+    write = asyncio.ensure_future(home.entry.runtime_data.access.write(lambda _: 1))
+    while not write.done():  # noqa: ASYNC110
+        await asyncio.sleep(0)
+    assert write.result() == 1
+
+
+async def test_a_sleep_moves_the_clock_by_its_length(home):
+    began = dt_util.utcnow()
+    await asyncio.sleep(600)
+    assert (dt_util.utcnow() - began).total_seconds() == pytest.approx(600, abs=0.1)

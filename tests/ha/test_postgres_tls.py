@@ -4,10 +4,15 @@ import pytest
 
 from homeassistant.helpers.translation import async_get_translations
 from rig import LOOPBACK
-from rig.postgres import Postgres
 from tests.tls import require_tls
 
-from .databases import postgres_fixture, reconfigure  # noqa: F401
+from .databases import reconfigure, serve_postgres
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """Start a server for this file alone, which changes its settings."""
+    yield from serve_postgres()
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +60,6 @@ async def test_a_bad_certificate_is_refused_with_the_cure(
     assert postgres.password not in str(form) + caplog.text
 
 
-async def test_a_server_without_tls_is_refused_with_the_cure(home):
-    with Postgres(fsync=False) as plain:
-        url = f"{plain.new_database()}?sslmode=require"
-        await assert_told(home, url, "Switch on ssl", "Activa ssl")
+async def test_a_server_without_tls_is_refused_with_the_cure(home, one_postgres):
+    url = f"{one_postgres.new_database()}?sslmode=require"
+    await assert_told(home, url, "Switch on ssl", "Activa ssl")

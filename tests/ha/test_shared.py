@@ -8,6 +8,7 @@ from custom_components.run_once.engine.due.peers import Peers
 from rig.behaviours import Gate, hold_before_commit
 from tests.configs import guard, verification
 
+from .clock import START
 from .databases import move, postgres_fixture  # noqa: F401
 
 NOW = "extract(epoch FROM clock_timestamp())"
@@ -17,6 +18,14 @@ NOW = "extract(epoch FROM clock_timestamp())"
 async def hand_to(home, postgres, destination):
     """Have a call that is lost in mid-air, and give its claim to another process."""
     url = postgres.new_database()
+    postgres.set_clock(url, START)
+    # The server's clock moves only when it is read, so a slow machine is no silence.
+    postgres.execute(
+        "CREATE SEQUENCE readings;"
+        "CREATE OR REPLACE FUNCTION public.clock_timestamp() RETURNS timestamptz"
+        f" RETURN timestamptz '{START}' + nextval('readings') * interval '20 ms'",
+        url,
+    )
     await move(home, url)
     await home.configure(guard("a", retry_delay=0, **verification("a", timeout=0)))
     await home.advance(seconds=30)

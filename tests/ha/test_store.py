@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 import errno
+import threading
 from unittest.mock import patch
 
 import pytest
@@ -126,12 +127,19 @@ async def test_a_call_that_gets_no_answer_fails_and_the_next_one_works(postgres)
 
 
 async def test_closing_cuts_a_call_that_gets_no_answer(postgres):
+    begun = threading.Event()
+
+    def hang_for_long(tx):
+        tx.connection.exec_driver_sql("SET statement_timeout = 0")
+        begun.set()
+        tx.connection.exec_driver_sql("SELECT pg_sleep(100)")
+
     async with store_on(PostgreSQL(postgres.new_database())) as store:
         await store.write(adding("a"))
-        await store.read(all_breakers)
-        stuck = asyncio.ensure_future(store.read(hanging))
-        await asyncio.sleep(0)
-        with patch(LIMIT, 0.3):
+        with patch(LIMIT, 1000):
+            stuck = asyncio.ensure_future(store.read(hang_for_long))
+            await asyncio.to_thread(begun.wait)
+        with patch("custom_components.run_once.store.store.TIME_LIMIT", 0.1):
             await store.close()
         with pytest.raises(StoreError):
             await stuck

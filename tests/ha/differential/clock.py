@@ -5,7 +5,9 @@ So a disk takes no time, and two runs that do the same do it at the same moments
 
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import lru_cache
 from math import ceil
+import time
 from unittest.mock import patch
 
 from freezegun import freeze_time
@@ -19,12 +21,17 @@ def jumping_clock(loop):
     select = loop._selector.select
 
     def skip_sleep(timeout):
-        if not timeout:
-            return select(timeout)
-        if work.in_threads():
+        if timeout == 0:
+            work.note_busy_turn()
+            return select(0)
+        if work.goes_on() or timeout is None:
             return select(None)
         frozen.tick(timedelta(microseconds=ceil(timeout * 1e6)))
         return select(0)
+
+    @lru_cache(maxsize=1)
+    def seconds_at(_):
+        return time.monotonic()
 
     with (
         freeze_time("2026-06-10 19:00:00+00:00", ignore=["_pytest"]) as frozen,
@@ -32,6 +39,7 @@ def jumping_clock(loop):
         patch("freezegun.api.call_stack_inspection_limit", 0),
         # A timer that is due must not be missed by a rounding of so large a time.
         patch.object(loop, "_clock_resolution", 1e-6),
+        patch.object(loop, "time", lambda: seconds_at(frozen())),
         patch.object(loop._selector, "select", skip_sleep),
         watching_work(loop) as work,
     ):
