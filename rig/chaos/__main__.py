@@ -1,7 +1,8 @@
 """The command line of a chaos run."""
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from multiprocessing import get_context
 from pathlib import Path
 import shutil
 import sys
@@ -11,8 +12,8 @@ import traceback
 from typing import get_args
 
 from . import __doc__ as description
-from .automations import Safeguard
-from .plans import SETUPS, Plan, carry_out, plan
+from .kinds import Safeguard
+from .plans import SETUPS, carry_out, plan
 from .report import Report
 
 
@@ -41,8 +42,16 @@ def _write(text: str) -> None:
     sys.stdout.flush()
 
 
-def _run_home(its_plan: Plan, folder: Path) -> Report:
+def _run_home(options: argparse.Namespace, number: int, folder: Path) -> Report:
     """Return a home's report, and keep it, so that part of a long run is of use."""
+    its_plan = plan(
+        kills=options.kills,
+        operations=options.operations,
+        homes=options.homes,
+        setups=[SETUPS[name] for name in options.setups],
+        seed=options.seed,
+        without=options.without,
+    )[number]
     folder.mkdir()
     try:
         report = carry_out(its_plan, folder, on_kill=lambda: _write("."))
@@ -58,21 +67,14 @@ def _run_home(its_plan: Plan, folder: Path) -> Report:
 def main() -> int:
     """Run the homes, and print the sum of their reports."""
     options = _options()
-    plans = plan(
-        kills=options.kills,
-        operations=options.operations,
-        homes=options.homes,
-        setups=[SETUPS[name] for name in options.setups],
-        seed=options.seed,
-        without=options.without,
-    )
     folder, began = Path(tempfile.mkdtemp(prefix="run_once_chaos_")), time.monotonic()
     _write(f"The logs, and the report so far, are in {folder}\n")
     report = Report()
-    with ThreadPoolExecutor(options.at_once) as pool:
+    # A process for each home, or one home's work would make another's destination slow.
+    with ProcessPoolExecutor(options.at_once, get_context("fork")) as pool:
         for home in as_completed(
-            pool.submit(_run_home, it, folder / f"home_{number}")
-            for number, it in enumerate(plans)
+            pool.submit(_run_home, options, number, folder / f"home_{number}")
+            for number in range(options.homes)
         ):
             report += home.result()
             text = f"Seed {options.seed}, {time.monotonic() - began:.0f} s\n{report}\n"

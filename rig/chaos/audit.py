@@ -9,11 +9,13 @@ from typing import Any
 from ..destination import Destination
 from ..hass import DOMAIN, Hass
 from ..waiting import until
-from .automations import DELAY, KINDS, ORDERED, Event
+from .automations import DELAY
 from .devices import Devices
+from .kinds import KINDS, LAMPS, ORDERED, PAIRS, Event
 from .report import TWO_CRASHES, Report
+from .world import World
 
-_PATIENCE = 30
+_PATIENCE = 60
 
 
 def _letters(hass: Hass) -> dict[str, str]:
@@ -31,13 +33,14 @@ def _letters(hass: Hass) -> dict[str, str]:
     return reasons
 
 
-def twice(destination: Destination) -> Iterator[str]:
+def twice(destination: Destination, forced: Container[str] = ()) -> Iterator[str]:
     """Yield each once-step that had its effect more than once.
 
-    The command of a door and the power key of a television are such steps.
+    The command of a door and the power key of a television are such steps. The
+    events that a person has replayed with force are left out.
     """
-    for name in (name for it in KINDS if not it.is_setting for name in it.effects):
-        counts = Counter(destination.ids(name))
+    for name in (name for it in KINDS for name in it.once_effects):
+        counts = Counter(it for it in destination.ids(name) if it not in forced)
         yield from (f"{name}/{id_}" for id_, count in counts.items() if count > 1)
 
 
@@ -47,7 +50,8 @@ def _early_steps(destination: Destination) -> Iterator[str]:
     def first_calls(name: str) -> dict[str | None, float]:
         return {call.id: call.time for call in reversed(destination.calls(name))}
 
-    for kind in (it for it in KINDS if it.labelled):
+    # The "off" of a pair follows even an "on" that was too late to be made.
+    for kind in (it for it in KINDS if it.labelled and it not in PAIRS):
         for before, name in pairwise(kind.effects):
             began = first_calls(before)
             for id_, at in first_calls(name).items():
@@ -72,7 +76,7 @@ def left_open(
 ) -> list[str]:
     """Return the locks and doors that did not reach their goal, and have no letter."""
     return [
-        f"{it.kind.name}/{it.id}"
+        str(it)
         for it in events
         if it.kind.can_disobey and it.id not in letters and not devices.has_obeyed(it)
     ]
@@ -86,7 +90,7 @@ def false_alarms(
     A call that was cut off may be in doubt, since a person may have shut that door.
     """
     return [
-        f"{it.kind.name}/{it.id} ({letters[it.id]})"
+        f"{it} ({letters[it.id]})"
         for it in events
         if it.kind.can_disobey and it.id in letters and devices.has_obeyed(it)
         if letters[it.id] != TWO_CRASHES
@@ -94,35 +98,37 @@ def false_alarms(
     ]
 
 
-def audit_devices(hass: Hass, devices: Devices, accepted: Sequence[Event]) -> Report:
-    """Check the letters of locks and doors, once late reports have had their time."""
+def audit(hass: Hass, world: World, unwritten: Mapping[Event, bool]) -> Report:
+    """Check the accepted events, once nothing runs or waits any more.
+
+    A kill may have found the `unwritten` events in memory only. Their value says
+    whether the disk had been full.
+    """
+    destination, devices, senders = world.destination, world.devices, world.senders
+    # Oldest first, each with the time at which it was accepted.
+    times = {
+        it: senders.accepted[it][1] for it in senders.events if it in senders.accepted
+    }
+    accepted = list(times)
+    # Late reports need a moment to close their letters.
     with suppress(TimeoutError):
         until(lambda: not false_alarms(devices, accepted, _letters(hass)), _PATIENCE)
     letters = _letters(hass)
-    return Report(
+    excused = {*letters, *(it.id for it in unwritten if it.kind.keyless)}
+    report = Report(
+        twice=list(twice(destination, world.pairs.forced)),
+        early=list(_early_steps(destination)),
+        out_of_order=list(out_of_order(destination, accepted)),
         mishaps=devices.mishaps(),
         left_open=left_open(devices, accepted, letters),
         false_alarms=false_alarms(devices, accepted, letters),
     )
-
-
-def audit(
-    hass: Hass,
-    destination: Destination,
-    accepted: Sequence[Event],
-    young: Container[Event],
-) -> Report:
-    """Check the events, oldest first, once nothing runs or waits any more.
-
-    The `young` events were in their first half second at a kill.
-    """
-    report = Report(
-        twice=list(twice(destination)),
-        early=list(_early_steps(destination)),
-        out_of_order=list(out_of_order(destination, accepted)),
+    report += world.absences.audit(times, letters) + world.pairs.audit(
+        accepted, excused
     )
     effects = {name: set(destination.ids(name)) for it in KINDS for name in it.effects}
-    letters = _letters(hass)
+    # A lamp that a person has used needs no command any more.
+    effects[LAMPS.effects[0]].update(world.people.touches)
     for events in batched(accepted, 500, strict=False):
         keys = ({"scope": event.kind.name, "key": event.id} for event in events)
         records = hass.call_many(DOMAIN, "lookup", keys, response=True)
@@ -136,12 +142,17 @@ def audit(
                 report.crash_letters[kind.name] += letters[id_] == TWO_CRASHES
             if kind.keyless:
                 # There is no key to look up, so only the destination can tell.
-                if not acted and id_ not in letters:
-                    lost = report.lost_young if event in young else report.lost
-                    lost.append(f"{kind.name}/{id_}")
+                if acted or id_ in letters:
+                    continue
+                if event not in unwritten:
+                    report.lost.append(str(event))
+                elif unwritten[event]:
+                    report.lost_on_full_disk.append(str(event))
+                else:
+                    report.lost_young.append(str(event))
             elif record["state"] == "done":
                 if not acted:
-                    report.absent.append(f"{kind.name}/{id_}")
+                    report.absent.append(str(event))
             elif id_ not in letters:
-                report.lost.append(f"{kind.name}/{id_} ({record['state']})")
+                report.lost.append(f"{event} ({record['state']})")
     return report

@@ -8,7 +8,8 @@ from .. import behaviours as do
 from ..behaviours import Behaviour, Gate
 from ..destination import Call, Destination
 from ..waiting import until
-from .automations import (
+from .databases import Database
+from .kinds import (
     AIMED_KEYLESS,
     AIMED_LABELLED,
     AIMED_PLAIN,
@@ -17,10 +18,10 @@ from .automations import (
     Event,
     Kind,
 )
-from .databases import Database
 
 # Time for a run to get from one step to the next, where nothing shows that it has.
 _STRIDE = 0.15
+_PATIENCE = 60
 
 
 @dataclass
@@ -32,9 +33,8 @@ class Aim:
     destination: Destination
     database: Database
     backlog: Callable[[], str]
+    is_on_disk: Callable[[Event], bool]
     gate: Gate = field(default_factory=Gate)
-    # Since when nothing has reached the disk, by the monotonic clock.
-    jammed_at: float | None = None
 
     def treat(self, *fates: Behaviour, look: Behaviour = do.OK) -> None:
         """Send the event, and set the fates of its last step's calls and look-ups."""
@@ -51,19 +51,19 @@ class Aim:
 
     def jam_writer(self) -> None:
         """Hold the writer in a sync, so that the next writes queue behind it."""
-        shim, self.jammed_at = self.database.shim, time.monotonic()
+        shim = self.database.shim
         shim.delay_syncs(_STRIDE)
         shim.hold_syncs()
         begun = shim.syncs_begun
         self.send(Event(AIMED_PLAIN, f"{self.event.id}x"))
-        until(lambda: shim.syncs_begun > begun)
+        until(lambda: shim.syncs_begun > begun, _PATIENCE)
 
     def let_one_sync_pass(self) -> None:
         """Go on until the writes that had queued are written and not yet synced."""
         shim = self.database.shim
         begun = shim.syncs_begun
         shim.release_syncs()
-        until(lambda: shim.syncs_begun > begun)
+        until(lambda: shim.syncs_begun > begun, _PATIENCE)
         shim.hold_syncs()
 
 
@@ -92,7 +92,7 @@ def _claim_unsynced(aim: Aim) -> None:
 def _at_gate(*fates: Callable[[Gate], Behaviour]) -> Callable[[Aim], None]:
     def reach(aim: Aim) -> None:
         aim.treat(*(fate(aim.gate) for fate in fates))
-        aim.gate.wait()
+        aim.gate.wait(timeout=_PATIENCE)
 
     return reach
 
@@ -104,19 +104,27 @@ def _never_committed(gate: Gate) -> Behaviour:
 def _in_look(*fates: Behaviour) -> Callable[[Aim], None]:
     def reach(aim: Aim) -> None:
         aim.treat(*fates, look=Behaviour(before=aim.gate))
-        aim.gate.wait()
+        aim.gate.wait(timeout=_PATIENCE)
 
     return reach
 
 
 def _after_first_call(aim: Aim) -> None:
     aim.treat()
-    until(lambda: aim.event.id in aim.destination.ids(aim.event.kind.effects[0]))
+    until(
+        lambda: aim.event.id in aim.destination.ids(aim.event.kind.effects[0]),
+        _PATIENCE,
+    )
 
 
 def _in_delay(aim: Aim) -> None:
     _after_first_call(aim)
     time.sleep(_STRIDE)
+
+
+def _in_last_call(aim: Aim) -> None:
+    _at_gate(_never_committed)(aim)
+    until(lambda: aim.is_on_disk(aim.event), _PATIENCE)
 
 
 def _unwritten(hold: Callable[[Aim], None]) -> Callable[[Aim], None]:
@@ -146,7 +154,7 @@ def _database_down(aim: Aim) -> None:
     aim.database.go_down()
     aim.gate.release()
     aim.send(late := Event(aim.event.kind, f"{aim.event.id}x"))
-    until(lambda: late.id in aim.backlog())
+    until(lambda: late.id in aim.backlog(), _PATIENCE)
     time.sleep(_STRIDE)
 
 
@@ -168,5 +176,5 @@ BOUNDARIES = (
     Boundary("record written, not synced", _record_unsynced),
     Boundary("database down", _database_down),
     Boundary("no key, in the first half second", _after_first_call, (AIMED_KEYLESS,)),
-    Boundary("no key, in the last call", _at_gate(_never_committed), (AIMED_KEYLESS,)),
+    Boundary("no key, in the last call", _in_last_call, (AIMED_KEYLESS,)),
 )

@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-import json
 from random import Random
 import time
 from typing import NamedTuple
 
-from ..behaviours import Behaviour
-from ..destination import Call, Destination
-from .automations import DEVICES, DOORS, LOCKS, OBEY_TIMEOUT, SETTINGS, Event, Kind
+from ..destination import Destination
+from .automations import OBEY_TIMEOUT
+from .kinds import DOORS, LOCKS, SETTINGS, Event, Kind
+
+# What the hub reports: each device's state, by its first command's name and its event.
+type States = dict[str, dict[str, str]]
 
 _TRAVEL = 0.7
 # Long enough for a second command, and then for a letter.
@@ -54,11 +56,20 @@ class Devices:
     """Works out each device's state from the commands that the destination took."""
 
     def __init__(self, destination: Destination, seed: str) -> None:
-        """Answer the hub's question for the states."""
+        """Take the seed from which each device gets its habit."""
         self._destination, self._seed = destination, seed
         self._habits: dict[tuple[Kind, str], tuple[Course, ...]] = {}
         self._oiled_at = float("inf")
-        destination.behave("states", self._report)
+
+    def states(self) -> States:
+        """Return the states of the bulbs, locks and doors that have moved."""
+        # In the end nobody waits for a late report.
+        now = time.time() if time.time() < self._oiled_at else float("inf")
+        return {
+            name: self._states(kind, name, now)
+            for kind in _HABITS
+            for name in kind.effects
+        }
 
     def oil_locks(self) -> None:
         """Have each lock obey from now on, so that no run waits for its five tries."""
@@ -103,11 +114,3 @@ class Devices:
             id_: goal if goal in states.values() else states[max(states)]
             for id_, states in reports.items()
         }
-
-    def _report(self, _: Call) -> Behaviour:
-        states = {
-            name: self._states(kind, name, time.time()) if kind in _HABITS else {}
-            for kind in DEVICES
-            for name in kind.effects
-        }
-        return Behaviour(commit=False, body=json.dumps(states).encode())

@@ -8,33 +8,33 @@ from itertools import count
 from random import Random
 import time
 
-from ..destination import Destination
 from ..hass import DOMAIN
 from ..waiting import until
-from .audit import audit, audit_devices
-from .automations import DOORS, KINDS, Event
+from .audit import audit
 from .boundaries import Aim, Boundary
 from .databases import Database
-from .devices import Devices
 from .instance import Instance
+from .kinds import DOORS, KINDS, PAIRS, PROMPT, Event
 from .report import Report
-from .senders import Senders, Sending
-from .weather import LOST, Weather
+from .senders import Sending
+from .weather import LOST
+from .world import World
 
 AT_RANDOM = "at random"
 IN_RECOVERY = "in the recovery from a kill"
 TAKEN_OVER = "at random, and off until the other instance has taken over"
+OFF_LONG = "at random, and off for 15 seconds"
+DISK_FULL = "while the disk was full"
+DISK_FREED = "soon after the disk had been full"
 BEFORE_UPGRADE = "on a release, before the upgrade"
 IN_UPGRADE = "in the migration"
 
 _REPLAY_EVERY = 5
-_PATIENCE = 120
+_PATIENCE = 240
 # Other instances take over after 15 seconds, at their next heartbeat.
-_TAKEOVER = 19
+_TIME_OFF = {TAKEN_OVER: 19, OFF_LONG: 15}
 _LONGEST_REST = 2
-# A run with no key is written after half a second. The rest is for that write itself,
-# on a busy machine.
-_YOUNG = 0.5 + 1
+_LONGEST_FULL = 4
 
 
 class Home:
@@ -44,20 +44,22 @@ class Home:
         self,
         instances: Sequence[Instance],
         database: Database,
-        destination: Destination,
-        senders: Senders,
+        world: World,
         seed: str,
     ) -> None:
         """Take instances that have never been started."""
         self._instances, self._database = instances, database
-        self._destination, self._senders = destination, senders
+        self._world, self._senders = world, world.senders
         self._luck = Random(seed)
-        self._weather = Weather(destination, seed)
-        self._devices = Devices(destination, seed)
         self._aimed_ids = (f"a{number}" for number in count())
         self._replayed_at = datetime.now(UTC)
         self._report = Report()
-        self._young: set[Event] = set()
+        self._kills: list[float] = []
+        self._is_full = False
+        # The events that a kill may have found in memory only, and whether the disk had
+        # been full in that life.
+        self._unwritten: dict[Event, bool] = {}
+        self._was_full: set[Instance] = set()
 
     def prepare(self) -> None:
         """Set up each instance, and leave it stopped."""
@@ -87,17 +89,22 @@ class Home:
         hass, kills = self._luck.choice(self._instances), self._report.kills.total()
         if place == IN_RECOVERY and kills:
             self._senders.events |= dict.fromkeys(new)
+            self._fill_disks(full=False)
             self._die_in_first_commit(hass, IN_RECOVERY, cut=cut)
             return
         self._start()
+        if place == DISK_FULL:
+            self._die_with_full_disk(hass, new, cut=cut)
+            return
+        self._make_room()
         if kills % _REPLAY_EVERY == _REPLAY_EVERY - 1:
             self._replay(hass)
         self._load(new)
         if isinstance(place, Boundary):
             self._die_at(hass, place, cut=cut)
-        elif place == TAKEN_OVER:
-            self._kill(hass, TAKEN_OVER, cut=cut)
-            time.sleep(_TAKEOVER)
+        elif place in _TIME_OFF:
+            self._kill(hass, place, cut=cut)
+            time.sleep(_TIME_OFF[place])
         else:
             # Mostly soon, but also among the retries and the checks that come later.
             time.sleep(_LONGEST_REST * self._luck.random() ** 3)
@@ -105,10 +112,10 @@ class Home:
 
     def finish(self) -> Report:
         """Let all events be accepted and all work end, then check each one."""
-        hass, senders, weather = self._instances[0], self._senders, self._weather
+        hass, senders, world = self._instances[0], self._senders, self._world
         self._start()
-        weather.calm = True
-        self._devices.oil_locks()
+        self._make_room()
+        world.calm_down()
 
         def all_accepted() -> bool:
             senders.send(self._addressed(senders.unaccepted)).result()
@@ -116,7 +123,8 @@ class Home:
 
         def open_work() -> int:
             time.sleep(0.2)
-            stats = hass.call(DOMAIN, "stats", response=True)
+            ask = partial(hass.try_call, f"{DOMAIN}.stats", {}, response=True)
+            stats = until(ask, _PATIENCE)
             return int(stats["running"] + stats["waiting"])
 
         def is_less(than: int) -> bool:
@@ -128,12 +136,11 @@ class Home:
             while left := open_work():
                 until(partial(is_less, left), _PATIENCE)
         self._report.deliveries = senders.deliveries
-        self._report.faults = len(weather.faults)
-        self._report.lost_commands = weather.faults.count(LOST)
+        self._report.faults = len(world.weather.faults)
+        self._report.lost_commands = world.weather.faults.count(LOST)
         self._report.damaged = [f for it in self._instances for f in it.damaged_files()]
-        accepted = [it for it in senders.events if it in senders.accepted]
-        report = self._report + audit_devices(hass, self._devices, accepted)
-        return report + audit(hass, self._destination, accepted, self._young)
+        report = self._report + world.people.audit(self._kills)
+        return report + audit(hass, world, self._unwritten)
 
     def _start(self) -> None:
         for hass in self._instances:
@@ -141,12 +148,13 @@ class Home:
         for hass in self._instances:
             hass.start()
             until(hass.hears_webhooks, _PATIENCE)
+            hass.is_up = True
 
     def _load(self, new: list[Event]) -> None:
         """Send events, and return while some are still under way."""
         senders, batch = self._senders, self._with_repeats(new)
         enough = senders.ended + len(batch) * self._luck.uniform(0.4, 1)
-        with self._weather.chance_of_outage():
+        with self._world.weather.chance_of_outage():
             senders.send(self._addressed(batch))
             until(lambda: senders.ended >= enough, _PATIENCE)
 
@@ -156,7 +164,8 @@ class Home:
         events = [*self._senders.unaccepted, *new]
         doubles = {event for event in new if luck.random() < 0.2}
         # Recent ones, since their keys are the ones that a kill has cut off.
-        recent = known[-2 * len(new) :]
+        # To deliver a prompt call's event again would be to make that call due again.
+        recent = [it for it in known[-2 * len(new) :] if it.kind not in PROMPT]
         events += Random(luck.random()).sample(recent, min(len(recent), len(new) // 3))
         return [it for event in events for it in [event] * (1 + (event in doubles))]
 
@@ -170,28 +179,65 @@ class Home:
         """Replay new letters without force, as a person would.
 
         Not those of the kinds that should need no person, nor any out of turn. Nor a
-        door's, since that is a person's order for a second command.
+        door's, since that is a person's order for a second command, nor a prompt
+        call's, which a replay makes due again.
         """
         since, self._replayed_at = self._replayed_at, datetime.now(UTC)
-        kinds = (it for it in KINDS if it is not DOORS)
-        scopes = (it.name for it in kinds if not (it.settles_doubt or it.in_order))
-        filters = ({"scope": it, "since": since.isoformat()} for it in scopes)
-        hass.call_many(DOMAIN, "replay", filters)
+        for kind in (it for it in KINDS if it not in (DOORS, *PROMPT, *PAIRS)):
+            if not (kind.settles_doubt or kind.in_order):
+                new = {"scope": kind.name, "since": since.isoformat()}
+                hass.try_call(f"{DOMAIN}.replay", new)
+        self._world.pairs.replay(hass, since.isoformat())
+
+    def _fill_disks(self, *, full: bool) -> None:
+        self._is_full = full
+        for hass in self._instances:
+            if full:
+                hass.shim.fill_disk("/.storage/")
+                self._was_full.add(hass)
+            else:
+                hass.shim.free_disk()
+
+    def _make_room(self) -> None:
+        """End a full disk that has lasted through a start."""
+        if self._is_full:
+            time.sleep(self._luck.random())
+            self._fill_disks(full=False)
+            for hass in self._instances:
+                until(hass.has_database, _PATIENCE)
+
+    def _die_with_full_disk(
+        self, hass: Instance, new: list[Event], *, cut: bool
+    ) -> None:
+        """Fill the disks before or after the load, and free them at some later time."""
+        luck = self._luck
+        if luck.random() < 0.3:
+            self._fill_disks(full=True)
+        self._load(new)
+        time.sleep(_LONGEST_REST * luck.random())
+        self._fill_disks(full=True)
+        time.sleep(_LONGEST_FULL * luck.random())
+        if luck.random() < 0.3:
+            self._fill_disks(full=False)
+            time.sleep(_LONGEST_FULL * luck.random())
+        self._kill(hass, DISK_FULL if self._is_full else DISK_FREED, cut=cut)
+        self._fill_disks(full=self._is_full and luck.random() < 0.5)
 
     def _die_at(self, hass: Instance, boundary: Boundary, *, cut: bool) -> None:
         turn = self._report.kills[boundary.name] % len(boundary.kinds)
         aim = Aim(
             Event(boundary.kinds[turn], next(self._aimed_ids)),
             lambda event: self._senders.send([(event, [hass.url])]),
-            self._destination,
+            self._world.destination,
             self._database,
             hass.backlog,
+            lambda event: event not in self._only_in_memory(hass),
         )
         where = AT_RANDOM
         with suppress(TimeoutError):
             boundary.reach(aim)
             where = boundary.name
-        self._kill(hass, where, cut=cut, jammed_at=aim.jammed_at)
+        self._kill(hass, where, cut=cut)
         aim.gate.release()
 
     def _die_in_first_commit(self, hass: Instance, name: str, *, cut: bool) -> None:
@@ -205,12 +251,16 @@ class Home:
             where = name
         self._kill(hass, where, cut=cut)
 
-    def _kill(
-        self, hass: Instance, where: str, *, cut: bool, jammed_at: float | None = None
-    ) -> None:
+    def _only_in_memory(self, hass: Instance) -> set[Event]:
+        """Return the events of which an instance may have written nothing yet."""
+        return self._senders.accepted_since(hass.on_disk_until(), hass.url)
+
+    def _kill(self, hass: Instance, where: str, *, cut: bool) -> None:
         report, database, senders = self._report, self._database, self._senders
-        last_write = jammed_at or time.monotonic()
+        hass.is_up = False
+        self._kills.append(time.time())
         hass.kill()
+        self._kills.append(time.time())
         report.kills[where] += 1
         if cut:
             report.cuts += 1
@@ -219,7 +269,9 @@ class Home:
         database.shim.delay_syncs(0)
         database.come_back()
         until(lambda: senders.ended == senders.begun, _PATIENCE)
-        self._young |= senders.accepted_since(last_write - _YOUNG, hass.url)
+        for event in self._only_in_memory(hass):
+            self._unwritten.setdefault(event, hass in self._was_full)
+        self._was_full.discard(hass)
         for other in self._instances:
             if other.running:
                 until(other.has_database, _PATIENCE)

@@ -1,7 +1,12 @@
 """One Home Assistant of a chaos run: how it is set up, updated and cut off."""
 
+from contextlib import suppress
 from pathlib import Path
 import shutil
+import time
+from typing import Any
+
+import aiohttp
 
 from ..client import Message
 from ..fixture import unpack_release
@@ -9,12 +14,15 @@ from ..hass import DOMAIN, INTEGRATION
 from ..power import Disk
 from ..waiting import until
 from ..warm import WarmHass
-from .automations import KINDS, Without, label_settings
+from .automations import label_settings
+from .kinds import KINDS, Without
 
 # Each release's folder of the integration, since a clone may have no history:
 #   git archive --prefix=run_once/ COMMIT:custom_components/run_once | xz -9e
 BEFORE_THE_LABEL = "0.1.0"
 _HUB = Path(__file__).with_name("hub")
+# A run with no key goes on disk when it is so many seconds old.
+_YOUNG = 0.5
 
 
 class Instance(WarmHass):
@@ -39,6 +47,40 @@ class Instance(WarmHass):
         self._without = without
         self.has_label = release != BEFORE_THE_LABEL
         self._disk: Disk | None = None
+        # It has started, and has not been killed since.
+        self.is_up = False
+        # When each call of `await_writes` that succeeded began and ended.
+        self._waits: list[tuple[float, float]] = []
+
+    def try_call(self, action: str, data: Message, *, response: bool = False) -> Any:
+        """Return the answer to an action, or None if the call fails for any reason."""
+        path = f"/api/services/{action.replace('.', '/')}"
+        with suppress(aiohttp.ClientError, TimeoutError):
+            answer = self.post(path + "?return_response" * response, data)
+            if answer.status == 200:
+                return answer.json["service_response"] if response else True
+        return None
+
+    def await_writes(self) -> bool:
+        """Wait until all that Run Once has begun to write is on disk, if it can be.
+
+        The writer takes its jobs in order, and this job changes nothing.
+        """
+        began, nothing = time.time(), {"id": ["no such letter", "nor this"]}
+        if not (self.is_up and self.try_call(f"{DOMAIN}.discard", nothing)):
+            return False
+        self._waits.append((began, time.time()))
+        return True
+
+    def on_disk_until(self) -> float:
+        """Return the time before which each accepted run with no key must be on disk.
+
+        A busy machine makes a write slow, so no fixed time would do. Such a run had
+        begun by the end of one wait for the writes, half a second before another.
+        """
+        waits = self._waits.copy()
+        last = max((began for began, _ in waits), default=0)
+        return max((at for at, ended in waits if ended < last - _YOUNG), default=0)
 
     def set_up(self) -> None:
         """Start for the first time, and let breakers close again within the run."""

@@ -10,24 +10,17 @@ from typing import NamedTuple
 
 from ..destination import Destination
 from ..postgres import Postgres
-from .automations import (
-    DOORS,
-    LOADED,
-    LOCKS,
-    TELEVISIONS,
-    Event,
-    Kind,
-    Without,
-    configuration,
-)
+from .automations import configuration
 from .boundaries import BOUNDARIES, Boundary
 from .databases import PostgreSQL, SQLite
-from .home import AT_RANDOM, IN_RECOVERY, TAKEN_OVER, Home
+from .home import AT_RANDOM, DISK_FULL, IN_RECOVERY, OFF_LONG, TAKEN_OVER, Home
 from .instance import BEFORE_THE_LABEL, Instance
+from .kinds import LOADED, RELEASED, Event, Kind, Without
 from .report import Report
 from .senders import Senders
+from .world import World
 
-_RANDOM_KILLS = 4
+_RANDOM_KILLS = (*[AT_RANDOM] * 3, OFF_LONG, *[DISK_FULL] * 3, AT_RANDOM)
 
 
 class Setup(NamedTuple):
@@ -78,7 +71,7 @@ def _kills(without: Without) -> Iterator[Kill]:
     if without:
         places = [it for it in BOUNDARIES if it.always]
     for round_ in count():
-        for number, place in enumerate([*places, *[AT_RANDOM] * _RANDOM_KILLS]):
+        for number, place in enumerate([*places, *_RANDOM_KILLS]):
             yield Kill(place, cut=(round_ + number) % 2 == 0)
 
 
@@ -113,9 +106,7 @@ def _events(plan: Plan) -> tuple[list[Event], list[list[Event]]]:
         return [Event(luck.choice(kinds), id_) for id_ in islice(ids, size)]
 
     has_label = plan.setup.release != BEFORE_THE_LABEL
-    # No release watches a lock or a door to its end, or knows a power key.
-    known = (kind for kind in LOADED if kind not in (LOCKS, DOORS, TELEVISIONS))
-    first = [kind for kind in known if has_label or not kind.labelled]
+    first = [kind for kind in RELEASED if has_label or not kind.labelled]
     return batch(first, 2 * plan.load), [batch(LOADED, plan.load) for _ in plan.kills]
 
 
@@ -138,15 +129,17 @@ def carry_out(
             )
             instances.append(stack.enter_context(closing(hass)))
         database = PostgreSQL(server) if server else SQLite(instances[0])
-        home = Home(instances, database, destination, senders, plan.seed)
+        world = World(instances, destination, senders, plan.seed)
+        home = Home(instances, database, world, plan.seed)
         home.prepare()
-        if release:
-            home.upgrade(first, cut=Random(plan.seed).random() < 0.5)
-        for (place, cut), new in zip(plan.kills, batches, strict=True):
-            # Where there is another instance, that one does the recovery.
-            taken_over = shared and place == IN_RECOVERY
-            home.live_and_die(new, TAKEN_OVER if taken_over else place, cut=cut)
-            on_kill()
+        with world.in_motion():
+            if release:
+                home.upgrade(first, cut=Random(plan.seed).random() < 0.5)
+            for (place, cut), new in zip(plan.kills, batches, strict=True):
+                # Where there is another instance, that one does the recovery.
+                taken_over = shared and place in (IN_RECOVERY, OFF_LONG)
+                home.live_and_die(new, TAKEN_OVER if taken_over else place, cut=cut)
+                on_kill()
         report = home.finish()
         if server and not report.kept_promises:
             server.dump(entry["database_url"], folder / "database.sql")

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from .automations import KINDS
+from .kinds import KINDS, SETTINGS
 
 # Where Run Once can settle doubt by itself, a smaller share may end in a letter.
 LETTER_LIMIT = 0.01
@@ -31,8 +31,22 @@ class Report:
     letters: Counter[str] = field(default_factory=Counter)
     crash_letters: Counter[str] = field(default_factory=Counter)
     reasons: Counter[str] = field(default_factory=Counter)
-    # No promise covers a run with no key that is killed in its first half second.
+    # By what a person did, and how often a command followed that is not a breach.
+    touches: Counter[str] = field(default_factory=Counter)
+    crossed: int = 0
+    # By what became of each, and how late each call was that was made.
+    let_ins: Counter[str] = field(default_factory=Counter)
+    toggles: Counter[str] = field(default_factory=Counter)
+    lateness: list[float] = field(default_factory=list)
+    pairs: Counter[str] = field(default_factory=Counter)
+    pair_replays: Counter[str] = field(default_factory=Counter)
+    # No promise covers a run with no key that is killed before it could be written.
     lost_young: list[str] = field(default_factory=list)
+    lost_on_full_disk: list[str] = field(default_factory=list)
+    too_late: list[str] = field(default_factory=list)
+    overruled: list[str] = field(default_factory=list)
+    left_on: list[str] = field(default_factory=list)
+    half_pairs: list[str] = field(default_factory=list)
     twice: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
@@ -64,6 +78,10 @@ class Report:
             "once-steps that came twice": self.twice,
             "accepted, but neither done nor in a letter": self.lost,
             "done, but without their effect": self.absent,
+            "let in or toggled too late": self.too_late,
+            "commands that overruled a person": self.overruled,
+            "left switched on with no letter": self.left_on,
+            "left switched on by half of a pair that came again": self.half_pairs,
             "locks and doors left open with no letter": self.left_open,
             "letters that stayed, though the device had obeyed": self.false_alarms,
             "steps that did not wait for a delay": self.early,
@@ -83,7 +101,7 @@ class Report:
             "one step and a verification": self._share(
                 *(it.name for it in settling if it.verified)
             ),
-            "settings": self._share(*(it.name for it in settling if it.is_setting)),
+            "settings": self._share(SETTINGS.name),
         }
 
     def __str__(self) -> str:
@@ -98,6 +116,7 @@ class Report:
             text = f"  of {total:,} {name} ({share:.1%}), and {crashes} for two crashes"
             return self.letters[name] - crashes, text
 
+        latest = max(self.lateness, default=0)
         rows = [
             (self.kills.total(), "kills"),
             *parts(self.setups),
@@ -110,11 +129,24 @@ class Report:
             (self.lost_commands, "  commands that a bulb or lock lost without a word"),
             (self.mishaps.total(), "commands that a device did not simply obey"),
             *parts(self.mishaps),
+            (self.touches.total(), "lamps that a person used while a command waited"),
+            *parts(self.touches),
+            (self.crossed, "  still got a command, which could not know of the person"),
+            (self.let_ins.total(), "unlocks, disarms and openings of a door"),
+            *parts(self.let_ins),
+            (self.toggles.total(), "toggles"),
+            *parts(self.toggles),
+            (len(self.lateness), f"of both were made, the latest {latest:.1f} s late"),
+            (self.pairs.total(), "valves, pumps and sprinklers that were switched on"),
+            *parts(self.pairs),
+            (self.pair_replays.total(), "replays of their letters"),
+            *parts(self.pair_replays),
             (self.letters.total(), "operations in a dead letter"),
             *parts(self.reasons),
             (self.letters.total(), "dead letters by kind"),
             *(letters_of(it.name) for it in KINDS),
             (len(self.lost_young), "with no key, and lost in their first half second"),
+            (len(self.lost_on_full_disk), "with no key, and lost with a full disk"),
             *(
                 (len(ids), " ".join([what, *ids[:_EXAMPLES]]))
                 for what, ids in self._breaches().items()
@@ -127,6 +159,7 @@ class Report:
                     f"{share:>7.2%} letters with {name} (limit {LETTER_LIMIT:.0%})"
                     for name, share in self._limited_shares().items()
                 ),
+                f"The promises were {'kept' if self.kept_promises else 'BROKEN'}",
                 "Passed" if self.passed else "FAILED",
             ]
         )

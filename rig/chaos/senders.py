@@ -12,7 +12,7 @@ import time
 import aiohttp
 
 from ..loop import LoopThread
-from .automations import Event, Without
+from .kinds import Event, Without
 
 # An event, and the addresses of the instances that it is posted to at once.
 type Sending = tuple[Event, Sequence[str]]
@@ -27,7 +27,9 @@ class Senders:
         self._without = without
         self._turn = asyncio.Lock()
         self.events: dict[Event, None] = {}
-        # Which instance accepted each event, and when by the monotonic clock.
+        # When each event was first posted.
+        self.sent_at: dict[Event, float] = {}
+        # Which instance last accepted each event, and when.
         self.accepted: dict[Event, tuple[str, float]] = {}
         self._spent: set[Event] = set()
         self.deliveries = 0
@@ -84,6 +86,7 @@ class Senders:
     async def _post(
         self, session: aiohttp.ClientSession, event: Event, urls: Sequence[str]
     ) -> None:
+        self.sent_at.setdefault(event, time.time())
         is_plain = event.kind.has_plain_webhook(self._without)
 
         async def post(url: str) -> None:
@@ -93,6 +96,6 @@ class Senders:
             with suppress(aiohttp.ClientError):
                 async with session.post(webhook, json={"id": event.id}) as answer:
                     if 200 <= answer.status < 300:
-                        self.accepted[event] = url, time.monotonic()
+                        self.accepted[event] = url, time.time()
 
         await asyncio.gather(*map(post, urls))

@@ -9,9 +9,10 @@ from random import Random
 from .. import behaviours as do
 from ..behaviours import Behaviour
 from ..destination import Call, Destination
-from .automations import HTTP_TIMEOUT, LOADED, Kind
+from .automations import HTTP_TIMEOUT
+from .kinds import LAMPS, LOADED, Kind
 
-_LATE_COMMIT = 3.5
+_LATE_COMMIT = do.commit_late(3.5)
 
 _FAULT_RATE = 0.2
 _FAULTS = (
@@ -24,7 +25,7 @@ _FAULTS = (
     do.DROP,
     do.COMMIT_THEN_HANG,
     do.COMMIT_THEN_DROP,
-    do.commit_late(_LATE_COMMIT),
+    _LATE_COMMIT,
     do.slow(HTTP_TIMEOUT / 2),
 )
 _REFUSED = do.status(400)
@@ -35,11 +36,13 @@ _LOOKUP_FAULTS = (do.status(503), do.status(500), do.HANG, do.DROP)
 _OUTAGE_RATE = 0.05
 
 
-def _faults_of(kind: Kind) -> Sequence[Behaviour]:
-    if kind.is_setting:
-        return (*_FAULTS, *[LOST] * 3)
+def _faults_of(kind: Kind, name: str) -> Sequence[Behaviour]:
+    # Nobody could switch off after an "on" that the hub keeps back for longer.
+    faults = [it for it in _FAULTS if not (kind.undo and it is _LATE_COMMIT)]
+    if name not in kind.once_effects:
+        return (*faults, *[LOST] * 3)
     # A refusal has to leave a letter, and a later delivery then acts out of turn.
-    return _FAULTS if kind.settles_doubt or kind.in_order else (*_FAULTS, _REFUSED)
+    return faults if kind.settles_doubt or kind.in_order else (*faults, _REFUSED)
 
 
 class Weather:
@@ -53,9 +56,9 @@ class Weather:
         self._outage = self.calm = False
         self.faults: list[Behaviour] = []
         lookups = partial(self._fate, _LOOKUP_FAULT_RATE, _LOOKUP_FAULTS)
-        for kind in LOADED:
-            calls = partial(self._fate, _FAULT_RATE, _faults_of(kind))
+        for kind in (it for it in LOADED if it is not LAMPS):
             for name in kind.effects:
+                calls = partial(self._fate, _FAULT_RATE, _faults_of(kind, name))
                 destination.behave(name, calls)
                 destination.behave_on_lookup(name, lookups)
 

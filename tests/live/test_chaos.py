@@ -7,9 +7,9 @@ from urllib.request import urlopen
 import pytest
 
 from rig.chaos.audit import out_of_order
-from rig.chaos.automations import AIMED_KEYLESS, ORDERED, Event
 from rig.chaos.boundaries import BOUNDARIES
 from rig.chaos.home import AT_RANDOM, BEFORE_UPGRADE, IN_RECOVERY, IN_UPGRADE
+from rig.chaos.kinds import AIMED_KEYLESS, ORDERED, Event
 from rig.chaos.plans import SETUPS, Kill, Plan, carry_out, plan
 from rig.chaos.report import Report
 

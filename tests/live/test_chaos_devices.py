@@ -5,8 +5,8 @@ from urllib.request import urlopen
 import pytest
 
 from rig.chaos.audit import false_alarms, left_open, twice
-from rig.chaos.automations import DOORS, LOCKS, TELEVISIONS, Event
 from rig.chaos.devices import Devices
+from rig.chaos.kinds import DOORS, LOCKS, TELEVISIONS, Event
 from rig.chaos.report import Report
 
 IDS = [f"e{number}" for number in range(40)]

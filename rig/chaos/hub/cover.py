@@ -1,4 +1,4 @@
-"""Garage doors, which are open at first."""
+"""Garage doors, each of which is either to be closed or to be opened."""
 
 from typing import Any
 
@@ -28,6 +28,10 @@ class Door(Device, CoverEntity):
         return self.reported == "opening"
 
     async def async_close_cover(self, **kwargs: Any) -> None:
+        """Send the command."""
+        await self.send()
+
+    async def async_open_cover(self, **kwargs: Any) -> None:
         """Send the command."""
         await self.send()
 

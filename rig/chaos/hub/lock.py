@@ -1,4 +1,4 @@
-"""Locks, which are unlocked at first."""
+"""Locks, each of which is either to be locked or to be unlocked."""
 
 from typing import Any
 
@@ -26,6 +26,10 @@ class Lock(Device, LockEntity):
         return self.reported == "jammed"
 
     async def async_lock(self, **kwargs: Any) -> None:
+        """Send the command."""
+        await self.send()
+
+    async def async_unlock(self, **kwargs: Any) -> None:
         """Send the command."""
         await self.send()
 

@@ -12,7 +12,6 @@ from . import Device, platform
 class Television(Device, MediaPlayerEntity):
     """A television with one power key, so that a second "off" switches it on."""
 
-    _attr_available = True
     _attr_state = MediaPlayerState.ON
     _attr_supported_features = MediaPlayerEntityFeature.TURN_OFF
 
