@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 from random import Random
 
+from ..client import Message
 from ..destination import Destination
 from ..hass import DOMAIN
 from .devices import States
@@ -57,7 +58,7 @@ class Pairs:
                 report.left_on.append(str(event))
         return report + self._report
 
-    def _replay(self, hass: Instance, order: dict[str, object], how: str) -> None:
+    def _replay(self, hass: Instance, order: Message, how: str) -> None:
         if answer := hass.try_call(f"{DOMAIN}.replay", order, response=True):
             counts = self._report.pair_replays
             counts[how] += answer["replayed"]

@@ -9,7 +9,7 @@ import pytest
 from rig.chaos.audit import out_of_order
 from rig.chaos.boundaries import BOUNDARIES
 from rig.chaos.home import AT_RANDOM, BEFORE_UPGRADE, IN_RECOVERY, IN_UPGRADE
-from rig.chaos.kinds import AIMED_KEYLESS, ORDERED, Event
+from rig.chaos.kinds import ORDERED, Event
 from rig.chaos.plans import SETUPS, Kill, Plan, carry_out, plan
 from rig.chaos.report import Report
 
@@ -35,26 +35,24 @@ def test_a_kill_at_each_boundary_repeats_nothing_and_loses_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("without", "breach"),
-    [("claim", "twice"), ("verification", "twice"), ("sync", "lost")],
+    ("without", "operations"), [("claim", 30), ("verification", 0)]
 )
-def test_a_promise_is_broken_without_the(without, breach, tmp_path):
-    (only,) = plan(kills=1, operations=30, setups=[SETUPS["sqlite"]], without=without)
+def test_a_step_comes_twice_without_the(without, operations, tmp_path):
+    setups = [SETUPS["sqlite"]]
+    (only,) = plan(kills=1, operations=operations, setups=setups, without=without)
     report = carry_out(only, tmp_path)
-    assert getattr(report, breach)
+    assert report.twice
     assert not report.passed
 
 
-def test_only_an_event_with_no_key_may_be_lost_and_only_in_its_first_half_second(
-    tmp_path,
-):
+def test_only_an_event_with_no_key_may_be_lost_and_only_before_it_is_written(tmp_path):
     """Without syncs, a power cut loses a run however old it is."""
-    places = [it for it in BOUNDARIES if it.kinds == (AIMED_KEYLESS,)]
-    kills = [Kill(it, cut=True) for it in (*places, BOUNDARIES[0])]
+    places = (BOUNDARIES[-1], BOUNDARIES[0])
+    kills = [Kill(it, cut=True) for it in places]
     report = carry_out(Plan(SETUPS["sqlite"], kills, load=0, without="sync"), tmp_path)
-    assert report.lost_young == ["aimed_keyless/a0"]
-    assert report.lost == ["aimed_keyless/a1", "aimed_verified/a2 (None)"]
-    assert Report(lost_young=report.lost_young).passed
+    assert report.lost == ["aimed_keyless/a0", "aimed_verified/a1 (None)"]
+    assert not report.passed
+    assert Report(lost_young=report.lost, lost_on_full_disk=report.lost).passed
 
 
 def test_a_call_that_follows_one_for_a_later_event_is_out_of_order(destination):
