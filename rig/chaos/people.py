@@ -27,7 +27,7 @@ IN_THE_APP = "switched off in the app"
 AT_THE_WALL = "dimmed at the wall"
 WHILE_OFF = "dimmed at the wall while Home Assistant was off"
 (_NAME,) = LAMPS.effects
-_REFUSAL = "The hub did not take it"
+_REFUSAL = 503
 
 
 class Touch(NamedTuple):
@@ -101,7 +101,9 @@ class People:
         return report
 
     def _fate(self, call: Call) -> Behaviour:
-        return do.OK if self.have_left or call.id in self.touches else do.status(503)
+        return (
+            do.OK if self.have_left or call.id in self.touches else do.status(_REFUSAL)
+        )
 
     def _commands(self) -> dict[str, list[Call]]:
         commands = defaultdict[str, list[Call]](list)
@@ -114,7 +116,9 @@ class People:
         key = {"scope": LAMPS.name, "key": id_}
         for hass in (it for it in self._instances if it.is_up):
             if record := hass.try_call(f"{DOMAIN}.lookup", key, response=True):
-                return record["state"] == "waiting" and _REFUSAL in str(record["error"])
+                return record["state"] == "waiting" and str(_REFUSAL) in str(
+                    record["error"]
+                )
         return False
 
     def _use(self, id_: str) -> None:
