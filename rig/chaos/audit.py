@@ -12,7 +12,7 @@ from ..waiting import until
 from .automations import DELAY
 from .devices import Devices
 from .kinds import KINDS, LAMPS, ORDERED, PAIRS, Event
-from .report import TWO_CRASHES, Report
+from .report import SILENT, TWO_CRASHES, Report
 from .world import World
 
 _PATIENCE = 60
@@ -28,8 +28,11 @@ def _letters(hass: Hass) -> dict[str, str]:
         page = hass.call(DOMAIN, "list_dead_letters", data, response=True)
         for it in page["dead_letters"]:
             id_ = it["payload"]["id"] if it["scope"] in keyless else it["key"]
-            crashed = "twice in a row" in it["error"]
-            reasons[id_] = TWO_CRASHES if crashed else it["reason"]
+            reasons[id_] = it["reason"]
+            if "twice in a row" in it["error"]:
+                reasons[id_] = TWO_CRASHES
+            elif "went silent" in it["error"] and it["reason"] == "in_doubt":
+                reasons[id_] = SILENT
     return reasons
 
 
@@ -94,7 +97,7 @@ def false_alarms(
         for it in events
         if it.kind.can_disobey and it.id in letters and devices.has_obeyed(it)
         if letters[it.id] != TWO_CRASHES
-        and (it.kind.is_setting or letters[it.id] != "in_doubt")
+        and (it.kind.is_setting or letters[it.id] not in ("in_doubt", SILENT))
     ]
 
 
@@ -139,7 +142,7 @@ def audit(hass: Hass, world: World, unwritten: Mapping[Event, bool]) -> Report:
             if id_ in letters:
                 report.letters[kind.name] += 1
                 report.reasons[letters[id_]] += 1
-                report.crash_letters[kind.name] += letters[id_] == TWO_CRASHES
+                report.crash_letters[kind.name] += letters[id_] in (TWO_CRASHES, SILENT)
             if kind.keyless:
                 # There is no key to look up, so only the destination can tell.
                 if acted or id_ in letters:

@@ -16,6 +16,12 @@ from .report import Report
 LIMIT = 10
 # A call that is found to be in time must still be written, and reach the hub.
 ON_ITS_WAY = 3
+_MADE = (
+    (1, "made on time"),
+    (LIMIT, f"made 1 to {LIMIT} seconds late"),
+    (LIMIT + ON_ITS_WAY, f"arrived up to {ON_ITS_WAY} seconds after that"),
+    (float("inf"), "made too late"),
+)
 # For how long after its call is due a device stays away.
 _ABSENCES = (*[-PAUSE] * 5, 3, 6, 8, 11, 15, 20)
 # The state before the command, and after it.
@@ -66,7 +72,7 @@ class Absences:
                     fates[self._why_not_made(event, letters.get(event.id))] += 1
                     continue
                 late_by = calls[event.id] - accepted[event] - PAUSE
-                fates["made on time" if late_by < 1 else "made over a second late"] += 1
+                fates[next(text for most, text in _MADE if late_by <= most)] += 1
                 report.lateness.append(late_by)
                 if late_by > LIMIT + ON_ITS_WAY:
                     report.too_late.append(f"{event} ({late_by:.0f} s)")

@@ -9,6 +9,8 @@ from .kinds import KINDS, SETTINGS
 LETTER_LIMIT = 0.01
 # Such a letter is promised, and kills that follow each other closely make many.
 TWO_CRASHES = "under way at two crashes in a row"
+# So is this, since a silent instance may wake and make its call after any check.
+SILENT = "in doubt, since its instance went silent"
 _EXAMPLES = 5
 
 
@@ -113,7 +115,7 @@ class Report:
         def letters_of(name: str) -> tuple[int, str]:
             total, share = self.operations[name], self._share(name)
             crashes = self.crash_letters[name]
-            text = f"  of {total:,} {name} ({share:.1%}), and {crashes} for two crashes"
+            text = f"  of {total:,} {name} ({share:.1%}), and {crashes} for crashes"
             return self.letters[name] - crashes, text
 
         latest = max(self.lateness, default=0)
@@ -143,7 +145,7 @@ class Report:
             *parts(self.pair_replays),
             (self.letters.total(), "operations in a dead letter"),
             *parts(self.reasons),
-            (self.letters.total(), "dead letters by kind"),
+            (self.letters.total(), "dead letters by kind (crashes: two, or silence)"),
             *(letters_of(it.name) for it in KINDS),
             (len(self.lost_young), "with no key, and lost in their first half second"),
             (len(self.lost_on_full_disk), "with no key, and lost with a full disk"),
