@@ -1,6 +1,7 @@
 """A person hears of what a run that was switched off has left open or running."""
 
 import pytest
+from pytest_homeassistant_custom_component.common import async_capture_events
 
 from tests.configs import plain, post
 
@@ -133,3 +134,25 @@ async def test_whoever_shuts_the_valve_at_once_gets_no_alert(
         await home.call("valve.close_valve", entity_id="valve.main")
     await let_pass(home, 120, step=40)
     assert [notice["message"] for notice in phone.notices] == told
+
+
+async def test_a_script_that_is_stopped_leaves_the_same_letter(home, house):
+    await home.configure(water={"sequence": [OPEN, WAIT, CLOSE]})
+    await protect(home, "script.water")
+    await home.call("script.turn_on", entity_id="script.water")
+    await let_pass(home, 2, step=1)
+    await home.call("script.turn_off", entity_id="script.water")
+    await let_pass(home, 900, step=300)
+    (letter,) = await home.letters()
+    assert letter["step"]["action"] == "valve.close_valve"
+    assert house["valve.main"].commands == ["open"]
+
+
+async def test_a_run_that_a_newer_run_replaces_leaves_no_letter(home, house):
+    await labelled(home, OPEN, WAIT, CLOSE, mode="restart")
+    events = async_capture_events(home.hass, "run_once_dead_letter")
+    for _ in range(2):
+        await start(home)
+        await let_pass(home, 2, step=1)
+    await let_pass(home, 900, step=300)
+    assert (house["valve.main"].commands, events) == (["open", "open", "close"], [])
