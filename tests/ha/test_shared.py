@@ -5,11 +5,12 @@ from unittest.mock import patch
 import pytest
 
 from custom_components.run_once.engine.due.peers import Peers
-from rig.behaviours import Gate, hold_before_commit
-from tests.configs import guard, verification
+from rig.behaviours import Gate, hold_after_commit, hold_before_commit
+from rig.proxy import Proxy
+from tests.configs import guard, send, verification
 
 from .clock import START
-from .databases import move, postgres_fixture  # noqa: F401
+from .databases import move, opened, postgres_fixture  # noqa: F401
 
 NOW = "extract(epoch FROM clock_timestamp())"
 
@@ -84,3 +85,66 @@ async def test_work_whose_automation_is_not_here_becomes_a_letter(home, hand_to)
     with patch("custom_components.run_once.engine.due.peers.HEARTBEAT", 0):
         assert await home.settled("a", "1") == "in_doubt"
     assert await home.reasons() == ["in_doubt"]
+
+
+@pytest.fixture
+async def end_in_outage(home, postgres, destination):
+    """Have a guard's call succeed while the database is out of reach."""
+    url = postgres.new_database()
+    with Proxy(postgres.port) as proxy:
+        await move(home, proxy.through(url))
+
+        async def end(**inputs):
+            await home.configure(guard("a", **inputs))
+            gate = Gate()
+            destination.script("a", hold_after_commit(gate))
+            home.fire("a", "1")
+            await home.until(lambda: gate.arrived)
+            proxy.cut()
+            gate.release()
+            await home.until(lambda: len(home.entry.runtime_data.backlog))
+            return url, proxy
+
+        yield end
+        await home.hass.config_entries.async_unload(home.entry.entry_id)
+
+
+def runs(home):
+    return home.hass.states.get("automation.a").attributes["current"]
+
+
+@pytest.mark.parametrize(("is_taken", "effects"), [(False, ["1"]), (True, [])])
+async def test_the_steps_after_success_wait_to_hear_that_no_other_instance_took_over(
+    home, end_in_outage, postgres, destination, is_taken, effects
+):
+    url, proxy = await end_in_outage(on_success=[send("after")])
+    await home.jump(seconds=5)
+    await home.clock.rest()
+    assert (runs(home), destination.calls("after")) == (1, [])
+    if is_taken:
+        postgres.execute("UPDATE run_once_operations SET token = 'theirs'", url)
+    proxy.mend()
+    await home.until(lambda: not runs(home), step=1)
+    assert (destination.ids("a"), destination.ids("after")) == (["1"], effects)
+
+
+async def test_the_mode_drops_no_event_while_the_steps_after_success_wait(
+    home, end_in_outage, destination
+):
+    _, proxy = await end_in_outage(on_success=[send("after")], mode="single")
+    await home.clock.rest()
+    home.fire("a", "2")
+    await home.until(lambda: len(home.entry.runtime_data.backlog) == 2)
+    proxy.mend()
+    await home.until(lambda: len(destination.ids("after")) == 2, step=1)
+    await home.finish()
+    assert destination.ids("a") == sorted(destination.ids("after")) == ["1", "2"]
+
+
+async def test_a_run_with_no_steps_after_success_ends_in_an_outage(home, end_in_outage):
+    _, proxy = await end_in_outage()
+    await home.until(lambda: not runs(home))
+    proxy.mend()
+    await home.until(lambda: not home.entry.runtime_data.backlog, step=1)
+    await opened(home)
+    assert await home.state_of("a", "1") == "done"

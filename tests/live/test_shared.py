@@ -14,32 +14,19 @@ import pytest
 
 from rig.behaviours import OK, Gate, hold_after_commit, hold_before_commit, status
 from rig.proxy import Proxy
-from rig.waiting import until
-from tests.configs import by_hand, guard, post, rest_commands, send, verification
+from rig.waiting import PATIENCE, until
+from tests.configs import by_hand, post, rest_commands
 
 from .asking import ask, deliver, letters, reasons, state_of, wait_for_state
 
 LEASE = 15
-PATIENCE = 60
 OUTAGE = "binary_sensor.run_once_database"
-# For each way of going silent: whether the call had committed, and the guard's inputs.
-SILENCED = {
-    "verified": (True, {"verify": True}),
-    "missing": (False, {"verify": True}),
-    "unverified": (True, {}),
-    "safe": (False, {"safe_to_repeat": True}),
-}
-
-
-def silenced_guard(name, *, verify=False, **inputs):
-    looks = verification(name) if verify else {}
-    return guard(name, on_success=[send(f"{name}_success")], **looks, **inputs)
 
 
 @pytest.fixture(scope="module")
 def config(destination):
     return {
-        "rest_command": rest_commands(destination, timeout=150),
+        "rest_command": rest_commands(destination, timeout=3600),
         "script": {"plan_b": {"mode": "parallel", "sequence": [post("plan_b")]}},
         "automation": [
             by_hand("fell", fallback="script.plan_b"),
@@ -48,11 +35,6 @@ def config(destination):
             by_hand("chaos", give_up_after=600),
             by_hand("retried", retry_delay=2),
             by_hand("tripped", retries=0, breaker=True),
-            *(
-                silenced_guard(f"{how}_{case}", **inputs)
-                for how in ("killed", "frozen")
-                for case, (_, inputs) in SILENCED.items()
-            ),
         ],
     }
 
@@ -70,21 +52,21 @@ def proxy(postgres):
 
 @pytest.fixture(scope="module")
 def trio(make_shared_hass, config, url, proxy, tmp_path_factory):
-    """Start two instances, and one that is to be killed, which uses the proxy."""
-    doomed = make_shared_hass(
+    """Start two instances, and a cold third that uses the proxy."""
+    proxied = make_shared_hass(
         config, entry={"database_url": proxy.through(url)}, start=False, warm=False
     )
-    doomed.start(wait=False)
+    proxied.start(wait=False)
     first = make_shared_hass(config, entry={"database_url": url})
     backup = tmp_path_factory.mktemp("restored")
     shutil.copytree(first.config_dir / ".storage", backup / ".storage")
     second = make_shared_hass(config, config_dir=backup, start=False)
     second.shim.shift_clock(3600)
-    for hass in (second, doomed):
+    for hass in (second, proxied):
         hass.start()
-    for hass in (first, second, doomed):
+    for hass in (first, second, proxied):
         wait_for_store(hass)
-    return first, second, doomed
+    return first, second, proxied
 
 
 @pytest.fixture
@@ -93,8 +75,8 @@ def pair(trio):
 
 
 def wait_for_store(hass):
-    until(lambda: hass.state(OUTAGE) == "off", PATIENCE, seen=hass.log)
-    until(lambda: hass.state("automation.many") == "on", PATIENCE)
+    until(lambda: hass.state(OUTAGE) == "off", seen=hass.log)
+    until(lambda: hass.state("automation.many") == "on")
 
 
 def store_issues(hass):
@@ -145,7 +127,7 @@ def test_1000_events_sent_to_both_act_once_each(pair, destination):
     fire_at_all(pair, "many", ids)
     stats = lambda: ask(pair[0], "stats", scope="many")  # noqa: E731
     until(lambda: stats()["done"] == 1000, 2 * PATIENCE, seen=stats)
-    until(lambda: not any(runs(hass, "many") for hass in pair), PATIENCE)
+    until(lambda: not any(runs(hass, "many") for hass in pair))
     assert sorted(destination.ids("many")) == sorted(ids)
     for hass in pair:
         until(lambda hass=hass: hass.state("sensor.run_once_duplicates") == "1000")
@@ -157,8 +139,8 @@ def test_order_and_interval_hold_across_two_instances(pair, destination):
     for number, setpoint in enumerate(setpoints):
         hass = pair[number % 2]
         hass.fire("ordered", {"id": setpoint})
-        until(lambda hass=hass, key=setpoint: state_of(hass, "ordered", key), PATIENCE)
-    wait_for_state(pair[0], "ordered", setpoints[-1], "done", PATIENCE)
+        until(lambda hass=hass, key=setpoint: state_of(hass, "ordered", key))
+    wait_for_state(pair[0], "ordered", setpoints[-1], "done")
     assert destination.ids("ordered") == setpoints
     calls = destination.calls("ordered")
     assert [call.id for call in calls] == sorted([*setpoints, "18"])
@@ -207,7 +189,7 @@ def test_a_breaker_is_shared_with_one_probe_in_all_and_entities_follow(
     assert gate.arrived == 1
     gate.release()
     until(lambda: {hass.state("sensor.tripped_breaker") for hass in pair} == {"closed"})
-    until(lambda: reasons(first, "tripped") == ["failed"] * 5, PATIENCE)
+    until(lambda: reasons(first, "tripped") == ["failed"] * 5)
     assert len(set(destination.ids("tripped"))) == len(destination.ids("tripped")) == 21
 
     ask(second, "discard", scope="tripped")
@@ -222,7 +204,7 @@ def test_a_commit_whose_answer_is_lost_acts_once(trio, proxy, destination, name)
     if name == "lost_claim":
         proxy.lose_commit_answer(after=name)
     hass.fire(name, {"id": "a"})
-    gate.wait(timeout=PATIENCE)
+    gate.wait()
     if name == "lost_record":
         proxy.lose_commit_answer(after=name)
     gate.release()
@@ -240,75 +222,12 @@ def test_copies_of_one_backup_leave_each_others_live_claims_alone(
     first, second = pair
     assert first.storage.read("core.uuid") == second.storage.read("core.uuid")
     gate, began = long_runs
-    until(lambda: time.monotonic() > began + LEASE + 5, PATIENCE)
+    until(lambda: time.monotonic() > began + LEASE + 5)
     assert ask(first, "stats", scope="long")["running"] == 2
     gate.release()
     until(lambda: ask(first, "stats", scope="long")["done"] == 2)
     assert len(destination.calls("long")) == 2
     assert letters(first, "long") == []
-
-
-@pytest.fixture(scope="module")
-def silenced(trio, destination):
-    """Kill one instance and freeze another in mid-call, and let the third settle it.
-
-    Then the frozen one wakes, and its calls succeed.
-    """
-    frozen, survivor, killed = trio
-    gates = {"killed": Gate(), "frozen": Gate()}
-    for how, hass in (("killed", killed), ("frozen", frozen)):
-        for case, (committed, _) in SILENCED.items():
-            lands = how == "frozen" and case == "missing"
-            destination.script(
-                f"{how}_{case}",
-                hold_after_commit(gates[how])
-                if committed
-                else hold_before_commit(gates[how], commit=lands),
-            )
-            hass.fire(f"{how}_{case}", {"id": "a"})
-        gates[how].wait(len(SILENCED))
-    killed.kill()
-    frozen.freeze()
-    names = [f"{how}_{case}" for how in gates for case in SILENCED]
-
-    def states():
-        return {name: state_of(survivor, name, "a") for name in names}
-
-    try:
-        until(
-            lambda: set(states().values()) <= {"done", "in_doubt"},
-            PATIENCE,
-            seen=states,
-        )
-        settled = states()
-    finally:
-        for gate in gates.values():
-            gate.release()
-        frozen.thaw()
-    until(lambda: not any(runs(frozen, name) for name in names), PATIENCE)
-    wait_for_store(frozen)
-    return settled
-
-
-@pytest.mark.parametrize("how", ["killed", "frozen"])
-@pytest.mark.parametrize(
-    ("case", "state", "calls"),
-    [
-        ("verified", "done", 1),
-        ("missing", "in_doubt", 1),
-        ("unverified", "in_doubt", 1),
-        ("safe", "done", 2),
-    ],
-)
-def test_the_work_of_a_silent_instance_is_settled_and_stays_so(
-    silenced, pair, destination, how, case, state, calls
-):
-    name = f"{how}_{case}"
-    assert silenced[name] == state_of(pair[0], name, "a") == state
-    assert reasons(pair[0], name) == (["in_doubt"] if state == "in_doubt" else [])
-    assert len(destination.calls(name)) == calls
-    assert len(destination.effects(name)) == (0 if name == "killed_missing" else 1)
-    assert len(destination.effects(f"{name}_success")) == (state == "done")
 
 
 def test_deliveries_and_outcomes_wait_through_an_outage_and_a_kill(
@@ -336,7 +255,7 @@ def test_deliveries_and_outcomes_wait_through_an_outage_and_a_kill(
         postgres.start()
     for hass in pair:
         wait_for_store(hass)
-    until(lambda: ask(second, "stats", scope="outage")["done"] == 4, PATIENCE)
+    until(lambda: ask(second, "stats", scope="outage")["done"] == 4)
     assert sorted(destination.ids("outage")) == ["after", "before", "both", "kept"]
     assert store_issues(first) == letters(first, "outage") == []
 
@@ -364,7 +283,7 @@ def test_a_server_that_stops_at_random_under_load_doubles_and_loses_nothing(
     for hass in pair:
         wait_for_store(hass)
     stats = lambda: ask(pair[0], "stats", scope="chaos")  # noqa: E731
-    until(lambda: stats()["done"] == len(sent), PATIENCE, seen=stats)
+    until(lambda: stats()["done"] == len(sent), seen=stats)
     assert Counter(destination.ids("chaos")) == Counter(sent)
 
 

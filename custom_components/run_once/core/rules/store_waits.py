@@ -18,6 +18,15 @@ def needs_store(policy: Policy, *, shared: bool) -> bool:
     return not policy.own_key and (shared or not policy.found_key)
 
 
+def needs_accepted_end(policy: Policy, *, shared: bool) -> bool:
+    """Whether the steps after `complete` wait until the store has accepted the end.
+
+    Only another instance can have taken the run's place, and taken those steps too.
+    """
+    is_free = policy.always_finish or policy.lease is not None
+    return shared and needs_store(policy, shared=shared) and not is_free
+
+
 def needs_admission(policy: Policy) -> bool:
     """Whether the store decides when an operation may act."""
     waits = policy.breaker or policy.in_order or policy.cooldown

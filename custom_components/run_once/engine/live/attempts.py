@@ -32,7 +32,7 @@ from ...store.clock import local_time
 from ..background import start_task
 from ..due.confirmations import Confirmations, Obstacle, Sender
 from ..storage.access import Access
-from ..storage.outbox import Outbox, Receipt
+from ..storage.outbox import OnKept, Outbox, Receipt
 from .live_run import Checks, LiveAttempt, LiveResume
 from .touch_log import TouchLog
 from .unstored_trouble import UnstoredTrouble
@@ -292,14 +292,14 @@ class Attempts:
     async def _record_end(self, attempt: LiveAttempt, ending: Ending) -> bool:
         if attempt.is_left_alone:
             return True
-        is_current = await self.record(ending)
+        is_current = await self.record(ending, attempt.note_kept)
         self._trouble.note_attempt(attempt)
         return is_current
 
-    async def record(self, ending: Ending) -> bool:
+    async def record(self, ending: Ending, on_kept: OnKept = None) -> bool:
         """Store an ending, now or when the store is back. False means stale."""
         try:
-            return await self.outbox.send(ending) is not Receipt.STALE
+            return await self.outbox.send(ending, on_kept) is not Receipt.STALE
         except Exception:  # noqa: BLE001
             LOGGER.exception("The end of a run could not be judged, so it is in doubt")
         # If this fails too, the next start finds the run cut off.

@@ -11,7 +11,7 @@ from homeassistant.core import CALLBACK_TYPE
 from ...core.live.attempt import Attempt, Resume
 from ...core.live.route import Route
 from ...core.model.keys import Key, digest
-from ...core.model.messages import Request
+from ...core.model.messages import Report, Request
 from ...runs.config.label import Settings
 from ...runs.config.steps import CLAIM, action_of, step_at
 from ...runs.gate.modes import Native
@@ -107,11 +107,17 @@ class LiveAttempt(Attempt):
     # The attempt was called off, so its commands are not sent again.
     is_unwatched: bool = False
     ended: bool = False
+    # The ending, if that went to the backlog, so that the store may yet refuse it.
+    kept_ending: Report | None = None
 
     @property
     def run(self) -> Run:
         """The run that made the claim."""
         return self.span.run
+
+    def note_kept(self, ending: Report) -> None:
+        """Note that the attempt's ending has gone to the backlog."""
+        self.kept_ending = ending
 
     def stop_runs(self) -> None:
         """Stop the attempt's run, and the scripts that the run has turned on."""

@@ -6,9 +6,13 @@ from typing import Any
 
 from ...core.live import progress as rules
 from ...core.model.failures import Cause, Failure
-from ...core.model.messages import How
+from ...core.model.messages import How, Report
+from ...core.rules.store_waits import needs_accepted_end
+from ...runs.gate import modes
 from ...runs.gate.facts import masked
 from ...runs.gate.step import Step
+from ...store import StoreError
+from ..storage.access import Access
 from .attempts import NOT_STORED, SCRIPT_WAIT, Attempts
 from .live_run import LiveAttempt
 
@@ -39,7 +43,28 @@ async def complete(
     await scripts_ended(attempt, step)
     rules.complete(attempt, step)
     recorded = await asyncio.shield(attempts.end(attempt, result))
+    if attempt.kept_ending and step and _must_hear_store(attempts, attempt, step):
+        # New events go to the backlog meanwhile, and the mode must not drop them.
+        modes.set_aside(step.run, aside=True)
+        recorded = await _is_accepted(attempts.access, attempt.kept_ending)
     return attempt.how is How.COMPLETED if recorded else None
+
+
+def _must_hear_store(attempts: Attempts, attempt: LiveAttempt, step: Step) -> bool:
+    """Whether effects follow that another instance may have taken over."""
+    is_last = step.run is attempt.run and step.run.plan.is_last_effect(step.path)
+    return not is_last and needs_accepted_end(
+        attempt.policy, shared=attempts.access.shared
+    )
+
+
+async def _is_accepted(access: Access, ending: Report) -> bool:
+    """Send an ending again after an outage. The store answers as the first time."""
+    while await access.wait_until_back():
+        with suppress(StoreError):
+            return await access.decide(ending)
+    # Without Run Once, a run goes on as plain.
+    return True
 
 
 async def fail(

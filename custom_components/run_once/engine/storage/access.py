@@ -97,6 +97,18 @@ class Access:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
+    async def wait_until_back(self) -> bool:
+        """Wait out an outage. Return false if the store is closed instead."""
+        changed = asyncio.Event()
+        stop_listening = self.listen(changed.set)
+        try:
+            while self.problem not in (None, StoreProblem.CLOSED):
+                await changed.wait()
+                changed.clear()
+        finally:
+            stop_listening()
+        return self.problem is None
+
     @callback
     def announce(self) -> None:
         """Call the listeners."""

@@ -1,7 +1,7 @@
 """The way from a run to the store: directly, or by the backlog while that is down."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
@@ -22,6 +22,9 @@ PATIENCE = 1.8
 _MARKER_TIME = 0.1
 # The time is counted in parts, so that a busy event loop uses up only one of them.
 _PARTS = 4
+
+# Hears of a message that has gone to the backlog.
+type OnKept = Callable[[Report], None] | None
 
 
 class Receipt(Enum):
@@ -52,7 +55,7 @@ class Outbox:
         self._overdue: set[asyncio.Task[Any]] = set()
         backlog.listen(self._close_gap)
 
-    async def send(self, message: Report) -> Receipt:
+    async def send(self, message: Report, on_kept: OnKept = None) -> Receipt:
         """Give the store a message, or else keep the message in the backlog."""
         id_ = message.operation_id
         earlier = self._last_sent.get(id_)
@@ -67,6 +70,8 @@ class Outbox:
             if earlier is not None:
                 await earlier.wait()
             keeping = self._backlog.keep(message, offered=offered)
+            if on_kept is not None:
+                on_kept(message)
         except asyncio.CancelledError:
             # The run was stopped meanwhile, and the write may have been skipped.
             self._backlog.keep(message)
