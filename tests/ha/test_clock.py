@@ -63,6 +63,21 @@ async def test_history_that_is_not_written_yet_keeps_its_age_through_a_step(home
     assert run["at"].startswith("2026-06-07")
 
 
+async def test_a_timer_from_before_a_step_delays_no_later_retry(
+    home, step, destination
+):
+    await home.configure(
+        by_hand("slow", retry_delay=100, give_up_after=3600), by_hand("quick")
+    )
+    for name in ("slow", "quick"):
+        destination.script(name, status(503))
+    await home.deliver("slow", "a")
+    await step(minutes=10)
+    await home.deliver("quick", "a")
+    await home.advance(seconds=2)
+    assert destination.ids("slow") == destination.ids("quick") == ["a"]
+
+
 async def test_a_step_back_that_is_undone_frees_no_key(home, step):
     await done(home, key="a")
     await step(days=-3)

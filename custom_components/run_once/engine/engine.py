@@ -141,7 +141,7 @@ class Engine:
             self.keys.start(),
             self._unused_breakers.start(),
             self.peers.start(),
-            self.access.listen(self.scheduler.kick),
+            self.access.listen(self.scheduler.plan_anew),
             self.scheduler.stop,
             # Until then, automations and the actions that they call may be missing.
             async_at_started(self.hass, self.scheduler.start),

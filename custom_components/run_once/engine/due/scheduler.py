@@ -45,7 +45,7 @@ class Scheduler:
         self._started = self._looking = self._again = False
         self._holds = 0
         self._wakes_at: float | None = None
-        self._timer = Timer(hass, self._on_timer)
+        self._timer = Timer(hass, self.plan_anew)
 
     @callback
     def start(self, _: HomeAssistant) -> None:
@@ -101,7 +101,8 @@ class Scheduler:
             self._timer.set(delay)
 
     @callback
-    def _on_timer(self, _: datetime) -> None:
+    def plan_anew(self, _: datetime | None = None) -> None:
+        """Search with no timer, since that has fired or a clock step made it wrong."""
         self._clear_timer()
         self.kick()
 
