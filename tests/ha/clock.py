@@ -1,4 +1,4 @@
-"""A clock that stands still while a thread or a destination works for the event loop.
+"""A clock that stands still while a thread, a process or a destination works.
 
 So a slow disk or a busy machine changes nothing that a test can see: no time limit
 runs out during a write or a call, and no test looks before the work is done. When all
@@ -13,13 +13,11 @@ from unittest.mock import patch
 
 from freezegun import freeze_time
 
-from .work import watching_work
+from .work import POLL, watching_work
 
 START = datetime(2026, 6, 10, 19, tzinfo=UTC)
 # What a turn of the event loop takes, so that what happens later has a later time.
 TURN = 0.0001
-# Nothing wakes the loop when a destination begins to hold a call.
-POLL = 0.002
 # The real seconds for which a test waits for rest.
 PATIENCE = 120
 
@@ -72,7 +70,8 @@ class Clock:
         """Wait for input in place of the event loop, and let the right time pass."""
         events = self._select(0)
         if busy := bool(events) or timeout == 0:
-            self._work.note_busy_turn()
+            if self._work.note_busy_turn():
+                events = self._select(POLL)
         else:
             # Asked first, since an answer is sent before its work is seen to be over.
             busy = self._work.goes_on()

@@ -66,3 +66,9 @@ async def test_a_sleep_moves_the_clock_by_its_length(home):
     began = dt_util.utcnow()
     await asyncio.sleep(600)
     assert (dt_util.utcnow() - began).total_seconds() == pytest.approx(600, abs=0.1)
+
+
+async def test_no_time_limit_runs_out_while_a_process_works(home):
+    async with asyncio.timeout(0.05):
+        process = await asyncio.create_subprocess_exec("sleep", "0.2")
+        assert await process.wait() == 0

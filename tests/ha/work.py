@@ -16,6 +16,8 @@ from rig.destination import Destination
 
 # A task that spins until the store answers would keep the store from ever beginning.
 LONGEST_WAIT_IN_TURNS = 200
+# Nothing wakes the loop when a destination begins to hold a call.
+POLL = 0.002
 
 
 class Work:
@@ -24,6 +26,7 @@ class Work:
     def __init__(self):
         self.workers = WeakSet()
         self.jobs = set()
+        self.processes = []
         self.destinations = {}
         # The loop's connections to destinations, by their own port, and all others.
         self.calls = {}
@@ -32,6 +35,7 @@ class Work:
         # The batches that have not had their turn, each with its worker's own queue.
         self._batches = deque()
         self._turns_waited = 0
+        self._overdue = []
 
     def add_job(self, job):
         self.jobs.add(job)
@@ -64,14 +68,22 @@ class Work:
         return True
 
     def note_busy_turn(self):
+        """Return whether the loop should wait for the store, though it is not idle."""
         self._turns_waited += bool(self._batches)
         if self._turns_waited > LONGEST_WAIT_IN_TURNS:
+            _, self._overdue = self._batches[0]
             self._begin_batch()
+        return any(not job.future.done() for job in self._overdue)
 
     def goes_on(self):
         """Return whether any work goes on. If no other does, the store's begins."""
         in_threads = self.waits_for_threads and self._in_threads()
-        return in_threads or self._at_destinations() or self._begin_batch()
+        return (
+            in_threads
+            or not all(it._finished for it in self.processes)
+            or self._at_destinations()
+            or self._begin_batch()
+        )
 
     def needs_real_time(self):
         """Whether anything could happen that a jump of the clock would not bring on."""
@@ -107,10 +119,15 @@ class Work:
 def watching_work(loop):
     work = Work()
     in_executor, connect = loop.run_in_executor, loop.sock_connect
+    spawn = loop._make_subprocess_transport
     submit, stop, start = Worker.submit, Worker.stop, Destination.start
 
     def note_job(*args):
         return work.add_job(in_executor(*args))
+
+    async def note_process(*args, **options):
+        work.processes.append(process := await spawn(*args, **options))
+        return process
 
     def note_worker(worker, *args, **options):
         work.add_worker(worker)
@@ -134,6 +151,7 @@ def watching_work(loop):
     with (
         patch.object(loop, "run_in_executor", note_job),
         patch.object(loop, "sock_connect", note_call),
+        patch.object(loop, "_make_subprocess_transport", note_process),
         patch.object(Worker, "submit", note_worker),
         patch.object(Worker, "stop", note_stop),
         patch.object(Destination, "start", note_destination),

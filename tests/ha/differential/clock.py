@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from freezegun import freeze_time
 
-from tests.ha.work import watching_work
+from tests.ha.work import POLL, watching_work
 
 
 @contextmanager
@@ -22,8 +22,7 @@ def jumping_clock(loop):
 
     def skip_sleep(timeout):
         if timeout == 0:
-            work.note_busy_turn()
-            return select(0)
+            return select(POLL if work.note_busy_turn() else 0)
         if work.goes_on() or timeout is None:
             return select(None)
         frozen.tick(timedelta(microseconds=ceil(timeout * 1e6)))
