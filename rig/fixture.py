@@ -18,7 +18,7 @@ import tempfile
 from typing import Any
 
 from . import CHECKOUT
-from .behaviours import Gate, hold_after_commit, hold_before_commit, status
+from .behaviours import Behaviour, Gate, hold_after_commit, hold_before_commit, status
 from .destination import Destination
 from .hass import DOMAIN, INTEGRATION, Hass
 from .waiting import until
@@ -163,7 +163,7 @@ def configuration(destination: Destination) -> Config:
     send = {"url": url, "method": "post", "payload": "{{ body | to_json }}"}
     return {
         "rest_command": {
-            "send": send | {"timeout": _PATIENCE},
+            "send": send | {"timeout": HOUR},
             "find": {"url": url + "/{{ id }}"},
         },
         "input_boolean": {},
@@ -244,8 +244,13 @@ class _Maker:
         hass.fire("prices", {"id": "tea", "price": 2})
         self.deliver("halfway", "halfway", "in_doubt", 500)
         hass.set_state("sun.up", "on")
-        self.deliver("conditional", "blocked", "waiting", 503)
+        gate = Gate()
+        refusal = Behaviour(before=gate, commit=False, status=503)
+        self.destination.script("conditional", refusal)
+        self.deliver("conditional", "blocked", "running")
+        gate.wait()
         hass.set_state("sun.up", "off")
+        gate.release()
         self.reach("conditional", "blocked", "failed")
 
     def saved_triggers(self) -> None:

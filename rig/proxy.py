@@ -64,9 +64,13 @@ class Proxy:
         """Keep the next line that carries this text open, but silent from there."""
         self._stall_at = at.encode()
 
+    def refuse(self) -> None:
+        """Drop each new connection until `mend`."""
+        self._refusing = True
+
     def cut(self) -> None:
         """Drop all connections, and each new one until `mend`."""
-        self._refusing = True
+        self.refuse()
         self._thread.run(self._cut())
 
     def mend(self) -> None:

@@ -47,7 +47,14 @@ class Storage:
 
     def backlog(self) -> dict[str, Any]:
         """Return the entries that wait in Run Once's backlog, by their names."""
-        file = self._folder / "run_once.backlog"
+        return self._logged("run_once.backlog")
+
+    def triggers(self) -> dict[str, Any]:
+        """Return what Run Once's triggers remember, by name."""
+        return self._logged("run_once.triggers")
+
+    def _logged(self, key: str) -> dict[str, Any]:
+        file = self._folder / key
         # The first line is a header, and the last is empty or still being written.
         lines = file.read_text().split("\n")[1:-1] if file.exists() else []
         return {name: it for name, it in dict(map(json.loads, lines)).items() if it}

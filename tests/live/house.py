@@ -16,10 +16,22 @@ IGNORES = Behaviour(status=202)
 PUSH = {"action": "notify.mobile_app_phone", "data": {"message": "Look"}}
 
 
-def build(make, destination, devices, automations, *, hasty=(), **config):
+def hasty(step):
+    """Return a step that sends with `rest_command.hasty`, which soon times out."""
+    return step | {"action": "rest_command.hasty"}
+
+
+def with_hasty(destination):
+    """Return the REST commands, with one for the calls that are meant to time out."""
+    return rest_commands(destination, 600) | {
+        "hasty": rest_commands(destination, 2)["send"]
+    }
+
+
+def build(make, destination, devices, automations, *, impatient=(), **config):
     """Start an instance in which every automation with no blueprint has the label.
 
-    Only the `hasty` devices time out soon, so that a slow machine fails no other call.
+    Only the `impatient` devices time out soon, so a slow machine fails no other call.
     """
     config = {"rest_command": rest_commands(destination, timeout=60), **config}
     hass = make({"automation": automations, **config}, start=False)
@@ -33,7 +45,7 @@ def build(make, destination, devices, automations, *, hasty=(), **config):
         "user_id": hass.admin.id,
         "webhook_id": "phone",
     }
-    patient = [it for it in devices if it not in hasty]
+    patient = [it for it in devices if it not in impatient]
     entries = [
         _entry("marketplace", {}, disabled_by="user", source="system"),
         _entry(
@@ -53,19 +65,6 @@ def protect(hass, *names, **settings):
     if not entity_ids:
         return
     hass.call("run_once", "protect", {"entity_id": entity_ids, **settings})
-
-
-def wait_until_saved(hass, *names):
-    """Wait until Home Assistant has written the labels, which it does late."""
-
-    def saved():
-        if not (hass.config_dir / ".storage" / "core.entity_registry").exists():
-            return False
-        entities = hass.storage.read("core.entity_registry")["entities"]
-        labelled = {it["unique_id"] for it in entities if it["labels"]}
-        return labelled >= set(names)
-
-    until(saved, 30)
 
 
 def connect(hass, *devices, available):

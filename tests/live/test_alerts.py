@@ -35,7 +35,7 @@ def register(hass, destination, name):
 def test_an_alert_reaches_the_phone_that_missed_it_after_a_crash(
     make_hass, destination
 ):
-    hass = make_hass({"mobile_app": {}, "rest_command": rest_commands(destination)})
+    hass = make_hass({"mobile_app": {}, "rest_command": rest_commands(destination, 60)})
     names = ("missed", "got_it", "not_chosen")
     phones = [register(hass, destination, name) for name in names]
     # A clean stop saves the registrations.
@@ -52,7 +52,7 @@ def test_an_alert_reaches_the_phone_that_missed_it_after_a_crash(
     hass.kill()
     destination.behave("missed", OK)
     hass.start()
-    until(lambda: not hass.storage.read("run_once.outbox"), 40)
+    until(lambda: not hass.storage.read("run_once.outbox"))
     assert [len(destination.effects(name)) for name in names] == [1, 1, 0]
     assert destination.effects("missed")[0].json["message"].startswith("job: HTTP 400")
 

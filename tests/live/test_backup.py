@@ -32,7 +32,7 @@ def restore(hass, backup_id):
     # Home Assistant may have gone before it answers.
     with suppress(ConnectionError):
         hass.ws({"type": "backup/restore", "backup_id": backup_id, "agent_id": AGENT})
-    until(lambda: not hass.running, 60)
+    until(lambda: not hass.running)
     # This start only unpacks the backup.
     hass.start(wait=False)
     until(lambda: not hass.running, 120)
@@ -43,7 +43,7 @@ def test_a_look_at_the_file_after_a_backup_loses_nothing_in_a_crash(
     make_hass, destination
 ):
     hass = make_hass(
-        {"rest_command": rest_commands(destination, 20), "automation": [guard("look")]}
+        {"rest_command": rest_commands(destination, 60), "automation": [guard("look")]}
     )
     file = hass.config_dir / ".storage" / "run_once.db"
     deliver(hass, "look", "before")
@@ -62,7 +62,7 @@ def test_a_look_at_the_file_after_a_backup_loses_nothing_in_a_crash(
 
 def test_a_backup_under_load_restores_every_earlier_record(make_hass, destination):
     hass = make_hass(
-        {"rest_command": rest_commands(destination, 20), "automation": [guard("job")]}
+        {"rest_command": rest_commands(destination, 60), "automation": [guard("job")]}
     )
     deliver(hass, "job", "old")
     destination.script("job", status(400))
@@ -84,7 +84,7 @@ def test_a_backup_under_load_restores_every_earlier_record(make_hass, destinatio
     with ThreadPoolExecutor(1) as pool:
         loading = pool.submit(load)
         try:
-            until(lambda: len(done) >= 12, 60)
+            until(lambda: len(done) >= 12)
             earlier = list(done)
             backup_id = back_up(hass)
             assert len(done) > len(earlier), "Claims stood still during the backup"

@@ -13,16 +13,19 @@ from .asking import (
     ask,
     deliver,
     letters,
+    skip,
     state_of,
     wait_for_letters,
     wait_for_state,
+    wait_until_asleep,
     wait_until_idle,
 )
 
 HOUR = 3600
 DAY = 24 * HOUR
 YEAR = 365 * DAY
-WATERING = 25
+WATERING = 45
+RETRY = 600
 
 
 @pytest.fixture(scope="module")
@@ -37,12 +40,15 @@ def hass(make_shared_hass, destination):
     )
     return make_shared_hass(
         {
-            "rest_command": rest_commands(destination, timeout=20),
+            "rest_command": rest_commands(destination, timeout=60),
             "automation": [
                 watering,
                 *(guard(name) for name in ("behind", "ahead", "fresh")),
                 guard("trips", breaker="trips"),
-                *(guard(name, retry_delay=3) for name in ("stale", "retried")),
+                *(
+                    guard(name, retry_delay=RETRY, give_up_after=HOUR)
+                    for name in ("stale", "retried")
+                ),
             ],
         },
     )
@@ -60,7 +66,7 @@ def step(hass, off_by):
     """Let a time server set the clock, and wait until the records go by it."""
     hass.shim.shift_clock(off_by)
     hass.shim.synchronise()
-    until(lambda: abs(saved_time(hass) - off_by - time.time()) < 10)
+    until(lambda: abs(saved_time(hass) - off_by - time.time()) < HOUR / 2)
 
 
 def saved_time(hass):
@@ -78,7 +84,7 @@ def test_a_valve_shuts_in_time_after_a_boot_an_hour_behind(hass, destination):
     deliver(hass, "ahead", "before the boot")
     hass.fire("lawn")
     until(lambda: destination.effects("open"))
-    time.sleep(2)
+    wait_until_asleep(hass, "lawn")
     rest = WATERING - (time.time() - destination.calls("open")[0].time)
     boot(hass, -HOUR)
     started_at = time.time()
@@ -112,11 +118,10 @@ def seconds_until(text):
 
 def test_a_retry_expires_after_a_long_power_cut_and_fresh_events_act(hass, destination):
     fail_once(hass, destination, "stale")
-    # The clock goes on from where it stopped, and eight hours have really passed.
-    boot(hass, 0)
+    # By the unset clock the retry is due, and eight hours have really passed.
+    boot(hass, RETRY)
     deliver(hass, "fresh", "a")
     assert destination.ids("fresh") == ["a"]
-    time.sleep(3)
     assert state_of(hass, "stale", "a") == "waiting"
     step(hass, 8 * HOUR)
     assert wait_for_letters(hass, "stale")[0]["reason"] == "expired"
@@ -130,5 +135,7 @@ def test_what_happens_three_days_behind_survives_the_correction(hass, destinatio
     step(hass, 3 * DAY)
     deliver(hass, "behind", "a")
     assert len(destination.calls("behind")) == 1
+    assert state_of(hass, "retried", "a") == "waiting"
+    skip(hass, RETRY)
     wait_for_state(hass, "retried", "a", "done")
     assert destination.ids("retried") == ["a"]

@@ -118,7 +118,7 @@ def wait_until_open(hass):
         with suppress(HassError):
             return ask(hass, "stats")
 
-    until(is_open, 30)
+    until(is_open)
 
 
 def test_reloads_under_load_repeat_nothing_and_lose_nothing(hass, destination):
@@ -137,7 +137,7 @@ def test_reloads_under_load_repeat_nothing_and_lose_nothing(hass, destination):
     with load(hass, *names) as sent:
         for _ in range(6):
             count = len(sent) + 5
-            until(lambda count=count: len(sent) >= count, 60)
+            until(lambda count=count: len(sent) >= count)
             reload(hass)
 
     wait_until_open(hass)

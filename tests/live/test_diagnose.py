@@ -3,7 +3,7 @@
 from rig.waiting import until
 from tests.configs import guard, on_event, rest_commands, send
 
-from .asking import ask, deliver
+from .asking import ask, deliver, wait_until_idle
 
 
 def findings(hass, name):
@@ -29,7 +29,7 @@ def test_findings_outlast_a_restart(make_hass, destination):
     bell = {"trigger": "state", "entity_id": "event.bell", "not_to": "unavailable"}
     hass = make_hass(
         {
-            "rest_command": rest_commands(destination, timeout=20),
+            "rest_command": rest_commands(destination, timeout=60),
             "webhook": {},
             "automation": [
                 unguarded(
@@ -64,6 +64,9 @@ def test_findings_outlast_a_restart(make_hass, destination):
         lambda: len(destination.calls("hook") + destination.calls("bell")) == 4,
         seen=lambda: destination.calls("hook"),
     )
+    until(lambda: destination.calls("busy"))
+    for name in ("hook", "bell"):
+        wait_until_idle(hass, name)
     live = ask(hass, "diagnose")
     assert {it["entity_id"]: it["cause"] for it in live["findings"]} == {
         "automation.hook": "repeated_delivery",
@@ -85,6 +88,7 @@ def test_findings_outlast_a_restart(make_hass, destination):
     # The count goes on. Each of the three returns has shown a press from long ago.
     press()
     until(lambda: len(destination.calls("bell")) == 3)
+    wait_until_idle(hass, "bell")
     assert [it["count"] for it in findings(hass, "bell")] == [3]
 
 
@@ -92,7 +96,7 @@ def test_two_instances_are_named_only_for_an_event_that_both_got(
     make_hass, destination, postgres
 ):
     config = {
-        "rest_command": rest_commands(destination, timeout=20),
+        "rest_command": rest_commands(destination, timeout=60),
         "automation": [guard("both"), guard("apart")],
     }
     entry = {"database_url": postgres.new_database()}
@@ -110,4 +114,5 @@ def test_two_instances_are_named_only_for_an_event_that_both_got(
     assert (winner["run_id"], refused["data"]) == (None, {"id": "1"})
     assert destination.ids("both") == ["1"]
     assert [it["cause"] for it in findings(other, "apart")] == ["repeated_delivery"]
-    assert [it["cause"] for it in findings(one, "both")] == ["two_instances"]
+    told = until(lambda: findings(one, "both"))
+    assert [it["cause"] for it in told] == ["two_instances"]

@@ -15,7 +15,7 @@ def hass(make_shared_hass, destination):
             **endings.HELPERS,
             # Many people quieten the log, which is where some failures are told.
             "logger": {"default": "critical"},
-            "rest_command": rest_commands(destination, timeout=20),
+            "rest_command": rest_commands(destination, timeout=60),
             "script": endings.scripts(*endings.CASES),
             "automation": list(map(endings.automation, endings.CASES)),
         }

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-import time
 
 import pytest
 
@@ -10,8 +9,8 @@ from rig import VENVS
 from rig.waiting import until
 from tests.configs import command, plain
 
-from .asking import letters, wait_for_writes, wait_until_stored
-from .house import build, connect, outcomes, protect, wait_until_saved
+from .asking import letters, wait_until_asleep, wait_until_idle
+from .house import build, connect, outcomes, protect
 
 MOTION = "homeassistant/motion_light.yaml"
 MINUTE, HOUR = 60, 3600
@@ -19,6 +18,7 @@ DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sun
 START = datetime(2027, 2, 2, 6, tzinfo=UTC)
 # One in each of the two half hours for which Home Assistant is off.
 BLOCKS = [{"from": "06:25", "to": "06:28"}, {"from": "06:55", "to": "06:58"}]
+TIMERS = ("kept", "lost", "short")
 DEVICES = [
     "light.hall",
     "light.lamp",
@@ -161,7 +161,6 @@ def hass(make_shared_hass, destination):
     protect(hass, *names)
     # Their reports come half an hour late, which is too late for a web request.
     protect(hass, *WAITS, "window", "slow_window", give_up_after=HOUR)
-    wait_until_saved(hass, *names)
     return hass
 
 
@@ -183,9 +182,9 @@ def fall_asleep(hass):
         "router",
         "lamp",
     )
-    wait_until_stored(hass, *runs)
-    time.sleep(1)
-    wait_for_writes(hass)
+    wait_until_asleep(hass, *runs)
+    ends = [hass.attributes(f"timer.{it}")["finishes_at"] for it in TIMERS]
+    until(lambda: all(end in str(hass.storage.triggers()) for end in ends))
 
 
 def start_at(hass, minutes):
@@ -199,9 +198,23 @@ def start_at(hass, minutes):
     hass.start()
 
 
+def load_slow_sensors(hass):
+    """Give three sensors their first states, once the runs wait for those again."""
+    slow = ("slow", "already", "slow_window")
+    for name in (*slow, "door"):
+        until(lambda name=name: hass.attributes(f"automation.{name}")["current"])
+    for state in ("unavailable", "off"):
+        wait_until_asleep(hass, *slow, "door")
+        for name in slow:
+            hass.set_state(f"binary_sensor.{name}", state)
+
+
 @pytest.fixture(scope="module")
 def gaps(hass, destination):
-    """Return what arrived around each gap. A leak begins before the second."""
+    """Return what arrived around each gap. A leak begins before the second.
+
+    The stop comes first, since it saves the labels.
+    """
     names = [*DEVICES, *(it["id"] for it in automations())]
     seen = {}
     for how, minutes in (("stop", 30), ("kill", 60)):
@@ -211,12 +224,12 @@ def gaps(hass, destination):
         fall_asleep(hass)
         getattr(hass, how)()
         start_at(hass, minutes)
-        # These sensors are slow to load.
-        slow = [f"binary_sensor.{it}" for it in ("slow", "already", "slow_window")]
-        for state in ("unavailable", "off"):
-            for entity_id in slow:
-                hass.set_state(entity_id, state)
-            time.sleep(4)
+        load_slow_sensors(hass)
+        for name in MISSED:
+            until(lambda name=name, old=before: len(destination.ids(name)) > old[name])
+        until(lambda: letters(hass, "old_timer"))
+        for name in {it["id"] for it in automations()} - {"already", "leak"}:
+            wait_until_idle(hass, name)
         seen[how] = {name: destination.ids(name)[before[name] :] for name in names}
         seen[how]["letters"] = {name: letters(hass, name) for name in names}
     return seen
@@ -279,7 +292,7 @@ def test_a_leak_shuts_a_valve_that_was_away_for_six_hours(hass, destination, gap
     hass.call("valve", "close_valve", {"entity_id": "valve.main"})
     assert destination.ids("valve.main") == []
     connect(hass, "valve.main", available=True)
-    until(lambda: hass.state("valve.main") == "closed", MINUTE)
+    until(lambda: hass.state("valve.main") == "closed")
     until(
         lambda: outcomes(hass, "leak") == ["done"], seen=lambda: outcomes(hass, "leak")
     )

@@ -128,6 +128,8 @@ def test_automations_that_toggle_each_other_end_and_no_restart_starts_them(hass)
 
     for twin in TWINS:
         turn(hass, twin, "turn_on", "ping")
+    # One of a pair may be running whenever the other is looked at.
+    until(lambda: rounds() == rounds())
     ended_at = rounds()
     assert min(ended_at) > 2
     assert ended_at[1] <= ended_at[0]

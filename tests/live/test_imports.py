@@ -120,7 +120,7 @@ def test_a_renamed_copy_is_not_imported_but_new_content_under_an_old_name_is(
     (folder / "a.csv").write_text("one")
     wait_for(destination, "copies", 1)
     shutil.copy(folder / "a.csv", folder / "b.csv")
-    until(lambda: ask(hass, "lookup", scope="copies", key=key_of("one"))["refused"], 30)
+    until(lambda: ask(hass, "lookup", scope="copies", key=key_of("one"))["refused"])
     (folder / "a.csv").write_text("two")
     wait_for(destination, "copies", 2)
     assert [call.json for call in destination.effects("copies")] == [
@@ -155,7 +155,7 @@ def test_a_file_that_changed_or_vanished_before_a_retry_is_reported(
     gate, folder = Gate(), root / "stale"
     destination.script("stale", *[Behaviour(before=gate, commit=False, status=503)] * 2)
     drop(folder, "changed", "vanished")
-    gate.wait(2, 30)
+    gate.wait(2)
     (folder / "changed").write_text("new")
     (folder / "vanished").unlink()
     gate.release()
@@ -177,8 +177,8 @@ def test_four_imports_run_at_once_and_the_rest_wait(hass, destination, root, nam
         ids = import_list(hass, destination, name, 20)
     else:
         drop(root / name, *(ids := sorted(map(str, range(20)))))
-    gate.wait(4, 30)
-    until(lambda: ask(hass, "stats", scope=name)["total"] == 20, 30)
+    gate.wait(4)
+    until(lambda: ask(hass, "stats", scope=name)["total"] == 20)
     gate.release()
     assert wait_for(destination, name, 20) == ids
     assert destination.peak_concurrency(name) == 4
@@ -192,12 +192,12 @@ def test_files_and_items_are_held_through_an_outage(hass, destination, root):
     drop(root / "held", *ids)
 
     for name in names:
-        until(lambda name=name: destination.calls(name), 30)
+        until(lambda name=name: destination.calls(name))
         # Left to itself, the breaker would open only after many retries.
         for _ in range(5):
             hass.call("run_once", "record_failure", {"breaker": name})
     for name in names:
-        until(lambda name=name: ask(hass, "stats", scope=name)["waiting"] == 8, 30)
+        until(lambda name=name: ask(hass, "stats", scope=name)["waiting"] == 8)
     for name in names:
         destination.behave(name, OK)
         hass.call("run_once", "reset_breaker", {"breaker": name})
@@ -230,7 +230,7 @@ def test_a_1_gb_file_is_hashed_once_beside_the_event_loop_and_not_in_memory(
     def share_read():
         return (process_figure(hass, "io", "rchar") - read) / GIGABYTE
 
-    until(lambda: share_read() > 0.05, 60)
+    until(lambda: share_read() > 0.05)
     # A blocked event loop would answer only after the last block.
     assert hass.state("automation.large") == "on"
     assert share_read() < 1
@@ -242,7 +242,7 @@ def test_a_1_gb_file_is_hashed_once_beside_the_event_loop_and_not_in_memory(
 def test_folders_at_rest_cause_no_writes(hass, destination, root):
     memory = hass.config_dir / ".storage" / "run_once.files.log"
     drop(root / "pulse", "last")
-    until(lambda: memory.exists() and key_of("last") in memory.read_text(), 30)
+    until(lambda: memory.exists() and key_of("last") in memory.read_text())
     wait_until_idle(hass, "pulse")
 
     def stamps():
@@ -279,6 +279,7 @@ def test_after_a_crash_only_what_is_new_or_still_waiting_is_imported(
     destination.script("killed_items", *[hold_before_commit(gate, commit=False)] * 4)
     import_list(hass, destination, "killed_items", 10)
     gate.wait(4)
+    until(lambda: ask(hass, "stats", scope="killed_items")["total"] == 10)
     hass.kill()
     gate.release()
     drop(root / "down", "meanwhile")

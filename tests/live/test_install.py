@@ -49,7 +49,7 @@ def test_one_folder_is_all_that_an_empty_home_assistant_needs(
 ):
     name = install.__name__
     hass = make_hass(
-        {"rest_command": rest_commands(destination, 20)},
+        {"rest_command": rest_commands(destination, 60)},
         install=None,
         start=False,
         warm=False,

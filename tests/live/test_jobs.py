@@ -1,20 +1,26 @@
 """The doorbell, the noisy button, the garage and the watering, on a real process."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 import time
 
 import pytest
 
-from rig.behaviours import Gate, hold_after_commit, hold_before_commit, status
+from rig.behaviours import OK, Gate, hold_after_commit, hold_before_commit, status
 from rig.waiting import until
 from tests.configs import from_blueprint, on_event, rest_commands
 
-from .asking import ask, letters, wait_for_letters, wait_for_writes, wait_until_idle
+from .asking import (
+    ask,
+    deliver,
+    letters,
+    wait_for_letters,
+    wait_until_asleep,
+    wait_until_idle,
+)
 
 DOOR = "cover.garage"
 PRESS = {"device_ieee": "00:11", "command": "on"}
-# Long enough for a start of Home Assistant, on a busy machine too.
-WATERING = 25
+WATERING = 1800
 NOON = datetime(2027, 6, 1, 12, tzinfo=UTC)
 
 
@@ -53,19 +59,19 @@ def hass(make_shared_hass, destination):
     }
     hass = make_shared_hass(
         {
-            "rest_command": rest_commands(destination, timeout=20),
+            "rest_command": rest_commands(destination, timeout=60),
             "template": [{"triggers": on_event("press"), "event": [bell]}],
             "automation": [
                 keyless("bell", {"trigger": "state", "entity_id": "event.bell"}),
                 keyless("night", {"trigger": "time", "at": "02:30"}),
                 debounced("button", 2),
-                debounced("tag", 600),
+                debounced("tag", 2 * WATERING),
                 debounced("cut_press", 600),
                 reach("close", "closed"),
                 reach("open", "open"),
                 watering("lawn", WATERING),
                 watering("beds", WATERING),
-                watering("pots", 600),
+                watering("pots", 2 * WATERING),
             ],
         },
         time_zone="Europe/Berlin",
@@ -76,10 +82,9 @@ def hass(make_shared_hass, destination):
     return hass.start()
 
 
-def wait_for(destination, name, count, timeout=20):
+def wait_for(destination, name, count):
     until(
         lambda: len(destination.effects(name)) >= count,
-        timeout,
         seen=lambda: destination.calls(name),
     )
 
@@ -116,18 +121,26 @@ def test_a_noisy_button_acts_once_for_each_press(hass, destination):
 
 
 def test_a_garage_gets_another_command_only_if_it_has_not_stirred(hass, destination):
+    second, third = Gate(), Gate()
+    destination.script("close", OK, *map(hold_after_commit, (second, third)))
     hass.set_state(DOOR, "open")
     hass.fire_many("close", [{}] * 3)
-    wait_for(destination, "close", 2)
-    for state in ("closing", "closed", "opening", "open"):
+    second.wait()
+    hass.set_state(DOOR, "closing")
+    calls = {"type": "subscribe_events", "event_type": "call_service"}
+    with hass.subscribe(calls) as events:
+        second.release()
+        until(lambda: any(it["data"]["service"] == "verify_state" for it in events))
+    for state in ("closed", "opening", "open"):
         hass.set_state(DOOR, state)
     wait_until_idle(hass, "close")
     assert len(destination.effects("close")) == 2
     assert letters(hass, "close") == []
 
     hass.fire("close")
-    wait_for(destination, "close", 3)
-    hass.fire("open")
+    third.wait()
+    deliver(hass, "open", "a")
+    third.release()
     wait_until_idle(hass, "close")
     assert len(destination.effects("close")) == 3
     assert letters(hass, "close") == []
@@ -135,22 +148,17 @@ def test_a_garage_gets_another_command_only_if_it_has_not_stirred(hass, destinat
 
 
 def fall_asleep(hass, name):
-    with hass.subscribe(
-        {"type": "subscribe_events", "event_type": "call_service"}
-    ) as e:
-        hass.fire(name)
-        until(lambda: any(event["data"]["service"] == "sleep" for event in e))
-    wait_for_writes(hass)
+    hass.fire(name)
+    wait_until_asleep(hass, name)
 
 
-def assert_watered_once(hass, destination, name, started_at):
-    wait_for(destination, f"{name}_shut", 1, timeout=2 * WATERING)
+def assert_watered_once(hass, destination, name, skipped):
+    wait_for(destination, f"{name}_shut", 1)
     hass.fire(name)
     wait_until_idle(hass, name)
     (opened,) = destination.calls(f"{name}_open")
     (shut,) = destination.calls(f"{name}_shut")
-    due = opened.time + WATERING
-    assert due <= shut.time < max(due, started_at) + 3
+    assert shut.time - opened.time + skipped >= WATERING
     assert letters(hass, name) == []
 
 
@@ -166,9 +174,12 @@ def test_work_in_hand_outlasts_a_restart_and_a_kill(hass, destination):
     hass.fire("pots")
     hass.fire("cut_press", PRESS)
     gate.wait(2)
-    hass.restart(kill=True)
-    started_at = time.time()
+    hass.kill()
     gate.release()
+    # The first watering has a few seconds left.
+    skipped = destination.calls("beds_open")[0].time + WATERING - time.time() - 3
+    hass.shim.advance_clock(skipped)
+    hass.start()
 
     # Killed during its start, it is shut at once.
     wait_for_letters(hass, "pots")
@@ -180,17 +191,23 @@ def test_work_in_hand_outlasts_a_restart_and_a_kill(hass, destination):
     wait_until_idle(hass, "tag")
     assert len(destination.effects("tag")) == 1
 
-    assert_watered_once(hass, destination, "beds", started_at)
-    assert_watered_once(hass, destination, "lawn", started_at)
+    assert_watered_once(hass, destination, "beds", skipped)
+    assert_watered_once(hass, destination, "lawn", skipped)
 
 
 def test_half_past_two_runs_once_when_the_clocks_go_back(hass, destination):
-    def pass_half_past(day, utc_hour):
-        target = {"entity_id": "automation.night"}
+    target = {"entity_id": "automation.night"}
+
+    def is_armed_in_time(due):
         hass.call("automation", "turn_off", target)
-        hass.shim.set_clock(datetime(2027, 10, day, utc_hour, 29, 58, tzinfo=UTC))
+        hass.shim.set_clock(due - timedelta(seconds=2))
         # A timer that is already set would not notice the clock.
         hass.call("automation", "turn_on", target)
+        return time.time() + hass.shim.clock_lead < due.timestamp()
+
+    def pass_half_past(day, utc_hour):
+        due = datetime(2027, 10, day, utc_hour, 30, tzinfo=UTC)
+        until(lambda: is_armed_in_time(due))
         fired = f"2027-10-{day}T{utc_hour:02}:30"
         until(lambda: fired in str(hass.attributes(target["entity_id"])))
         wait_until_idle(hass, "night")

@@ -15,7 +15,7 @@ def hass(make_shared_hass, destination):
     return make_shared_hass(
         {
             "logbook": {},
-            "rest_command": rest_commands(destination, timeout=20),
+            "rest_command": rest_commands(destination, timeout=60),
             "automation": [
                 guard("twice"),
                 guard("failing", retries=0),
@@ -35,7 +35,7 @@ def expect(hass, entity_id, messages, **selection):
             if line.get("domain") == "run_once" and line.get("entity_id") == entity_id
         ]
 
-    until(lambda: lines() == messages, 30, seen=lines)
+    until(lambda: lines() == messages, seen=lines)
 
 
 def test_a_refused_duplicate_is_a_line_of_its_automation(hass):

@@ -32,7 +32,7 @@ def hass(make_shared_hass, destination):
     }
     return make_shared_hass(
         {
-            "rest_command": rest_commands(destination, timeout=20),
+            "rest_command": rest_commands(destination, timeout=60),
             "script": {"relay": {"mode": "parallel", "sequence": [send("scripted")]}},
             "automation": [
                 *map(guard, PLAIN + RESTARTED),
@@ -158,8 +158,10 @@ def test_a_claim_is_answered_after_its_sync_and_a_duplicate_waits_for_none(
         claiming.start()
         hass.fire("synced", {"id": "a"})
         until(lambda: hass.shim.syncs_begun > hass.shim.syncs_ended)
-        for _ in range(20):
-            assert ask(hass, "claim", key="old")["outcome"] == "duplicate"
+        again = hass.call_many(
+            "run_once", "claim", [{"key": "old"}] * 20, response=True
+        )
+        assert [it["outcome"] for it in again] == ["duplicate"] * 20
         assert answers == []
         assert destination.calls("synced") == []
     finally:

@@ -71,7 +71,7 @@ def driver(venv):
 def test_the_driver_is_installed_at_set_up_and_again_after_an_update(
     make_hass, venv, postgres, destination
 ):
-    config = {"rest_command": rest_commands(destination, 20)}
+    config = {"rest_command": rest_commands(destination, 60)}
     hass = make_hass(config, entry=False, environment=str(venv), warm=False)
     answer = {"database_url": postgres.new_database()}
     form = f"{FLOWS}/{hass.post(FLOWS, {'handler': 'run_once'}).json['flow_id']}"
@@ -98,4 +98,4 @@ def test_the_driver_is_installed_at_set_up_and_again_after_an_update(
 
 def wait_until_done(postgres, url, count):
     query = "SELECT count(*) FROM run_once_operations WHERE state = 'done'"
-    until(lambda: postgres.execute(query, url) == [(count,)], 60)
+    until(lambda: postgres.execute(query, url) == [(count,)])

@@ -24,7 +24,7 @@ def server(folder):
 
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
-    return make_shared_hass({"rest_command": rest_commands(destination, 20)})
+    return make_shared_hass({"rest_command": rest_commands(destination, 60)})
 
 
 def reconfigure(hass, url):
@@ -45,13 +45,13 @@ def test_a_verified_server_keeps_the_keys_through_its_restart(
         query = "SELECT count(*) FROM run_once_operations WHERE state = 'done'"
         return server.execute(query, url)[0][0]
 
-    until(lambda: hass.state("binary_sensor.run_once_database") == "off", 60)
+    until(lambda: hass.state("binary_sensor.run_once_database") == "off")
     hass.fire_many("tls", [{"id": "a"}])
     until(lambda: done() == 1)
     server.stop()
     server.start()
     hass.fire_many("tls", [{"id": "a"}, {"id": "b"}])
-    until(lambda: done() == 2, 60)
+    until(lambda: done() == 2)
     assert destination.ids("tls") == ["a", "b"]
     assert server.execute(
         "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)"

@@ -66,9 +66,9 @@ def start(hass, steps, **inputs):
         hass.fire(name, {"id": "a"})
 
 
-def expect(hass, names, state, timeout=20):
+def expect(hass, names, state):
     for name in names:
-        wait_for_state(hass, name, "a", state, timeout)
+        wait_for_state(hass, name, "a", state)
 
 
 def repeat(hass, names):
@@ -211,7 +211,7 @@ def test_mqtt_publishes_once_when_the_broker_is_back(hass, broker):
         start(hass, steps)
         expect(hass, ["qos0"], "waiting")
         expect(hass, ["qos1"], "in_doubt")
-    expect(hass, ["qos0"], "done", 60)
+    expect(hass, ["qos0"], "done")
     # The client has kept the second message, and sends it by itself.
     until(lambda: broker.received("qos1"))
     assert [broker.received(name) for name in steps] == [1, 1]
@@ -221,7 +221,7 @@ def test_mqtt_with_no_acknowledgement_is_in_doubt(hass, broker):
     broker.process.freeze()
     try:
         start(hass, {"no_ack": call("mqtt.publish", topic="no_ack", qos=1)})
-        expect(hass, ["no_ack"], "in_doubt", 30)
+        expect(hass, ["no_ack"], "in_doubt")
     finally:
         broker.process.thaw()
     assert until(lambda: broker.received("no_ack")) == 1

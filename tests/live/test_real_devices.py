@@ -16,8 +16,7 @@ from .house import outcomes, protect
 from .real_actions import _entry
 from .test_real_triggers import publish, shows
 
-OBEY = 3
-PATIENCE = 60
+OBEY = 5
 
 JAMS = ["LOCKING", 0.3, "JAMMED"]
 REVERSES = ["closing", 0.3, "opening", 0.3, "open"]
@@ -27,9 +26,9 @@ DEVICES = {
     "lock.jams": [JAMS],
     "lock.falls_back": [["LOCKING", 0.3, "UNLOCKED"]],
     "lock.jams_once": [JAMS, ["LOCKING", 0.3, "LOCKED"]],
-    "lock.slow": [["LOCKING", OBEY * 2.5, "LOCKED"]],
+    "lock.slow": [["LOCKING", OBEY * 2, "LOCKED"]],
     "cover.reverses": [REVERSES],
-    "cover.slow_garage": [["closing", OBEY * 2.5, "closed"]],
+    "cover.slow_garage": [["closing", OBEY * 2, "closed"]],
     "cover.blind": [["closing", 0.3, ("position", "50"), "stopped"]],
     # At 0% it is off, and goes on reporting its last speed.
     "fan.to_zero": [["OFF", ("speed", "3")]],
@@ -156,14 +155,14 @@ def errors(hass, scope):
 
 
 def wait_until_told_again(broker, entity_id):
-    until(lambda: broker.received(f"{entity_id}/set") > 1, PATIENCE)
+    until(lambda: broker.received(f"{entity_id}/set") > 1)
 
 
 def rest(hass, broker, entity_id):
     """Wait until nothing more can follow, and return the device's count of commands."""
     scope = entity_id.partition(".")[2]
     until(lambda: broker.received(f"{entity_id}/set") and outcomes(hass, scope))
-    wait_until_idle(hass, scope, PATIENCE)
+    wait_until_idle(hass, scope)
     return broker.received(f"{entity_id}/set")
 
 

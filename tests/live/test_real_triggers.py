@@ -1,6 +1,5 @@
 """New events and duplicates from a real broker and a real timer, in one house."""
 
-from datetime import timedelta
 import json
 
 import pytest
@@ -10,7 +9,7 @@ from rig.broker import Broker
 from rig.waiting import until
 from tests.configs import rest_commands
 
-from .asking import ask, letters, wait_until_idle
+from .asking import letters, skip, wait_until_idle
 from .house import protect
 from .real_actions import _entry
 from .test_triggers import label, now
@@ -115,8 +114,7 @@ def shows(hass, entity_id, state):
 
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
-    config = {"rest_command": rest_commands(destination, timeout=20)}
-    config["logger"] = {"logs": {"custom_components.run_once": "info"}}
+    config = {"rest_command": rest_commands(destination, timeout=60)}
     config["timer"] = {"oven": {}}
     with Broker() as broker:
         hass = make_shared_hass(config, start=False)
@@ -152,7 +150,7 @@ def expect(hass, destination):
         def seen():
             return destination.ids(name)
 
-        until(lambda: len(seen()) >= len(said), 30, seen=seen)
+        until(lambda: len(seen()) >= len(said), seen=seen)
         wait_until_idle(hass, name)
         assert seen() == list(said)
         assert letters(hass, name) == []
@@ -169,17 +167,6 @@ def drop_out(hass, topic, entity_id):
     for link, state in [("offline", "unavailable"), ("online", "on")]:
         publish(hass, f"{topic}/link", link)
         shows(hass, entity_id, state)
-
-
-def skip(hass, **duration):
-    def steps():
-        # Run Once notices a step of the clock when it next reads the time.
-        ask(hass, "history")
-        return hass.log().count("The clock has stepped")
-
-    before = steps()
-    hass.shim.set_clock(now(hass) + timedelta(**duration))
-    until(lambda: steps() > before)
 
 
 def test_a_leak_that_the_conditions_declined_acts_on_its_return(hass, expect):
@@ -237,14 +224,14 @@ def test_two_paces_of_a_held_button_share_only_the_press(hass, destination):
 def test_a_television_that_was_off_comes_on_twice(hass, expect):
     for seconds, runs in [(90, 1), (90, 2), (20, 2)]:
         hass.set_state("media_player.tv", "unavailable")
-        skip(hass, seconds=seconds)
+        skip(hass, seconds)
         hass.set_state("media_player.tv", "on")
         expect("tv", *["ran"] * runs)
 
 
 def test_a_retained_press_does_not_act_again_at_a_restart(hass, expect, destination):
     def plain_has_run(times):
-        until(lambda: len(destination.ids("plain_press")) == times, 30)
+        until(lambda: len(destination.ids("plain_press")) == times)
 
     publish(hass, "remote", "single", retain=True)
     expect("press", "ran")

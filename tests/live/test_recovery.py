@@ -8,15 +8,15 @@ import pytest
 from rig.behaviours import (
     COMMIT_THEN_HANG,
     OK,
+    Behaviour,
     Gate,
-    commit_late,
     hold_before_commit,
     slow,
     status,
 )
 from rig.client import HassError
 from rig.waiting import until
-from tests.configs import by_hand, claim, guard, rest_commands, send, verification
+from tests.configs import by_hand, claim, guard, send, verification
 
 from .asking import (
     ask,
@@ -27,15 +27,15 @@ from .asking import (
     wait_for_letters,
     wait_until_idle,
 )
+from .house import hasty, with_hasty
 
 SECRET = "hunter2"
 TWO_STEPS = [send("first"), send("two_steps")]
 MISSPELT = "{{ found.staus == 200 }}"
 
 
-def patient(name):
-    """Return a step that does not time out while a test holds its call."""
-    return send(name) | {"action": "rest_command.patient"}
+def timing_out(name, **inputs):
+    return guard(name, actions=[hasty(send(name))], **inputs)
 
 
 @pytest.fixture(scope="module")
@@ -45,45 +45,33 @@ def hass(make_shared_hass, destination):
         "action": "script.one_at_a_time",
         "data": {"e": "{{ trigger.event.data }}"},
     }
-    in_script = patient("single") | {"data": {"name": "single", "event": "{{ e }}"}}
+    in_script = send("single") | {"data": {"name": "single", "event": "{{ e }}"}}
     held = {"hold": True, "give_up_after": 600}
     return make_shared_hass(
         {
-            "rest_command": rest_commands(destination, timeout=2)
-            | {
-                "patient": rest_commands(destination, timeout=60)["send"],
-                "leaky": {"url": leaky, "method": "post", "timeout": 1},
-            },
+            "rest_command": with_hasty(destination)
+            | {"leaky": {"url": leaky, "method": "post", "timeout": 2}},
             "script": {
                 "one_at_a_time": {"mode": "single", "sequence": [in_script]},
                 "for_guests": {"sequence": [*claim(key="k"), {"event": "let_in"}]},
                 "prying": {"sequence": [{"action": "run_once.purge"}]},
             },
             "automation": [
-                *(
-                    guard(n, actions=[patient(n)])
-                    for n in ("down", "recovers", "replayed")
-                ),
-                guard("blind"),
-                *(guard(n, **verification(n, 8)) for n in ("timeout", "late")),
-                guard("no_look_up", **verification("no_look_up")),
+                *map(guard, ("down", "recovers", "replayed")),
+                timing_out("blind"),
+                *(timing_out(n, **verification(n, 60)) for n in ("timeout", "late")),
+                timing_out("no_look_up", **verification("no_look_up")),
                 guard(
                     "two_steps",
                     actions=TWO_STEPS,
                     retries=1,
                     **verification("two_steps"),
                 ),
-                guard("misspelt", **verification("misspelt", check=MISSPELT)),
-                guard(
-                    "trips",
-                    retries=0,
-                    breaker="trips",
-                    give_up_after=3,
-                    actions=[patient("trips")],
-                ),
-                *(guard(n, actions=[patient(n)], **held) for n in ("held", "crashed")),
-                guard("waits", retry_delay=8),
-                guard("overdue", retry_delay=100),
+                timing_out("misspelt", **verification("misspelt", check=MISSPELT)),
+                guard("trips", retries=0, breaker="trips", give_up_after=3),
+                *(guard(n, **held) for n in ("held", "crashed")),
+                guard("waits", retry_delay=100, give_up_after=3600),
+                guard("overdue", retry_delay=1800, give_up_after=3600),
                 guard("single", actions=[shared], give_up_after=8),
                 by_hand("leaky", {"action": "rest_command.leaky"}),
                 by_hand(
@@ -108,12 +96,13 @@ def cool_down(hass, name):
 def test_a_503_is_retried_a_second_apart_and_then_slowly_with_a_letter(
     hass, destination
 ):
-    destination.behave("down", status(503))
+    gate = Gate()
+    destination.script("down", *[status(503)] * 4, hold_before_commit(gate))
     destination.script("recovers", status(503), status(503))
     hass.fire("down", {"id": "a"})
     deliver(hass, "recovers", "a")
     (letter,) = wait_for_letters(hass, "down")
-    destination.behave("down", OK)
+    gate.release()
     assert (letter["reason"], letter["attempts"], letter["retrying"]) == (
         "failed",
         4,
@@ -136,11 +125,13 @@ def test_a_timeout_never_gives_a_second_effect(hass, destination):
         "misspelt": "in_doubt",
     }
     destination.behave_on_lookup("no_look_up", status(500))
+    gate = Gate()
+    late = Behaviour(outwait_client=True, before=gate, ending="drop")
     for name in wanted:
-        destination.script(
-            name, commit_late(3.5) if name == "late" else COMMIT_THEN_HANG
-        )
+        destination.script(name, late if name == "late" else COMMIT_THEN_HANG)
         hass.fire(name, {"id": "a"})
+    until(lambda: len(destination.lookups("late")) > 2)
+    gate.release()
     for name in wanted:
         wait_until_idle(hass, name)
         deliver(hass, name, "a")
@@ -168,7 +159,7 @@ def test_the_fifth_failure_opens_the_breaker_and_the_sixth_makes_no_call(
         deliver(hass, "trips", key)
     assert len(destination.calls("trips")) == 5
     assert reasons(hass, "trips") == [*["failed"] * 5, "rejected"]
-    assert hass.state("sensor.trips_breaker") == "open"
+    until(lambda: hass.state("sensor.trips_breaker") == "open")
 
 
 def test_20_held_callers_give_one_probe_and_then_arrive_once_each(hass, destination):
@@ -185,7 +176,7 @@ def test_20_held_callers_give_one_probe_and_then_arrive_once_each(hass, destinat
     gate.release()
     wait_until_idle(hass, "held")
     assert sorted(destination.ids("held")) == sorted(ids)
-    assert hass.state("sensor.held_breaker") == "closed"
+    until(lambda: hass.state("sensor.held_breaker") == "closed")
 
 
 def test_50_events_that_share_a_single_script_are_each_done_or_a_letter(
@@ -270,8 +261,9 @@ def test_breakers_retries_probes_and_letters_survive_kill_9(hass, destination):
 
     hass.kill()
     gate.release()
+    hass.shim.advance_clock(100)
     hass.start()
-    assert hass.state("sensor.stays_open_breaker") == "open"
+    until(lambda: hass.state("sensor.stays_open_breaker") == "open")
     for name in ("waits", "crashed"):
         wait_until_idle(hass, name)
     assert destination.ids("waits") == ["a"]
@@ -287,7 +279,7 @@ def test_breakers_retries_probes_and_letters_survive_kill_9(hass, destination):
     assert destination.ids("replayed") == ["a"]
 
     hass.kill()
-    hass.shim.shift_clock(600)
+    hass.shim.advance_clock(3600)
     hass.start()
     assert wait_for_letters(hass, "overdue")[0]["reason"] == "expired"
     assert len(destination.calls("overdue")) == 1

@@ -58,7 +58,7 @@ def hass(make_shared_hass, destination):
         DEVICES,
         automations,
         script=scripts,
-        hasty=("lock.door", "switch.gate"),
+        impatient=("lock.door", "switch.gate"),
     )
     protect(hass, "locks", "gate", "hall", verify_timeout=1)
     return hass

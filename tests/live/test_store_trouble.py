@@ -8,19 +8,20 @@ import pytest
 from rig.waiting import until
 from tests.configs import KEY, command, plain, post
 
-from .asking import letters, wait_for_letters, wait_until_idle
+from .asking import letters, wait_for_letters, wait_until_asleep, wait_until_idle
 from .house import PUSH, build, outcomes, protect, wait_for_outcomes
 from .test_damage import problems, runs
-from .test_triggers import boot, now
+from .test_triggers import boot
 
 PUMPS = ("full", "disabled", "deleted", "crashed")
 LEAKS = ("event", "window", "keyless")
+IS_FULL = "{{ is_state('sensor.tank', 'full') }}"
 AT = "input_datetime.{}"
 
 
 def pump(name):
     switch = f"switch.{name}"
-    steps = command("switch.turn_on", switch), {"delay": 2}, post(name)
+    steps = command("switch.turn_on", switch), {"wait_template": IS_FULL}, post(name)
     triggers = [{"trigger": "time", "at": AT.format(name)}]
     return plain(name, *steps, command("switch.turn_off", switch), triggers=triggers)
 
@@ -59,19 +60,23 @@ def fresh_counts(destination):
     destination.reset()
 
 
-def schedule(hass, name, **after):
-    due = now(hass).replace(microsecond=0) + timedelta(**after)
-    data = {"entity_id": AT.format(name), "timestamp": due.timestamp()}
-    hass.call("input_datetime", "set_datetime", data)
-    return due
+def schedule(hass, name, seconds):
+    """Set a time. Home Assistant works it out, so that it cannot pass on the way."""
+    due = f"{{{{ now().timestamp() | int + {seconds} }}}}"
+    step = command("input_datetime.set_datetime", AT.format(name))
+    hass.ws({"type": "execute_script", "sequence": step | {"data": {"timestamp": due}}})
+    return datetime.fromtimestamp(hass.attributes(AT.format(name))["timestamp"], UTC)
 
 
-def start_pump(hass, destination, name):
+def start_pump(hass, name):
+    hass.set_state("sensor.tank", "low")
     schedule(hass, name, seconds=2)
-    until(lambda: destination.ids(f"switch.{name}") == ["on"])
+    until(lambda: hass.state(f"switch.{name}") == "on")
+    wait_until_asleep(hass, name)
 
 
 def assert_pumped_once(hass, destination, name):
+    hass.set_state("sensor.tank", "full")
     until(lambda: not runs(hass, name))
     assert destination.ids(f"switch.{name}") == ["on", "off"]
     assert len(destination.calls(name)) == 1
@@ -105,8 +110,8 @@ def damaged_database(hass):
         hass.start()
 
 
-def test_a_pump_goes_off_although_the_disk_fills_in_its_delay(hass, destination):
-    start_pump(hass, destination, "full")
+def test_a_pump_goes_off_although_the_disk_fills_in_its_wait(hass, destination):
+    start_pump(hass, "full")
     with full_disk(hass):
         assert_pumped_once(hass, destination, "full")
     until(lambda: not problems(hass))
@@ -131,10 +136,11 @@ def test_a_leak_shuts_its_valve_once_and_a_keyed_event_waits(
             hass.set_state("sensor.window", fired_at)
         hass.set_state("sensor.keyless", fired_at)
         until(lambda: shut() == [1, 1, 1], seen=shut)
+        until(lambda: not any(runs(hass, name) for name in LEAKS))
         # Duplicates are answered all the while, which must not hide a hanging disk.
-        until(lambda: hass.fire("invoice", {"id": "old"}) or problems(hass), 30)
+        until(lambda: hass.fire("invoice", {"id": "old"}) or problems(hass))
         assert destination.calls("invoice") == []
-    until(lambda: fired_at in destination.ids("invoice"), 30)
+    until(lambda: fired_at in destination.ids("invoice"))
     for name in (*LEAKS, "invoice"):
         wait_until_idle(hass, name)
     assert (shut(), len(destination.calls("push"))) == ([1, 1, 1], 3)
@@ -143,14 +149,15 @@ def test_a_leak_shuts_its_valve_once_and_a_keyed_event_waits(
 
 
 def test_after_acting_from_memory_the_next_start_trusts_no_record(hass, destination):
-    due = schedule(hass, "missed", minutes=5)
+    due = schedule(hass, "missed", seconds=1800)
     hass.restart()
-    start_pump(hass, destination, "crashed")
+    start_pump(hass, "crashed")
     hass.shim.fill_disk("run_once.")
     assert_pumped_once(hass, destination, "crashed")
     hass.kill()
     hass.shim.free_disk()
     hass.start()
+    hass.set_state("sensor.tank", "full")
     (letter,) = wait_for_letters(hass, "crashed")
     assert (letter["reason"], len(destination.calls("crashed"))) == ("in_doubt", 1)
     assert destination.ids("switch.crashed").count("on") == 1
@@ -171,7 +178,7 @@ def test_without_run_once_a_run_goes_on_as_plain_and_is_not_resumed(
 ):
     (entry,) = hass.entries()
     disable = {"type": "config_entries/disable", "entry_id": entry["entry_id"]}
-    start_pump(hass, destination, how)
+    start_pump(hass, how)
     if how == "disabled":
         hass.ws(disable | {"disabled_by": "user"})
     else:

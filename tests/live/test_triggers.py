@@ -1,6 +1,7 @@
 """Labelled automations through flapping sensors, kill -9 and missed times."""
 
 from datetime import datetime, timedelta
+import itertools
 
 import pytest
 
@@ -71,6 +72,13 @@ def now(hass):
     return datetime.fromisoformat(answer.text)
 
 
+def remembered(hass, entity_id):
+    """Return what the file of the triggers has about an entity, as text."""
+    return str(
+        [it for name, it in hass.storage.triggers().items() if entity_id in name]
+    )
+
+
 def boot(hass, moment):
     """Cut the power, and start again at another time."""
     hass.kill()
@@ -83,7 +91,7 @@ def boot(hass, moment):
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
     """One house. Its clock only goes forward, so the tests keep their order."""
-    config = {"rest_command": rest_commands(destination, timeout=20)}
+    config = {"rest_command": rest_commands(destination, timeout=60)}
     hass = make_shared_hass(config, start=False, time_zone="Europe/Berlin")
     blueprint = hass.config_dir / "blueprints/automation/neighbour/appliance.yaml"
     blueprint.parent.mkdir(parents=True)
@@ -107,7 +115,7 @@ def expect(hass, destination):
         def seen():
             return len(destination.effects(name))
 
-        until(lambda: seen() >= effects, 30, seen=seen)
+        until(lambda: seen() >= effects, seen=seen)
         wait_until_idle(hass, name)
         assert seen() == effects
 
@@ -123,16 +131,21 @@ def test_the_washer_gives_one_notice_for_each_wash(hass, expect):
             hass.set_state("sensor.washer", state)
             wait_until_idle(hass, "washer")
 
+    def crash(*, has_told):
+        # Whether the present state has had its run is written a moment later.
+        until(lambda: ("True" in remembered(hass, "sensor.washer")) == has_told)
+        hass.restart(kill=True)
+
     before = files()
     goes("running", "finished", "unavailable", "finished", "unknown", "finished")
     expect("washer", 1)
     goes("running", "unavailable", "finished")
     expect("washer", 2)
 
-    hass.restart(kill=True)
+    crash(has_told=True)
     goes("finished", "running")
     expect("washer", 2)
-    hass.restart(kill=True)
+    crash(has_told=False)
     goes("finished")
     expect("washer", 3)
     assert letters(hass, "washer") == []
@@ -159,10 +172,13 @@ def test_on_for_forty_minutes_fires_once_across_a_power_cut(hass, expect, destin
         hass.set_state(fan, "on")
     due = began + timedelta(**FORTY)
     # Each count is written, with its trigger, a moment after it begins.
-    memory = hass.config_dir / ".storage" / "run_once.triggers"
-    until(lambda: memory.read_text().count("to_state") >= 2)
+    until(
+        lambda: all(
+            "to_state" in remembered(hass, f"fan.{it}") for it in ("steady", "stopped")
+        )
+    )
 
-    boot(hass, due - timedelta(seconds=10))
+    boot(hass, due - timedelta(seconds=4))
     hass.set_state("fan.stopped", "off")
     hass.set_state("fan.steady", "on")
     expect("steady", 1)
@@ -176,13 +192,20 @@ def test_on_for_forty_minutes_fires_once_across_a_power_cut(hass, expect, destin
 
 
 def test_a_job_that_its_conditions_declined_is_not_caught_up(hass, destination):
-    due = now(hass) + timedelta(seconds=4)
-    later = f"{{{{ now().timestamp() > {due.timestamp() + 120} }}}}"
-    declined = job("declined", at(f"{due:%H:%M:%S}"), conditions=later)
-    witness = job("spring", at(f"{due + timedelta(minutes=3):%H:%M:%S}"))
     others = [it for it in AUTOMATIONS if it["id"] not in ("declined", "spring")]
-    hass.set_automations([*others, declined, witness | {"actions": post("witness")}])
-    until(lambda: now(hass) > due + timedelta(seconds=2))
+    # A slow machine needs a later time, to have loaded the job by then.
+    for lead in itertools.count(3, 5):
+        due = now(hass).replace(microsecond=0) + timedelta(seconds=lead)
+        later = f"{{{{ now().timestamp() > {due.timestamp() + 120} }}}}"
+        declined = job("declined", at(f"{due:%H:%M:%S}"), conditions=later)
+        witness = job("spring", at(f"{due + timedelta(minutes=3):%H:%M:%S}"))
+        hass.set_automations(
+            [*others, declined, witness | {"actions": post("witness")}]
+        )
+        if now(hass) < due:
+            break
+    # The file says until when no time was missed.
+    until(lambda: hass.storage.triggers()["uptime"][0] >= due.timestamp())
 
     boot(hass, due + timedelta(minutes=4))
     until(lambda: destination.effects("witness"))
@@ -202,7 +225,7 @@ def test_a_machine_that_boots_at_the_wrong_time_catches_up_once_it_is_set(hass, 
 def test_weeks_off_leave_one_letter_and_a_skipped_time_runs_just_after(
     hass, expect, destination
 ):
-    boot(hass, "2027-03-28T01:59:48+01:00")
+    boot(hass, "2027-03-28T01:59:55+01:00")
     (letter,) = wait_for_letters(hass, "pi")
     assert letter["reason"] == "expired"
     assert len(destination.effects("pi")) == 1

@@ -164,7 +164,7 @@ def test_breakers_keep_their_states_and_settings(hass):
 def test_a_done_key_shows_its_refusal_and_refuses_again(hass, destination):
     (refusal,) = ask(hass, "lookup", scope="orders", key="done")["refused"]
     assert refusal["same_data"]
-    assert hass.state("sensor.run_once_duplicates") == "2"
+    until(lambda: hass.state("sensor.run_once_duplicates") == "2")
     deliver(hass, "orders", "done", "doubtful")
     assert destination.calls("orders") == []
 

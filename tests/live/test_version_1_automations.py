@@ -1,23 +1,22 @@
 """Edited blueprints of 0.1.0 still work, and its examples outlive a crash."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 import shutil
 
 import pytest
 
 from rig import CHECKOUT
-from rig.behaviours import COMMIT_THEN_HANG, HANG, Gate, hold_after_commit, status
-from rig.waiting import until
-from tests.configs import (
-    from_blueprint,
-    guard,
-    on_event,
-    post,
-    rest_commands,
-    send,
-    verification,
+from rig.behaviours import (
+    COMMIT_THEN_HANG,
+    HANG,
+    OK,
+    Behaviour,
+    Gate,
+    hold_after_commit,
+    status,
 )
+from rig.waiting import until
+from tests.configs import from_blueprint, guard, on_event, post, send, verification
 from tests.manual import printed
 
 from .asking import (
@@ -30,6 +29,7 @@ from .asking import (
     wait_for_writes,
     wait_until_idle,
 )
+from .house import hasty, with_hasty
 
 FIXTURES = CHECKOUT / "tests/fixtures/version_1_automations"
 BLUEPRINTS = ("guard.yaml", "timed_run.yaml", "reach_state.yaml")
@@ -66,8 +66,12 @@ def hass(make_shared_hass, destination):
     config["automation"][0]["alias"] = "air_the_cellar"
     config["automation"] += [
         guard("busy", on_success=[send("thanks")]),
-        guard("blind"),
-        *(guard(n, **verification(n)) for n in ("landed", "missing", "killed")),
+        guard("blind", actions=[hasty(send("blind"))]),
+        *(
+            guard(n, actions=[hasty(send(n))], **verification(n))
+            for n in ("landed", "missing")
+        ),
+        guard("killed", **verification("killed")),
         *map(watering, ("lawn", "pots")),
         *map(door, ("garage", "gate", "shed")),
     ]
@@ -75,9 +79,13 @@ def hass(make_shared_hass, destination):
     config["script"]["air"] = {
         "sequence": [{"action": "automation.trigger", "target": CELLAR}]
     }
-    commands = rest_commands(destination, timeout=2)
+    commands = with_hasty(destination)
     for name in ("bill", "ship"):
-        commands[name] = {"url": destination.url(name), "method": "post", "timeout": 2}
+        commands[name] = {
+            "url": destination.url(name),
+            "method": "post",
+            "timeout": 600,
+        }
     config |= {"rest_command": commands, "template": [{"fan": [device("cellar")]}]}
     hass = make_shared_hass(config, start=False)
     folder = hass.config_dir / "blueprints/automation/run_once"
@@ -123,20 +131,19 @@ def test_a_guard_keeps_an_event_without_an_id_as_one_letter(hass, destination):
 
 
 def test_a_door_gets_its_command_again_only_if_it_has_not_moved(hass, destination):
-    destination.script("garage", status(503))
-    destination.script("gate", COMMIT_THEN_HANG)
+    # The call that moves a door ends only once the door has closed.
+    gates = {name: Gate() for name in ("garage", "gate", "shed")}
+    destination.script("garage", status(503), hold_after_commit(gates["garage"]))
+    destination.script("gate", Behaviour(after=gates["gate"], ending="drop"))
+    destination.script("shed", OK, hold_after_commit(gates["shed"]))
     wanted = {"garage": 1, "gate": 1, "shed": 2}
     for name in wanted:
         hass.set_state(f"cover.{name}", "open")
         hass.fire(name)
-
-    def close(name):
-        until(lambda: counts(destination, name) == [wanted[name]])
+    for name, gate in gates.items():
+        gate.wait()
         hass.set_state(f"cover.{name}", "closed")
-
-    # Each in its own time, or one that is slow would cost another a command.
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(close, wanted))
+        gate.release()
     for name in wanted:
         wait_until_idle(hass, name)
         assert letters(hass, name) == []

@@ -135,12 +135,12 @@ def test_a_timed_run_that_was_asleep_stops_at_its_time_by_the_new_blueprint(
     (entry,) = ask(hass, "history", scope="sprinkler")["operations"]
     due = datetime.fromisoformat(entry["at"]) + timedelta(seconds=fixture.HOUR)
     hass.stop()
-    lead = (due - fixture.MADE_AT).total_seconds() - 10
-    set_clock(request, hass, url, seconds=lead)
+    lead = (due - fixture.MADE_AT).total_seconds() - 4
     began = time.monotonic()
+    set_clock(request, hass, url, seconds=lead)
     hass.start()
     until(lambda: destination.calls("sprinkler_shut"), 60)
-    assert time.monotonic() - began > 9
+    assert time.monotonic() - began > 3
     wait_for_state(hass, "sprinkler", DAY, "done")
     assert destination.ids("sprinkler_shut") == ["sprinkler"]
     assert destination.calls("sprinkler_open") == letters(hass, "sprinkler") == []

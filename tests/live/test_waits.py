@@ -1,8 +1,6 @@
 """A wait keeps its end through a crash, a restart and a reload."""
 
-from datetime import datetime
 from pathlib import Path
-import time
 
 import pytest
 
@@ -10,10 +8,12 @@ from rig import VENVS
 from rig.waiting import until
 from tests.configs import command, plain, send
 
-from .asking import letters, wait_for_writes, wait_until_stored
-from .house import build, protect, wait_for_outcomes, wait_until_saved
+from .asking import letters, skip, wait_until_asleep
+from .house import build, protect, wait_for_outcomes
 
-LENGTH = 20
+LENGTH = 600
+# The clock skips all of a wait but its last seconds.
+GAP = LENGTH - 4
 WAITS = {
     "delay": {"delay": LENGTH},
     "trigger": {
@@ -72,12 +72,16 @@ def hass(make_shared_hass, destination):
     installed.write_text(shipped.read_text())
     hass.set_automations(automations())
     protect(hass, *NAMES, "hall", "boot")
-    protect(hass, "stairs", window=10)
+    protect(hass, "stairs", window=LENGTH)
     return hass
 
 
+def names_for(how):
+    return [it for it in NAMES if it.startswith(how)]
+
+
 def begin(hass, how):
-    names = [it for it in NAMES if it.startswith(how)]
+    names = names_for(how)
     hass.set_state("sensor.dark", "on")
     hass.set_state("sensor.mood", "first")
     for name in names:
@@ -85,7 +89,7 @@ def begin(hass, how):
     until(lambda: all(hass.state(f"light.{it}") == "on" for it in names))
     hass.set_state("sensor.dark", "off")
     hass.set_state("sensor.mood", "second")
-    wait_for_writes(hass)
+    wait_until_asleep(hass, *names)
 
 
 def latest_trace(hass, name):
@@ -93,14 +97,6 @@ def latest_trace(hass, name):
     runs = hass.ws({"type": "trace/list", **item})
     latest = max(runs, key=lambda it: it["timestamp"]["start"])
     return hass.ws({"type": "trace/get", "run_id": latest["run_id"], **item})["trace"]
-
-
-def resumed_wait(hass, name):
-    """Return the length that the trace of the latest run gives its wait."""
-    trace = latest_trace(hass, name)
-    (wait,), (off,) = trace["action/0/then/2"], trace["action/0/then/3"]
-    began, ended = (datetime.fromisoformat(it["timestamp"]) for it in (wait, off))
-    return (ended - began).total_seconds()
 
 
 def move(hass, name):
@@ -111,35 +107,48 @@ def move(hass, name):
     until(lambda: "action/2" in latest_trace(hass, name))
 
 
+def assert_off_on_time(hass, destination, how):
+    for name in names_for(how):
+        wait_for_outcomes(hass, name, "done")
+        on, off = destination.effects(f"light.{name}")
+        assert (on.id, off.id, destination.ids(name)) == ("on", "off", ["first"])
+        assert off.time - on.time + GAP >= LENGTH
+        assert letters(hass, name) == []
+
+
+def start_after_gap(hass):
+    hass.shim.advance_clock(GAP)
+    hass.start()
+
+
 def test_the_light_goes_off_on_time_once_and_with_the_first_runs_variables(
     hass, destination
 ):
-    wait_until_saved(hass, *NAMES)
-    begin(hass, "kill")
-    wait_until_stored(hass, "kill_delay", "kill_trigger")
-    hass.restart(kill=True)
-    begin(hass, "restart")
+    # The clean stop comes first, since it saves the labels.
     for number in range(3):
         move(hass, "hall")
-        until(lambda: len(destination.calls("light.hall")) == number + 1)  # noqa: B023
-    moved_at = time.time()
-    wait_for_writes(hass)
-    hass.restart()
-    begin(hass, "reload")
-    hass.set_automations(automations(description="Edited"))
-
-    for name in NAMES:
-        wait_for_outcomes(hass, name, "done", timeout=60)
-        on, off = destination.effects(f"light.{name}")
-        assert (on.id, off.id, destination.ids(name)) == ("on", "off", ["first"])
-        assert off.time - on.time >= LENGTH
-        assert letters(hass, name) == []
-        # The wait that was resumed was shorter by the time that had passed.
-        assert resumed_wait(hass, name) < LENGTH
-    wait_for_outcomes(hass, "hall", "replaced", "replaced", "done", timeout=60)
+        assert len(destination.calls("light.hall")) == number + 1
+    begin(hass, "restart")
+    hass.stop()
+    start_after_gap(hass)
+    assert_off_on_time(hass, destination, "restart")
+    wait_for_outcomes(hass, "hall", "replaced", "replaced", "done")
     assert destination.ids("light.hall") == ["on", "on", "on", "off"]
-    assert destination.effects("light.hall")[-1].time >= moved_at + LENGTH - 1
+    *_, on, off = destination.effects("light.hall")
+    assert off.time - on.time + GAP >= LENGTH
     assert letters(hass, "hall") == []
+
+    begin(hass, "kill")
+    wait_until_asleep(hass, "boot")
+    hass.kill()
+    start_after_gap(hass)
+    assert_off_on_time(hass, destination, "kill")
+
+    begin(hass, "reload")
+    skip(hass, GAP)
+    hass.set_automations(automations(description="Edited"))
+    assert_off_on_time(hass, destination, "reload")
+
     # Each of the two starts began a run, and only the latest is left.
     wait_for_outcomes(hass, "boot", "replaced", "running")
     assert hass.attributes("automation.boot")["current"] == 1

@@ -6,7 +6,7 @@ from rig.behaviours import OK, status
 from rig.waiting import until
 from tests.configs import from_blueprint
 
-from .asking import letters, reasons, wait_for_letters, wait_until_idle
+from .asking import letters, reasons, skip, wait_for_letters, wait_until_idle
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def open_the_breaker(hass, destination, name, *others):
 
 
 def see_all_arrive_once(hass, destination, name):
-    wait_for_letters(hass, name, 0, timeout=40)
+    wait_for_letters(hass, name, 0)
     wait_until_idle(hass, name)
     assert [post(hass, name, id_).status for id_ in EVENTS] == [200] * 6
     assert sorted(destination.ids(name)) == EVENTS
@@ -54,35 +54,21 @@ def see_all_arrive_once(hass, destination, name):
     assert f"{name}-id" not in hass.log()
 
 
-@pytest.fixture(scope="module")
-def move_clock(hass):
-    offset = 0
-
-    def move(seconds):
-        nonlocal offset
-        offset += seconds
-        hass.shim.shift_clock(offset)
-
-    return move
-
-
-def test_an_outage_heals_by_itself(hass, destination, move_clock):
+def test_an_outage_heals_by_itself(hass, destination):
     open_the_breaker(hass, destination, "posts")
     destination.behave("posts", OK)
-    move_clock(COOLDOWN)
+    skip(hass, COOLDOWN)
     see_all_arrive_once(hass, destination, "posts")
 
 
-def test_after_kill_9_an_outage_heals_and_a_generated_id_holds(
-    hass, destination, move_clock
-):
+def test_after_kill_9_an_outage_heals_and_a_generated_id_holds(hass, destination):
     no_id = from_blueprint("webhook_relay", "no_id", url=destination.url("no_id"))
     open_the_breaker(hass, destination, "orders", no_id)
     addresses = hass.ws({"type": "run_once/webhooks"})["items"]
     (generated,) = (it["path"] for it in addresses if it["name"] == "no_id")
     hass.kill()
     destination.behave("orders", OK)
-    move_clock(COOLDOWN)
+    hass.shim.advance_clock(COOLDOWN)
     hass.start()
     see_all_arrive_once(hass, destination, "orders")
     assert hass.anonymous.post(generated, {"id": "a"}).status == 202
@@ -91,15 +77,15 @@ def test_after_kill_9_an_outage_heals_and_a_generated_id_holds(
     wait_until_idle(hass, "no_id")
 
 
-def test_an_outage_of_two_hours_heals_too(hass, destination, move_clock):
+def test_an_outage_of_two_hours_heals_too(hass, destination):
     open_the_breaker(hass, destination, "stock")
-    move_clock(2 * 3600)
+    skip(hass, 2 * 3600)
     # One probe finds it still down, and the others go on waiting.
-    until(lambda: len(destination.calls("stock")) > 20, 40)
+    until(lambda: len(destination.calls("stock")) > 20)
     until(lambda: hass.state("sensor.stock_breaker") == "open")
     assert (len(destination.calls("stock")), len(letters(hass, "stock"))) == (21, 6)
     destination.behave("stock", OK)
-    move_clock(COOLDOWN)
+    skip(hass, COOLDOWN)
     see_all_arrive_once(hass, destination, "stock")
 
 
@@ -109,6 +95,8 @@ def test_the_buttons_of_an_alert_work_after_kill_9(hass, destination):
     push = {"push_token": "t", "push_url": destination.url("phone")}
     registration = dict.fromkeys(about + device, "phone") | {"app_data": push}
     phone = hass.post("/api/mobile_app/registrations", registration).json["webhook_id"]
+    # Home Assistant saves a new device late, or when it stops.
+    hass.restart()
     devices = hass.ws({"type": "config/device_registry/list"})
     phones = [device["id"] for device in devices if device["name"] == "phone"]
     alert = from_blueprint("dead_letter_alert", "alert", phones=phones, gather=0)
@@ -119,9 +107,6 @@ def test_the_buttons_of_an_alert_work_after_kill_9(hass, destination):
     until(lambda: destination.calls("phone"))
     post(hass, "bills", "held back")
     wait_for_letters(hass, "bills", 2)
-    # Home Assistant saves a new device some seconds late.
-    registry = hass.config_dir / ".storage" / "core.device_registry"
-    until(lambda: registry.exists() and phones[0] in registry.read_text(), 30)
     hass.restart(kill=True)
 
     until(lambda: len(destination.calls("phone")) == 2)
