@@ -1,6 +1,7 @@
 """Wait for something to become true."""
 
 from collections.abc import Callable
+from functools import partial
 import inspect
 import time
 
@@ -9,6 +10,7 @@ PATIENCE = 60
 # Each look may cost a connection, so a wait that lasts looks less often.
 _FIRST_PAUSE = 0.01
 _LONGEST_PAUSE = 0.06
+_JOB_PAUSE = 0.5
 
 
 def until[T](
@@ -33,6 +35,18 @@ def until[T](
         time.sleep(pause)
         pause = min(pause * 1.5, _LONGEST_PAUSE)
     return value
+
+
+def until_counted(count: Callable[[], int], wanted: int) -> None:
+    """Wait for a long job, for as long as its count goes on rising."""
+    __tracebackhide__ = True
+    while (reached := count()) < wanted:
+        time.sleep(_JOB_PAUSE)
+        until(partial(_exceeds, count, reached), seen=count)
+
+
+def _exceeds(count: Callable[[], int], reached: int) -> bool:
+    return count() > reached
 
 
 def _quote(predicate: Callable[[], object]) -> str:

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from rig.behaviours import OK, Behaviour, Gate, hold_before_commit, status
-from rig.waiting import until
+from rig.waiting import until, until_counted
 from tests.configs import from_blueprint, on_event, rest_commands
 
 from .asking import ask, letters, reasons, state_of, wait_for_letters, wait_until_idle
@@ -210,7 +210,7 @@ def test_1000_items_imported_twice_give_1000_effects(hass, destination):
     # Larger than a template may be.
     text = "x" * 300
     ids = import_list(hass, destination, "thousand", 1000, text)
-    wait_for(destination, "thousand", 1000, 180)
+    until_counted(lambda: len(destination.ids("thousand")), 1000)
     wait_until_idle(hass, "thousand")
     import_list(hass, destination, "thousand", 1000, text)
     wait_until_idle(hass, "thousand")

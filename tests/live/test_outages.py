@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from rig.behaviours import OK, Gate, hold_after_commit, status
-from rig.waiting import until
+from rig.waiting import until, until_counted
 from tests.configs import by_hand, command, guard, plain, post
 
 from .asking import ask, letters, skip, wait_for_letters
@@ -89,12 +89,12 @@ def test_a_replay_of_1000_letters_that_takes_hours_gives_1000_effects(
     ids = [str(number) for number in range(1000)]
     destination.behave("many", status(400))
     hass.fire_many("many", [{"id": it} for it in ids])
-    until(lambda: ask(hass, "stats", scope="many")["failed"] == 1000, 120)
+    until_counted(lambda: ask(hass, "stats", scope="many")["failed"], 1000)
     first = Gate()
     destination.behave("many", hold_after_commit(first))
     assert ask(hass, "replay", scope="many")["replayed"] == 1000
     first.wait()
     skip(hass, 3 * 3600)
     first.release()
-    until(lambda: ask(hass, "stats", scope="many")["done"] == 1000, 120)
+    until_counted(lambda: ask(hass, "stats", scope="many")["done"], 1000)
     assert (sorted(destination.ids("many")), letters(hass, "many")) == (sorted(ids), [])

@@ -14,7 +14,7 @@ import pytest
 
 from rig.behaviours import OK, Gate, hold_after_commit, hold_before_commit, status
 from rig.proxy import Proxy
-from rig.waiting import PATIENCE, until
+from rig.waiting import until, until_counted
 from tests.configs import by_hand, post, rest_commands
 
 from .asking import ask, deliver, letters, reasons, state_of, wait_for_state
@@ -125,8 +125,7 @@ def test_a_fallback_starts_on_only_one_instance(pair, destination):
 def test_1000_events_sent_to_both_act_once_each(pair, destination):
     ids = [f"e{n}" for n in range(1000)]
     fire_at_all(pair, "many", ids)
-    stats = lambda: ask(pair[0], "stats", scope="many")  # noqa: E731
-    until(lambda: stats()["done"] == 1000, 2 * PATIENCE, seen=stats)
+    until_counted(lambda: ask(pair[0], "stats", scope="many")["done"], 1000)
     until(lambda: not any(runs(hass, "many") for hass in pair))
     assert sorted(destination.ids("many")) == sorted(ids)
     for hass in pair:
@@ -282,8 +281,7 @@ def test_a_server_that_stops_at_random_under_load_doubles_and_loses_nothing(
         chaos.result()
     for hass in pair:
         wait_for_store(hass)
-    stats = lambda: ask(pair[0], "stats", scope="chaos")  # noqa: E731
-    until(lambda: stats()["done"] == len(sent), seen=stats)
+    until_counted(lambda: ask(pair[0], "stats", scope="chaos")["done"], len(sent))
     assert Counter(destination.ids("chaos")) == Counter(sent)
 
 
