@@ -10,10 +10,12 @@ from rig.postgres import Postgres
 from rig.warm import WarmHass
 
 LOG_TAIL = 20_000
+# Files that mostly compute alternate with files that mostly wait.
 LONGEST = (
-    *("shared", "chaos", "panel", "imports", "editor", "install", "webhook_relay"),
-    *("recovery", "real_actions", "card", "version_1", "triggers", "jobs", "waits"),
-    *("readme", "settings_pages"),
+    *("chaos", "imports", "panel", "real_actions", "outages", "install", "version_2"),
+    *("silence", "shared", "recovery", "webhook_senders", "triggers", "house_page"),
+    *("store_trouble", "history_screens", "webhook_relay", "version_1", "jobs"),
+    *("steering", "real_triggers", "editor", "card", "store", "settings_pages"),
 )
 
 # Each open instance, with how much it had logged before the present test.
