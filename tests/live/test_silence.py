@@ -4,11 +4,12 @@ The first is killed. The second is frozen, and wakes. The third wakes cut off fr
 database, as after a freeze in mid-transaction, so it does not hear of the takeover.
 """
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from rig.behaviours import Gate, hold_after_commit, hold_before_commit
+from rig.client import HassError
 from rig.proxy import Proxy
 from rig.waiting import until
 from tests.configs import guard, rest_commands, send, verification
@@ -81,6 +82,11 @@ def settled(instances, proxy, destination):
     def states():
         return {name: state_of(instances["survivor"], name, "a") for name in names}
 
+    def settled_states():
+        # The frozen can keep the write lock for long enough to cause a short outage.
+        with suppress(HassError):
+            return set((now := states()).values()) <= {"done", "in_doubt"} and now
+
     with ExitStack() as waking:
         instances["killed"].kill()
         for hass in (frozen, cut_off):
@@ -89,15 +95,14 @@ def settled(instances, proxy, destination):
         for gate in gates:
             waking.callback(gate.release)
         proxy.cut()
-        until(lambda: set(states().values()) <= {"done", "in_doubt"}, 120, seen=states)
-        seen = states()
+        seen = until(settled_states, 120, seen=states)
     # The database stays away until each run has tried to record its end.
     until(lambda: str(cut_off.storage.backlog()).count("Ending") == len(CASES))
     proxy.mend()
     for hass in instances.values():
         if hass.running:
-            until(lambda hass=hass: not (problems(hass) or hass.storage.backlog()))
             until(lambda hass=hass: not any(runs(hass, name) for name in names))
+            until(lambda hass=hass: not (problems(hass) or hass.storage.backlog()))
     return seen
 
 
