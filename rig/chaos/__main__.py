@@ -27,9 +27,9 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/chaos", description=description)
     add = parser.add_argument
     add("--kills", type=_positive, default=200, help="default: 200")
-    add("--operations", type=_positive, default=10_000, help="default: 10000")
+    add("--operations", type=_positive, default=4000, help="default: 4000")
     add("--homes", type=_positive, default=6, help="that share the kills; default: 6")
-    add("--at-once", type=_positive, default=2, help="homes side by side; default: 2")
+    add("--at-once", type=_positive, default=6, help="homes side by side; default: 6")
     add("--setups", nargs="+", choices=SETUPS, default=SETUPS, help="default: all")
     add("--seed", type=int, default=0, help="default: 0")
     add("--without", choices=get_args(Safeguard.__value__), help="it must then fail")

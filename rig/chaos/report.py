@@ -133,7 +133,7 @@ class Report:
             *parts(self.mishaps),
             (self.touches.total(), "lamps that a person used while a command waited"),
             *parts(self.touches),
-            (self.crossed, "  still got a command, which could not know of the person"),
+            (self.crossed, "  still got a command: in flight, or across a restart"),
             (self.let_ins.total(), "unlocks, disarms and openings of a door"),
             *parts(self.let_ins),
             (self.toggles.total(), "toggles"),
