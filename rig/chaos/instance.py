@@ -64,11 +64,13 @@ class Instance(WarmHass):
     def await_writes(self) -> bool:
         """Wait until all that Run Once has begun to write is on disk, if it can be.
 
-        The writer takes its jobs in order, and this job changes nothing.
+        The writer takes its jobs in order, and this job changes nothing. So the job
+        succeeds even just after a write that has failed, but a second one is refused.
         """
         began, nothing = time.time(), {"id": ["no such letter", "nor this"]}
-        if not (self.is_up and self.try_call(f"{DOMAIN}.discard", nothing)):
-            return False
+        for _ in range(2):
+            if not (self.is_up and self.try_call(f"{DOMAIN}.discard", nothing)):
+                return False
         self._waits.append((began, time.time()))
         return True
 
