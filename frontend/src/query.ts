@@ -77,6 +77,7 @@ export class Query<T> implements ReactiveController {
     }
     this.page.requestUpdate();
     await this.page.updateComplete;
-    this.page.dispatchEvent(new Event("page-loaded", { bubbles: true }));
+    // Costly data only adds details. It may come before the rows that the panel scrolls to.
+    if (!this.options.costly) this.page.dispatchEvent(new Event("page-loaded", { bubbles: true }));
   }
 }

@@ -49,8 +49,10 @@ class LettersPage extends Page {
       ${searchBox(app, t("search.key"))} ${scopeFilter(app, app.status.scopes ?? [])}
       ${filter(app, "reason", t("reason"), [["", t("reason.all")], ...reasons])}
     </div>`;
+    // The count lags behind the list, and late filters would move the rows under a finger.
+    const hasLetters = app.status.letters > 0 || Boolean(this.groups.value?.total);
     return html`
-      ${app.status.letters ? filters : nothing} ${reports(this, this.settling)}
+      ${hasLetters ? filters : nothing} ${reports(this, this.settling)}
       ${this.loaded(this.groups, (groups) => this.list(groups))}
     `;
   }
