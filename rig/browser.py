@@ -10,23 +10,52 @@ from playwright.sync_api import Browser, ConsoleMessage, Page, expect, sync_play
 
 from . import LOOPBACK
 from .client import Client
+from .waiting import PATIENCE
 
-_TIMEOUT_MS = 30_000
+_TIMEOUT_MS = PATIENCE * 1000
 _FOREVER_MS = 2**43
 _NOT_FETCHED = "Failed to load resource"
 _OUR_FILES = "/run_once_static/"
 # The frontend would fetch brand images and the like from the internet.
 _ONLY_LOOPBACK = f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"
+# Of the connection's commands, only subscriptions stay after their answer.
+_ALL_ANSWERED = """() => [
+    ...document.querySelector("home-assistant").hass.connection.commands.values()
+].every((command) => "subscribe" in command)"""
+_HOLD_REQUESTS = """(type) => {
+    const { connection } = document.querySelector("home-assistant").hass;
+    const send = connection.sendMessagePromise;
+    const { promise, resolve } = Promise.withResolvers();
+    connection.sendMessagePromise = async (message) => {
+        if (message.type === type) await promise;
+        return send.call(connection, message);
+    };
+    return () => {
+        connection.sendMessagePromise = send;
+        resolve();
+    };
+}"""
+_HOLD_EVENTS = """() => {
+    const { connection } = document.querySelector("home-assistant").hass;
+    const { promise, resolve } = Promise.withResolvers();
+    for (const command of connection.commands.values()) {
+        const { callback } = command;
+        if (callback) command.callback = (event) => promise.then(() => callback(event));
+    }
+    return resolve;
+}"""
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """Start the system's Chromium, which can reach nothing but loopback."""
-    if (path := shutil.which("chromium")) is None:
+    # The whole browser spends much of its time on a window that nobody sees.
+    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if path is None:
         raise RuntimeError("Chromium is missing. Run scripts/setup system")
     expect.set_options(timeout=_TIMEOUT_MS)
     with sync_playwright() as playwright:
-        arguments = [_ONLY_LOOPBACK, "--no-proxy-server"]
+        arguments = [_ONLY_LOOPBACK, "--no-proxy-server", "--disable-gpu"]
         yield playwright.chromium.launch(executable_path=path, args=arguments)
 
 
@@ -81,6 +110,21 @@ def navigate(page: Page, path: str) -> None:
         }""",
         path,
     )
+
+
+def wait_for_answers(page: Page) -> None:
+    """Wait until Home Assistant has answered all that the page has asked."""
+    page.wait_for_function(_ALL_ANSWERED, polling=20)
+
+
+@contextmanager
+def held(page: Page, command: str | None = None) -> Iterator[None]:
+    """Hold up the page's commands of a type, or else its subscriptions' events."""
+    release = page.evaluate_handle(_HOLD_REQUESTS if command else _HOLD_EVENTS, command)
+    try:
+        yield
+    finally:
+        release.evaluate("release => release()")
 
 
 def set_dashboard(client: Client, *cards: dict[str, Any]) -> str:

@@ -1,13 +1,21 @@
-"""What the tests of the panel and the card share."""
+"""What the tests of the panel and the card share.
+
+A page's parts come one by one, and each pushes the others aside. So `go` and `follow`
+return only when all have come. Names match whole, or by an anchored pattern: a part of
+a name may match a second element as soon as a live update has come.
+"""
 
 from contextlib import closing, contextmanager
+from functools import partial
+import re
 import sqlite3
 
 from playwright.sync_api import expect
 import pytest
 
 from rig.behaviours import OK, status
-from rig.browser import chromium, navigate, visit
+from rig.browser import chromium, navigate, visit, wait_for_answers
+from rig.waiting import until
 
 from .asking import deliver
 
@@ -50,8 +58,13 @@ def browser_fixture():
 def page_fixture(hass, browser):
     """Serve a whole file, since Home Assistant's frontend takes seconds to load."""
     with visit(browser, hass, "/run-once") as opened:
-        opened.locator("run-once-panel").wait_for()
+        loaded(opened)
         yield opened
+
+
+@pytest.fixture(name="go")
+def go_fixture(page):
+    return partial(open_afresh, page)
 
 
 @pytest.fixture(name="fail")
@@ -67,13 +80,34 @@ def fail_fixture(hass, destination):
     return fail
 
 
-def open_afresh(page, path):
-    """Open an address of the panel with nothing left of the page before."""
+def loaded(page):
+    """Return the panel, once its page has all its data."""
     panel = page.locator("run-once-panel")
-    navigate(page, "/run-once/breakers/elsewhere")
-    expect(panel.locator("run-once-breakers")).to_be_attached()
-    navigate(page, f"/run-once/{path}")
+    expect(panel.locator("main > .page > :not(div)")).to_be_attached()
+    wait_for_answers(page)
     return panel
+
+
+def leave(page, path):
+    """Go to any path by way of a page that loads nothing, so that none is reused."""
+    navigate(page, "/run-once/breakers/elsewhere")
+    expect(page.locator("run-once-breakers")).to_be_attached()
+    navigate(page, path)
+
+
+def open_afresh(page, path=""):
+    """Open an address of the panel with nothing left of the page before."""
+    leave(page, f"/run-once/{path}")
+    return loaded(page)
+
+
+def follow(control):
+    """Click what leads to another address of the panel, and return the panel."""
+    page = control.page
+    before = page.evaluate("location.href")
+    control.click()
+    expect(page).not_to_have_url(before)
+    return loaded(page)
 
 
 def button(within, name):
@@ -81,16 +115,60 @@ def button(within, name):
 
 
 def link(within, name):
-    return within.get_by_role("link", name=name)
+    return within.get_by_role("link", name=name, exact=True)
 
 
-def misfits(panel):
-    """Return the elements that are cut off or spill over, and the broken words."""
-    return panel.evaluate(_MISFITS)
+def field(within, label):
+    return within.get_by_label(label, exact=True)
+
+
+def tab(panel, name):
+    """Find a tab by its title, since its name has a count that comes and goes."""
+    return panel.get_by_role("navigation").get_by_title(name, exact=True)
+
+
+def having(part):
+    """Return a pattern for a name that has these words first, or as a detail."""
+    # Playwright ends a pattern at a slash.
+    words = re.escape(part).replace("/", r"\/")
+    return re.compile(rf"(^|· ){words}( |$)")
+
+
+def row(panel, part):
+    return link(panel.get_by_role("main").get_by_role("listitem"), having(part))
+
+
+def moments(panel):
+    return panel.get_by_role("region", name="Timeline").get_by_role("listitem")
+
+
+def in_order(*texts):
+    return re.compile(".*".join(map(re.escape, texts)), re.DOTALL)
+
+
+def expect_to_fit_phones(panel):
+    """Expect no element to be cut off or to spill over, and no word to be broken."""
+    for width in (360, 320):
+        panel.page.set_viewport_size({"width": width, "height": 700})
+        # Home Assistant takes its sidebar away some frames later.
+        until(
+            lambda: not panel.evaluate(_MISFITS), seen=lambda: panel.evaluate(_MISFITS)
+        )
 
 
 def answer(panel, name):
     button(panel.get_by_role("alertdialog"), name).click()
+
+
+def wait_for_saved_automation(page):
+    """Wait for the editor to move to a new automation's address, as it does last."""
+    expect(page).to_have_url(re.compile(r"/config/automation/edit/\d+$"))
+
+
+def protection(hass, name):
+    command = {"type": "config/entity_registry/get", "entity_id": f"automation.{name}"}
+    entry = hass.ws(command)
+    return entry["labels"] == ["run_once"], entry["options"].get("run_once")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from rig.waiting import until
 from tests.configs import guard, rest_commands
 from tests.manual import printed
 
-from .asking import ask
+from .asking import ask, wait_for_state
 from .screens import browser_fixture, fail_fixture, link  # noqa: F401
 
 # Home Assistant sets this integration up after its frontend, and before all others.
@@ -43,6 +43,12 @@ def board(hass):
     return set_dashboard(hass, printed("card_1"))
 
 
+@pytest.fixture(scope="module")
+def page(hass, browser, board):
+    with visit(browser, hass, board) as opened:
+        yield opened
+
+
 @pytest.fixture(autouse=True)
 def no_letter_is_left(hass):
     yield
@@ -53,28 +59,28 @@ def address(hass):
     return re.search(r"/run_once_static/[^\"]+", hass.get("/").text)[0]
 
 
-def test_the_card_follows_changes_and_leads_to_the_panel(hass, browser, board, fail):
-    with visit(browser, hass, board) as page:
-        card = page.locator("run-once-card")
-        expect(link(card, "0 Dead letters")).to_be_visible()
-        expect(card.get_by_role("heading")).to_have_text("Deliveries")
-        hass.shim.fill_disk("run_once.db")
-        try:
-            hass.fire("post", {"id": "held"})
-            expect(card.get_by_role("alert")).to_contain_text("database is full")
-        finally:
-            hass.shim.free_disk()
-        until(
-            lambda: ask(hass, "stats")["done"] if card.locator(".counts").count() else 0
-        )
+def test_the_card_follows_changes_and_leads_to_the_panel(hass, page, board, fail):
+    card = page.locator("run-once-card")
+    expect(link(card, "0 Dead letters")).to_be_visible()
+    expect(card.get_by_role("heading")).to_have_text("Deliveries")
+    hass.shim.fill_disk("run_once.db")
+    try:
+        hass.fire("post", {"id": "held"})
+        expect(card.get_by_role("alert")).to_contain_text("database is full")
+    finally:
+        hass.shim.free_disk()
+    expect(link(card, "0 Dead letters")).to_be_visible()
+    wait_for_state(hass, "post", "held", "done")
 
-        fail("post", "a")
-        hass.call_many("run_once", "record_failure", [{"breaker": "Shop"}] * 5)
-        expect(link(card, "Shop Open")).to_contain_text("next test")
-        hass.call("run_once", "reset_breaker", {"breaker": "Shop"})
-        expect(link(card, "Shop")).to_have_count(0)
-        link(card, "post 1 dead letter").click()
-        expect(page.get_by_role("region", name="post · Failed")).to_be_visible()
+    fail("post", "a")
+    hass.call_many("run_once", "record_failure", [{"breaker": "Shop"}] * 5)
+    breaker = link(card, re.compile("^Shop "))
+    expect(breaker).to_contain_text(re.compile("Open.*next test"))
+    hass.call("run_once", "reset_breaker", {"breaker": "Shop"})
+    expect(breaker).to_have_count(0)
+    link(card, "post 1 dead letter").click()
+    expect(page.get_by_role("region", name="post · Failed")).to_be_visible()
+    navigate(page, board)
 
 
 def test_a_user_who_is_no_admin_gets_counts_but_no_key_or_panel(
@@ -102,32 +108,31 @@ def test_a_user_who_is_no_admin_gets_counts_but_no_key_or_panel(
 
 
 def test_the_card_appears_on_a_page_that_was_loaded_during_a_start(
-    hass, browser, board, config, fail
+    hass, browser, page, board, config, fail
 ):
     before = address(hass)
-    with visit(browser, hass, board) as earlier:
-        expect(earlier.locator("run-once-card")).to_contain_text("0 Dead letters")
-        hass.stop()
-        expect(earlier.locator("run-once-card")).to_contain_text("no connection")
-        integrations = hass.config_dir / "custom_components"
-        bundle = integrations / "run_once/www/run-once-card.js"
-        bundle.write_text(f"{bundle.read_text()}\n")
-        (slow := integrations / EARLY).mkdir()
-        (slow / "__init__.py").write_text(SLOW_SETUP)
-        manifest = {"domain": EARLY, "name": "Slow", "version": "1.0.0"}
-        (slow / "manifest.json").write_text(json.dumps(manifest))
-        hass.configure(config | {EARLY: None})
-        hass.start(wait=False)
-        expect(earlier.locator("run-once-card")).to_contain_text(
-            "It is starting", timeout=90_000
-        )
-        until(lambda: hass.state("sensor.start") == "held", 60)
+    expect(page.locator("run-once-card")).to_contain_text("0 Dead letters")
+    hass.stop()
+    expect(page.locator("run-once-card")).to_contain_text("no connection")
+    integrations = hass.config_dir / "custom_components"
+    bundle = integrations / "run_once/www/run-once-card.js"
+    bundle.write_text(f"{bundle.read_text()}\n")
+    (slow := integrations / EARLY).mkdir()
+    (slow / "__init__.py").write_text(SLOW_SETUP)
+    manifest = {"domain": EARLY, "name": "Slow", "version": "1.0.0"}
+    (slow / "manifest.json").write_text(json.dumps(manifest))
+    hass.configure(config | {EARLY: None})
+    hass.start(wait=False)
+    expect(page.locator("run-once-card")).to_contain_text(
+        "It is starting", timeout=90_000
+    )
+    until(lambda: hass.state("sensor.start") == "held", 60)
 
-        with visit(browser, hass, board) as page:
-            expect(page.locator("hui-error-card")).to_be_visible()
-            hass.set_state("sensor.start", "released")
-            hass.start()
-            fail("post", "after")
-            for shown in (page, earlier):
-                expect(shown.locator("run-once-card")).to_contain_text("1 Dead letters")
+    with visit(browser, hass, board) as later:
+        expect(later.locator("hui-error-card")).to_be_visible()
+        hass.set_state("sensor.start", "released")
+        hass.start()
+        fail("post", "after")
+        for shown in (later, page):
+            expect(shown.locator("run-once-card")).to_contain_text("1 Dead letters")
     assert address(hass) != before

@@ -1,18 +1,33 @@
-"""The panel's first page and the preview of an automation, in Chromium."""
+"""The panel's first page, its offer of an alert, and the preview of an automation."""
 
 import re
 
 from playwright.sync_api import expect
 import pytest
+import yaml
 
 from rig.behaviours import status
-from rig.browser import navigate, visit
 from rig.waiting import until
-from tests.configs import on_event, plain, post, rest_commands
+from tests.configs import from_blueprint, guard, on_event, plain, post, rest_commands
 
-from .asking import deliver
-from .screens import MARKUP, answer, browser_fixture, button, link, misfits  # noqa: F401
+from .asking import ask, deliver
+from .screens import (  # noqa: F401
+    MARKUP,
+    answer,
+    browser_fixture,
+    button,
+    field,
+    follow,
+    go_fixture,
+    having,
+    leave,
+    link,
+    loaded,
+    page_fixture,
+)
+from .test_alerts import register
 
+NOBODY = "No phone is told when something fails"
 LEAK = {"trigger": "state", "entity_id": "binary_sensor.leak", "to": "on"}
 NO_LAMP = {"action": "light.turn_on", "target": {"entity_id": "{{ lamp }}"}}
 SHUT = {"action": "valve.close_valve", "target": {"entity_id": "valve.main"}}
@@ -31,32 +46,12 @@ AUTOMATIONS = [
 def hass(make_shared_hass, destination):
     script = {"tell": {"alias": "Tell the plumber", "sequence": [post("tell")]}}
     commands = rest_commands(destination, 20)
-    hass = make_shared_hass({"rest_command": commands, "script": script})
+    hass = make_shared_hass(
+        {"rest_command": commands, "script": script, "mobile_app": {}}
+    )
     hass.set_state("binary_sensor.leak", "off", {"device_class": "moisture"})
     hass.set_state("valve.main", "open", {"friendly_name": "Main valve"})
     return hass
-
-
-@pytest.fixture(scope="module")
-def page(hass, browser):
-    with visit(browser, hass, "/run-once") as opened:
-        opened.locator("run-once-house").wait_for()
-        yield opened
-
-
-@pytest.fixture
-def go(hass, page):
-    """Open a page afresh, in a house that has these automations."""
-
-    def go(path="", automations=None):
-        if automations is not None:
-            hass.set_automations(automations)
-        navigate(page, "/run-once/history")
-        expect(page.locator("run-once-history")).to_be_attached()
-        navigate(page, f"/run-once/{path}")
-        return page.locator("run-once-panel")
-
-    return go
 
 
 @pytest.fixture
@@ -65,7 +60,8 @@ def full(hass):
 
 
 def finding(panel, name):
-    return panel.get_by_role("article", name=name)
+    """Find a finding by the name of its automation, or by its title."""
+    return panel.get_by_role("article", name=having(name))
 
 
 def set_options(hass, **options):
@@ -78,8 +74,10 @@ def set_options(hass, **options):
 
 
 def test_an_empty_a_healthy_and_an_unwatched_house_each_get_one_line(hass, go):
-    expect(go(automations=[])).to_contain_text("There are no automations yet")
-    panel = go(automations=[plain("one"), plain("two")])
+    hass.set_automations([])
+    expect(go()).to_contain_text("There are no automations yet")
+    hass.set_automations([plain("one"), plain("two")])
+    panel = go()
     expect(panel).to_contain_text("Nothing needs attention in your 2 automations.")
     expect(panel).to_contain_text("It has not had to step in")
     set_options(hass, watch=False)
@@ -133,13 +131,14 @@ def test_letters_come_first_and_a_finding_is_dismissed_and_brought_back(
     )
     assert page.evaluate("window.ran") is None
 
-    found.get_by_role("button", name="Dismiss").press("Enter")
+    button(found, re.compile("^Dismiss")).press("Enter")
     expect(found).to_have_count(0)
     go().get_by_text("1 dismissed finding").press("Enter")
-    panel.get_by_role("button", name="Bring back").press("Enter")
+    button(panel, re.compile("^Bring back")).press("Enter")
     expect(found).to_be_visible()
-    link(panel, "Open its dead letter").click()
+    follow(link(panel, "Open its dead letter"))
     expect(page).to_have_url(re.compile(r"/letters\?scope=mail$"))
+    ask(hass, "discard", all=True)
 
 
 def test_a_stuck_run_is_cancelled_after_a_question(hass, go, full):
@@ -191,14 +190,87 @@ def test_an_automations_page_has_its_finding_and_the_run_that_was_a_duplicate(
     expect(runs).to_contain_text(["Two triggers fired for one event", "New event"])
 
 
-def test_both_pages_are_in_spanish_and_fit_320_px(hass, browser, full):
-    hass.fire("broken")
-    screens = {"": "Un paso", "automations/automation.leak": "hasta 24 horas tarde"}
-    phone = {"language": "es", "viewport": {"width": 320, "height": 700}}
-    with visit(browser, hass, "/run-once", **phone) as page:
-        panel = page.locator("run-once-panel")
-        expect(panel).to_contain_text("Requiere atención")
-        for path, text in screens.items():
-            navigate(page, f"/run-once/{path}")
-            expect(panel).to_contain_text(re.compile(text, re.IGNORECASE))
-            assert misfits(panel) == []
+@pytest.fixture(scope="module")
+def phones(hass, destination):
+    return {name: register(hass, destination, name) for name in ("hers", "his")}
+
+
+def offer_of(panel):
+    return panel.locator("run-once-alert-offer")
+
+
+def saved(hass):
+    automations = yaml.safe_load((hass.config_dir / "automations.yaml").read_text())
+    return [it["use_blueprint"]["input"] for it in automations if it["id"] != "job"]
+
+
+def titles(destination, phone):
+    return [call.json["title"] for call in destination.calls(phone)]
+
+
+@pytest.fixture
+def no_alert(hass):
+    hass.set_automations([guard("job")])
+
+
+def test_with_no_phone_the_offer_says_how_to_get_one(go, no_alert):
+    offer = offer_of(go())
+    expect(offer).to_contain_text(NOBODY)
+    expect(offer).to_contain_text("Sign in to the Home Assistant app")
+    expect(offer.get_by_role("button")).to_have_count(0)
+
+
+def test_one_press_makes_an_alert_for_the_chosen_phone_and_tests_it(
+    hass, page, go, phones, destination, no_alert
+):
+    offer = offer_of(go())
+    field(offer, "Phone").select_option(label="iPhone · his")
+    field(offer, "Phone").press("Tab")
+    for _ in range(2):
+        page.keyboard.press("Enter")
+    expect(offer).to_contain_text("a test is on its way to iPhone")
+    assert saved(hass) == [{"phones": [phones["his"]]}]
+
+    link(offer, "Edit the alert").click()
+    editor = page.locator("ha-automation-editor")
+    expect(editor.locator("blueprint-automation-editor")).to_be_visible()
+    button(editor, "Menu").first.click()
+    page.get_by_role("menuitem", name="Run actions").click()
+    until(lambda: len(destination.calls("his")) >= 2)
+
+    offer = offer_of(go())
+    expect(page.get_by_text("in your 2 automations")).to_be_visible()
+    expect(offer).not_to_contain_text(NOBODY)
+    assert titles(destination, "his") == ["Run Once: a test"] * 2
+    assert not destination.calls("hers")
+
+
+def test_a_press_in_a_stale_tab_makes_no_second_alert(hass, page, go, phones, no_alert):
+    offer = offer_of(go())
+    expect(offer).to_contain_text(NOBODY)
+    press = button(offer, "Alert this phone").element_handle()
+    mine = from_blueprint("dead_letter_alert", "mine", phones=[phones["hers"]])
+    hass.set_automations([guard("job"), mine])
+    press.evaluate("button => button.click()")
+    expect(offer).not_to_contain_text(NOBODY)
+    loaded(page)
+    assert len(saved(hass)) == 1
+
+    hass.call("automation", "turn_off", {"entity_id": "automation.mine"})
+    button(offer_of(go()), "Switch it on").click()
+    until(lambda: hass.state("automation.mine") == "on")
+    expect(offer).not_to_contain_text(NOBODY)
+
+
+def test_a_home_with_only_yaml_gets_lines_that_work(hass, go, phones, no_alert):
+    main = hass.config_dir / "configuration.yaml"
+    included = main.read_text()
+    main.write_text(included.replace("!include automations.yaml", "[]"))
+    offer = offer_of(go())
+    button(offer, "Alert this phone").click()
+    expect(offer).to_contain_text("Add this to your automations in YAML")
+    assert saved(hass) == []
+
+    main.write_text(included)
+    hass.set_automations(yaml.safe_load(offer.locator("pre").inner_text()))
+    assert [it["on"] for it in hass.ws({"type": "run_once/alerts"})["alerts"]] == [True]

@@ -1,13 +1,11 @@
-"""The blueprint ignore_repeats, with a real broker and in a real browser."""
+"""The blueprint ignore_repeats, with a real broker."""
 
-from playwright.sync_api import expect
 import pytest
 
 from rig import LOOPBACK
 from rig.broker import Broker
-from rig.browser import chromium, visit
 from rig.waiting import until
-from tests.configs import from_blueprint, on_event, rest_commands
+from tests.configs import from_blueprint, rest_commands
 
 from .asking import letters, wait_until_idle
 from .real_actions import _entry
@@ -19,14 +17,9 @@ SEND = {"action": "rest_command.send", "data": DATA}
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
     door = {"triggers": [{"trigger": "mqtt", "topic": "door/+"}], "actions": [SEND]}
-    branch = {"alias": "If at home", "if": "{{ true }}", "then": [{"event": "seen"}]}
-    drawn = {"triggers": on_event("drawn"), "actions": [branch]}
     config = {
         "rest_command": rest_commands(destination, timeout=20),
-        "automation": [
-            from_blueprint("ignore_repeats", "door", window=0.01, **door),
-            from_blueprint("ignore_repeats", "drawn", **drawn),
-        ],
+        "automation": [from_blueprint("ignore_repeats", "door", window=0.01, **door)],
     }
     with Broker() as broker:
         hass = make_shared_hass(config, start=False)
@@ -52,16 +45,3 @@ def test_a_retained_message_acts_once_whatever_the_restarts(hass, destination):
     # The same again, but live, is a real message.
     publish("door/front", "open", "open", "shut")
     assert letters(hass, "door") == []
-
-
-def test_the_timeline_of_a_trace_is_drawn(hass):
-    hass.fire("drawn")
-    until(lambda: hass.attributes("automation.drawn")["last_triggered"])
-    wait_until_idle(hass, "drawn")
-    with (
-        chromium() as browser,
-        visit(browser, hass, "/config/automation/trace/drawn") as page,
-    ):
-        page.get_by_role("tab", name="Trace timeline").click()
-        expect(page.locator("hat-trace-timeline")).to_contain_text("If at home")
-        expect(page.locator("hat-trace-timeline")).to_contain_text("Finished")

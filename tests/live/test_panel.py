@@ -7,10 +7,10 @@ import re
 from playwright.sync_api import expect
 import pytest
 
-from rig.behaviours import COMMIT_THEN_DROP, DROP, Gate, status
+from rig.behaviours import COMMIT_THEN_DROP, DROP, Gate, commit_then_status, status
 from rig.browser import navigate, visit
 from rig.waiting import until
-from tests.configs import KEY, claim, guard, on_event, post, rest_commands, send
+from tests.configs import KEY, command, guard, on_event, plain, rest_commands, send
 
 from .asking import ask, deliver, letters, state_of, wait_for_letters
 from .screens import (  # noqa: F401
@@ -19,24 +19,23 @@ from .screens import (  # noqa: F401
     browser_fixture,
     button,
     copy_rows,
+    database,
+    expect_to_fit_phones,
     fail_fixture,
+    field,
+    follow,
+    in_order,
     link,
-    misfits,
+    loaded,
+    moments,
     open_afresh,
     page_fixture,
+    protection,
+    row,
+    tab,
 )
 
-GUARDS = "html trace doubt again mixed bystander keys pages renamed phone ring"
-
-
-def plain(name, *actions):
-    return {
-        "id": name,
-        "alias": name,
-        "mode": "parallel",
-        "triggers": on_event(name),
-        "actions": list(actions) or [send(name)],
-    }
+GUARDS = "html trace doubt again mixed bystander keys pages phone"
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +46,13 @@ def hass(make_shared_hass, destination):
     at_home = {"condition": "state", "entity_id": "sensor.home", "state": "yes"}
     automations = [
         *(guard(name, retries=0) for name in GUARDS.split()),
-        guard("queue", hold=True, breaker="Shop"),
+        guard("orders") | {"alias": "Pedidos"},
         guard("conditional", retries=0, conditions=[at_home]),
-        plain("cat", send("cat"), send("cat_note")),
-        plain("form"),
-        *(plain(it) | {"triggers": on_event(it) * 2} for it in ("hall", "porch")),
-        plain("hook", *claim(key="{{ trigger.json.id }}"), post("hook"))
-        | {"triggers": [webhook]},
+        plain("cat", send("cat"), send("cat_note"), mode="parallel"),
+        plain("leak", command("valve.close_valve", "valve.main")),
+        plain("broken", {"action": "no.such_action"}),
+        plain("porch", triggers=on_event("porch") * 2, mode="parallel"),
+        plain("hook", triggers=[webhook]),
         no_id,
     ]
     config = {"rest_command": rest_commands(destination, 20), "automation": automations}
@@ -67,36 +66,18 @@ def go(hass, page):
     ask(hass, "discard", all=True)
 
 
-def row(panel, key):
-    return link(panel.get_by_role("main"), re.compile(rf"(^|· ){re.escape(key)} "))
-
-
-def in_order(*texts):
-    return re.compile(".*".join(map(re.escape, texts)), re.DOTALL)
-
-
-def moments(panel):
-    return panel.get_by_role("region", name="Timeline").get_by_role("listitem")
-
-
-def settings_of(hass, name):
-    command = {"type": "config/entity_registry/get", "entity_id": f"automation.{name}"}
-    entry = hass.ws(command)
-    return entry["labels"], entry["options"].get("run_once")
-
-
 def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
     hass, page, go, destination
 ):
     panel = go("history")
-    link(page.locator("ha-sidebar"), "Run Once").click()
-    link(panel, "Choose what to protect").click()
-    panel.get_by_role("switch", name="Protect cat").click()
-    expect(panel.get_by_role("switch", name="Protect cat")).to_be_checked()
-    until(lambda: settings_of(hass, "cat") == (["run_once"], None))
-    link(panel, re.compile("^cat")).click()
-    panel.get_by_text("Advanced").click()
-    panel.get_by_label("Key", exact=True).fill(KEY)
+    follow(link(page.locator("ha-sidebar"), "Run Once"))
+    follow(link(panel, "Choose what to protect"))
+    field(panel, "Protect cat").click()
+    expect(field(panel, "Protect cat")).to_be_checked()
+    until(lambda: protection(hass, "cat") == (True, None))
+    follow(row(panel, "cat"))
+    panel.get_by_text("Advanced", exact=True).click()
+    field(panel, "Key").fill(KEY)
     button(panel, "Save").press("Enter")
     expect(panel.get_by_role("form").get_by_role("status")).to_have_text("Saved.")
 
@@ -106,15 +87,15 @@ def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
     copy_rows(hass, "history", "breakfast-0610", 9999)
     copy_rows(hass, "letters", "breakfast-0610", 9999)
 
-    link(panel, "Dead letters").click()
+    follow(tab(panel, "Dead letters"))
     expect(panel.get_by_role("heading", name="cat")).to_contain_text("10,000 dead")
     expect(row(panel, "breakfast-0610")).to_have_count(0)
     panel.get_by_role("searchbox").fill("FAST-06")
     expect(row(panel, "breakfast-0610")).to_be_visible()
-    link(panel, re.compile("^History")).click()
+    follow(tab(panel, "History"))
     expect(panel).to_contain_text("20 of 10,000")
     panel.get_by_role("searchbox").fill("breakfast-0610")
-    row(panel, "breakfast-0610").click()
+    follow(row(panel, "breakfast-0610"))
 
     expect(panel).to_contain_text("this step on, and skips the automation's conditions")
     button(panel, "It did not: do it now").click()
@@ -130,10 +111,14 @@ def test_protect_then_find_a_failure_among_10000_settle_it_and_read_the_result(
     )
     assert destination.ids("cat") == destination.ids("cat_note") == ["breakfast-0610"]
 
-    link(panel, "Dead letters").click()
+    # These are enough for several commits, and all would take most of a minute.
+    with database(hass) as connection:
+        others = "words LIKE '%copy-%' AND words NOT LIKE '%copy-1%'"
+        connection.execute(f"DELETE FROM run_once_letters WHERE {others}")
+    follow(tab(panel, "Dead letters"))
     button(panel, "Discard all").click()
     answer(panel, "Discard")
-    expect(panel).to_contain_text("9,999 letters discarded", timeout=90_000)
+    expect(panel).to_contain_text("1,111 letters discarded")
     expect(panel).to_contain_text("No dead letters")
 
 
@@ -163,7 +148,7 @@ def test_an_offer_to_force_names_its_letter_and_does_not_follow_to_another(
     expect(question).to_contain_text(in_order("doubt · In doubt", "act twice"))
     answer(panel, "Cancel")
 
-    row(panel, "second").click()
+    follow(row(panel, "second"))
     expect(button(panel, "It happened")).to_be_visible()
     expect(button(panel, "Force replay")).to_have_count(0)
     button(panel, "It did not: do it now").click()
@@ -171,7 +156,7 @@ def test_an_offer_to_force_names_its_letter_and_does_not_follow_to_another(
         in_order("doubt · second", "is done")
     )
     page.go_back()
-    row(panel, "first").click()
+    follow(row(panel, "first"))
     button(panel, "Forget it").click()
     expect(panel.get_by_role("status")).to_contain_text(
         in_order("doubt · first", "discarded")
@@ -186,7 +171,7 @@ def test_force_is_offered_where_conditions_are_the_obstacle_and_says_it_skips_th
     fail("conditional", "a")
     hass.set_state("sensor.home", "no")
     panel = go("letters")
-    row(panel, "a").click()
+    follow(row(panel, "a"))
     button(panel, "Replay").click()
     expect(panel.get_by_role("status")).to_contain_text("conditions of its automation")
     expect(button(panel, "Force replay")).to_have_count(1)
@@ -207,7 +192,7 @@ def test_a_replay_shows_its_progress_and_why_it_failed_and_keeps_the_first_error
 ):
     fail("again", "a")
     panel = go("letters")
-    row(panel, "a").click()
+    follow(row(panel, "a"))
     gate = Gate()
     destination.behave("again", replace(status(403), before=gate))
     button(panel, "Replay").dblclick()
@@ -240,13 +225,13 @@ def test_the_buttons_of_a_group_touch_only_the_letters_that_were_confirmed(
     answer(panel, "Replay")
     expect(panel.get_by_role("status")).to_contain_text("2 ran, and are done.")
 
-    expect(row(panel, "later")).to_be_visible()
+    expect(group.get_by_role("listitem")).to_have_text([re.compile("late")] * 2)
     button(group, "Mark all done").click()
     answer(panel, "Mark done")
     expect(panel.get_by_role("status")).to_contain_text("2 letters marked done.")
     assert sorted(destination.ids("mixed")) == ["a", "b", "doubtful"]
     assert state_of(hass, "mixed", "late") == "done"
-    row(go("history?scope=mixed"), "late").click()
+    follow(row(go("history?scope=mixed"), "late"))
     expect(moments(panel).last).to_contain_text("Marked done")
     assert len(letters(hass, "mixed")) == len(letters(hass, "bystander")) == 1
 
@@ -255,8 +240,8 @@ def test_markup_in_a_key_or_payload_stays_text(page, go, fail):
     fail("html", MARKUP, text=MARKUP)
     panel = go("history?scope=html")
     expect(panel.get_by_role("main")).to_contain_text(MARKUP)
-    link(go("letters"), MARKUP).click()
-    expect(panel.get_by_label("Event data")).to_contain_text(f'"text": "{MARKUP}"')
+    follow(row(go("letters"), MARKUP))
+    expect(field(panel, "Event data")).to_contain_text(f'"text": "{MARKUP}"')
     button(panel, "Discard").click()
     expect(panel.get_by_role("alertdialog")).to_contain_text(MARKUP)
     answer(panel, "Discard")
@@ -274,9 +259,9 @@ def test_back_and_reload_keep_the_place_and_each_trace_link_shows_its_own_run(
     page.set_viewport_size({"width": 1280, "height": 600})
     panel = go("letters")
     panel.get_by_role("searchbox").fill("copy")
-    link(panel, "Show all 60").click()
-    link(panel, "Next page").click()
-    row(panel, "copy-20").click()
+    follow(link(panel, "Show all 60"))
+    follow(link(panel, "Next page"))
+    follow(row(panel, "copy-20"))
     button(panel, "Back").click()
     expect(row(panel, "copy-20")).to_be_in_viewport()
     fail("pages", "copy-newer")
@@ -285,26 +270,20 @@ def test_back_and_reload_keep_the_place_and_each_trace_link_shows_its_own_run(
     expect(panel.get_by_role("searchbox")).to_have_value("copy")
     page.set_viewport_size({"width": 1280, "height": 1000})
 
-    go("letters?scope=trace")
-    for letter in letters(hass, "trace"):
-        row(panel, letter["key"]).click()
+    def open_trace(letter):
+        follow(row(panel, letter["key"]))
         link(panel, "Open trace").click()
         expect(page.locator("hat-script-graph")).to_be_visible()
-        expect(page.locator("ha-trace-picker")).to_have_js_property(
-            "value", letter["origin"]["run_id"]
-        )
-        page.go_back()
-        expect(panel).to_contain_text(letter["key"])
-        page.go_back()
+        picker = page.locator("ha-trace-picker")
+        expect(picker).to_have_js_property("value", letter["origin"]["run_id"])
 
-
-def test_a_renamed_automation_shows_under_its_present_name(hass, go, fail):
-    fail("renamed", "a")
-    rename = {"entity_id": "automation.renamed", "name": "Post the orders"}
-    hass.ws({"type": "config/entity_registry/update", **rename})
-    for path in ("automations", "letters", "history?scope=renamed"):
-        rows = go(path).locator(".lines")
-        expect(rows.filter(has_text="Post the orders")).to_be_visible()
+    go("letters?scope=trace")
+    newer, older = letters(hass, "trace")
+    open_trace(newer)
+    page.go_back()
+    expect(panel.get_by_role("definition").first).to_have_text(newer["key"])
+    page.go_back()
+    open_trace(older)
 
 
 def test_the_keyboard_settles_a_letter_and_the_focus_keeps_its_place(
@@ -323,6 +302,7 @@ def test_the_keyboard_settles_a_letter_and_the_focus_keeps_its_place(
 
     press("Enter")
     expect(button(panel, "Discard")).to_be_visible()
+    expect(panel.get_by_role("main")).to_be_focused()
     for _ in ("trace", "automation", "history", "data", "replay", "done", "discard"):
         press("Tab")
     press("Enter")
@@ -340,108 +320,46 @@ def test_the_keyboard_settles_a_letter_and_the_focus_keeps_its_place(
     assert [letter["key"] for letter in letters(hass, "keys")] == ["second"]
 
 
-def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(hass, go):
-    panel = go("automations/automation.form")
-    panel.get_by_text("Advanced").click()
-    panel.get_by_label("Key", exact=True).fill(KEY)
-    panel.get_by_label("Give up after").fill("1.5")
-    panel.locator("[name=give_up_after-unit]").select_option(label="hours")
-    panel.locator("[name=ttl-unit]").select_option(label="forever")
-    panel.get_by_label("Retries", exact=True).fill("0")
-    panel.get_by_label("Keep the order").press("Space")
-    panel.get_by_label("Ignore drop-outs").press("Space")
-    button(panel, "Save and protect").press("Enter")
-    expect(panel.get_by_role("form").get_by_role("status")).to_have_text("Saved.")
-    wanted = {"key": KEY, "give_up_after": 5400, "ttl": 1e12, "retries": 0}
-    wanted |= {"in_order": True, "ignore_dropouts": True}
-    assert settings_of(hass, "form") == (["run_once"], wanted)
-    expect(panel.get_by_label("Give up after")).to_have_value("90")
-    expect(panel.get_by_label("Ignore drop-outs")).to_be_checked()
-
-    switch = go("automations").get_by_role("switch", name="Protect form")
-    switch.click()
-    expect(switch).not_to_be_checked()
-    until(lambda: settings_of(hass, "form") == ([], wanted))
-    switch.press("Space")
-    expect(switch).to_be_checked()
-    until(lambda: settings_of(hass, "form") == (["run_once"], wanted))
-    expect(link(panel, "anonymous")).to_contain_text("It has no id")
-    expect(panel.get_by_role("switch", name="Protect anonymous")).to_be_disabled()
+@pytest.fixture(scope="module")
+def spanish(hass, browser):
+    with visit(browser, hass, "/run-once", language="es") as page:
+        loaded(page)
+        yield page
 
 
-def test_a_finding_is_cured_with_its_button(hass, go, destination):
-    deliver(hass, "hall", "a")
-    until(lambda: destination.ids("hall") == ["a", "a"])
-    panel = go("automations")
-    link(panel, "hall Two triggers for one event").click()
-    panel.get_by_text("Compare the two").click()
-    ids = panel.get_by_role("row", name="Trigger ID").get_by_role("cell")
-    expect(ids).to_have_text(["0", "1"])
-    button(panel, "Protect").click()
-    expect(panel.get_by_role("switch")).to_be_checked()
-    expect(panel).not_to_contain_text("Two triggers for one event")
-
-    deliver(hass, "hall", "b")
-    assert destination.ids("hall") == ["a", "a", "b"]
-    expect(link(go("history?scope=hall"), "hall")).to_contain_text("1 duplicate")
-    chart = link(go("automations"), "hall").get_by_role("img")
-    expect(chart).to_have_accessible_name("Last 30 days: 1 done")
-
-
-def test_a_timeline_compares_a_duplicate_with_the_delivery_that_won(hass, go):
-    deliver(hass, "ring", "a", battery=90)
-    deliver(hass, "ring", "a", battery=89)
-    panel = go("history?scope=ring")
-    link(panel, "1 duplicate").click()
-    expect(moments(panel).last).to_contain_text("It carried other data")
-    panel.get_by_text("Compare the two").click()
-    expect(panel.get_by_role("rowheader", name="differs")).to_have_text(
-        ["Context ≠", "Data hash ≠"]
-    )
-
-
-def test_a_breaker_is_reset_paused_and_resumed_and_its_work_shown_waiting(
-    hass, go, destination
+def test_a_spanish_user_is_led_from_repairs_to_a_letter_in_doubt(
+    hass, spanish, destination
 ):
-    hass.call_many("run_once", "record_failure", [{"breaker": "Shop"}] * 5)
-    panel = go("breakers")
-    breaker = panel.get_by_role("listitem").filter(has_text="Shop")
-    expect(breaker).to_contain_text("Open: work is stopped · 5 failures · next test")
-    button(panel, "Pause: Shop").click()
-    expect(breaker).to_contain_text("Paused")
-    button(panel, "Reset: Shop").click()
-    expect(breaker).not_to_contain_text("Open")
-
-    hass.fire("queue", {"id": "a"})
-    row(go("history?scope=queue&outcome=waiting"), "a").click()
-    expect(moments(panel).last).to_contain_text("Waiting for its breaker")
-    assert destination.calls("queue") == []
-    button(go("breakers"), "Resume: Shop").click()
-    until(lambda: destination.ids("queue") == ["a"])
-
-
-def test_a_copied_webhook_address_takes_an_event(hass, page, go, destination):
-    page.context.grant_permissions(["clipboard-read"])
-    panel = go("automations")
-    link(panel, "Webhooks").click()
-    button(panel, "Copy").click()
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert hass.anonymous.post(copied.removeprefix(hass.url), {"id": "x"}).status == 202
-    until(lambda: destination.ids("hook") == ["a"])
+    destination.script("orders", commit_then_status())
+    hass.fire("orders", {"id": "**A-17**"})
+    until(lambda: "Pedidos" in str(hass.ws({"type": "repairs/list_issues"})))
+    navigate(spanish, "/config/repairs")
+    spanish.get_by_role("listitem").filter(has_text="muertas en Pedidos: 1").click()
+    dialog = spanish.locator("dialog-data-entry-flow")
+    dialog.get_by_role("listitem").filter(has_text="Reenviarlas").click()
+    expect(dialog.get_by_text("puede que ya hayan ocurrido: 1")).to_be_visible()
+    expect(dialog.locator("code").first).to_have_text("**A-17**")
+    expect(dialog.locator("code").last).to_contain_text("500")
+    link(dialog, "responde en el panel de Run Once").click()
+    expect(spanish).to_have_url(f"{hass.url}/run-once/letters?scope=orders")
+    loaded(spanish)
+    assert len(destination.effects("orders")) == 1
 
 
 def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
-    hass, browser, go, fail
+    hass, spanish, fail
 ):
     fail("phone", "k" * 200, text="x" * 9000, how=COMMIT_THEN_DROP)
     fail("phone", "a", "b", "b")
-    deliver(hass, "porch", "a")
+    for name in ("porch", "broken"):
+        deliver(hass, name, "a")
     hass.call("run_once", "record_failure", {"breaker": "Shop"})
     doubtful = letters(hass, "phone")[-1]["id"]
     screens = {
+        "": in_order("Requiere atención", "Un paso"),
         "automations": "No tiene id",
         "automations/automation.porch": "Dos desencadenantes de esta automatización",
-        "automations/automation.form": "Tiempo de reposo",
+        "automations/automation.leak": in_order("24 horas tarde", "Tiempo de reposo"),
         "automations/automation.phone": "Evento: phone",
         "history": "En duda",
         "letters": "Marcar todas hechas",
@@ -449,15 +367,8 @@ def test_each_screen_is_in_spanish_on_an_english_server_and_fits_320_px(
         "breakers": "Restablecer",
         "webhooks": "Solo desde tu red",
     }
-    found = []
-    phone = {"language": "es", "viewport": {"width": 320, "height": 700}}
-    with visit(browser, hass, "/run-once", **phone) as page:
-        panel = page.locator("run-once-panel")
-        expect(panel).to_contain_text("Automatizaciones")
-        for path, text in screens.items():
-            navigate(page, f"/run-once/{path}")
-            expect(panel.get_by_role("main")).to_contain_text(text)
-            for width in (360, 320):
-                page.set_viewport_size({"width": width, "height": 700})
-                found += [(path, width, it) for it in misfits(panel)]
-    assert found == []
+    expect(tab(open_afresh(spanish), "Automatizaciones")).to_be_visible()
+    for path, text in screens.items():
+        panel = open_afresh(spanish, path)
+        expect(panel.get_by_role("main")).to_contain_text(text)
+        expect_to_fit_phones(panel)

@@ -8,7 +8,7 @@ from rig import CHECKOUT
 from rig.browser import chromium, visit
 from rig.waiting import until
 
-from .screens import button, link
+from .screens import button, follow, link, loaded, row, tab, wait_for_saved_automation
 
 README = (CHECKOUT / "README.md").read_text()
 STEPS, YAML = re.search(
@@ -35,7 +35,9 @@ class Reader:
             found.filter(visible=True).first.click()
 
     def sidebar(self):
-        link(self.page.locator("ha-sidebar"), self.name()).click()
+        # A count of repairs may follow the name.
+        name = re.compile(rf"^{self.name()}( \d+)?$")
+        link(self.page.locator("ha-sidebar"), name).click()
 
     def settings(self, count):
         self.sidebar()
@@ -50,9 +52,11 @@ def add_the_integration(page, reader):
     reader.click(within=picker)
     flow = page.locator("dialog-data-entry-flow")
     expect(flow).to_contain_text(re.compile("label Run Once.*Run Once in the sidebar"))
+    expect(flow.get_by_role("textbox")).to_be_empty()
     button(flow, reader.name()).click()
     expect(flow).to_contain_text("give it the label Run Once")
     flow.get_by_role("button", name=reader.name()).click()
+    expect(flow.get_by_role("button")).to_have_count(0)
 
 
 def make_the_washer(page, reader):
@@ -61,7 +65,9 @@ def make_the_washer(page, reader):
     reader.click(within=helper)
     helper.get_by_role("textbox", name="Name").fill(reader.code.pop(0))
     button(helper, reader.name()).click()
-    button(page.locator("ha-more-info-dialog"), reader.name()).click()
+    close = button(page.locator("ha-more-info-dialog"), reader.name())
+    close.click()
+    expect(close).to_be_hidden()
 
     reader.settings(3)
     editor = page.locator("ha-automation-editor")
@@ -69,6 +75,7 @@ def make_the_washer(page, reader):
     reader.click()
     editor.locator("ha-yaml-editor").get_by_role("textbox").fill(YAML)
     button(editor, reader.name()).click()
+    wait_for_saved_automation(page)
 
 
 def run_a_wash(hass, page, reader):
@@ -96,11 +103,14 @@ def test_a_new_user_follows_the_readme(make_hass):
         run_a_wash(hass, page, reader)
         page.locator("ha-sidebar").get_by_role("button", name=reader.name()).click()
         drawer = page.locator("notification-drawer")
-        expect(drawer.get_by_text("The washing is done.")).to_have_count(2)
+        notice = drawer.get_by_text("The washing is done.")
+        expect(notice).to_have_count(2)
+        notice.first.click()
         page.keyboard.press("Escape")
+        expect(notice.first).to_be_hidden()
 
         reader.sidebar()
-        panel = page.locator("run-once-panel")
+        panel = loaded(page)
         finding = panel.get_by_role("article")
         expect(finding).to_contain_text(reader.name())
         button(finding, reader.name()).click()
@@ -111,8 +121,8 @@ def test_a_new_user_follows_the_readme(make_hass):
         reader.names[:0] = again
         run_a_wash(hass, page, reader)
         reader.sidebar()
-        link(panel, reader.name()).click()
-        expect(link(panel, "Washer is done")).to_contain_text("1 duplicate")
+        follow(tab(loaded(page), reader.name()))
+        expect(row(panel, "Washer is done")).to_contain_text("1 duplicate")
         assert reader.names == []
 
     notices = hass.ws({"type": "persistent_notification/get"})

@@ -5,47 +5,46 @@ import re
 from playwright.sync_api import expect
 import pytest
 
-from rig.browser import navigate
+from rig.browser import held
 from rig.waiting import until
 from tests.configs import KEY, on_event, plain, rest_commands
 
 from .asking import deliver
-from .screens import answer, browser_fixture, button, link, misfits, page_fixture  # noqa: F401
+from .screens import (  # noqa: F401
+    answer,
+    browser_fixture,
+    button,
+    expect_to_fit_phones,
+    field,
+    follow,
+    go_fixture,
+    leave,
+    link,
+    loaded,
+    page_fixture,
+    protection,
+    row,
+    tab,
+)
 
+NAMES = "mail keyed wrong half stale paused gone other form"
 LAMPS = [f"lamp{number}" for number in range(8)]
 ON_STATE = [{"trigger": "state", "entity_id": "sensor.door"}]
-# All that the page sends is held until `release` is called.
-SLOW_LINK = """() => {
-    const send = WebSocket.prototype.send;
-    const held = [];
-    WebSocket.prototype.send = function (data) {
-        held.push(() => send.call(this, data));
-    };
-    window.release = () => {
-        WebSocket.prototype.send = send;
-        held.forEach((it) => it());
-    };
-}"""
 CONNECTION = "document.querySelector('home-assistant').hass.connection"
 
 
 @pytest.fixture(scope="module")
 def hass(make_shared_hass, destination):
-    names = (
-        "mail",
-        "keyed",
-        "wrong",
-        "half",
-        "stale",
-        "paused",
-        "gone",
-        "other",
-        *LAMPS,
-    )
+    no_id = plain("anonymous")
+    del no_id["id"]
     automations = [
-        *map(plain, names),
+        *map(plain, [*NAMES.split(), *LAMPS]),
+        no_id,
         plain("door", triggers=ON_STATE),
-        plain("twice", triggers=on_event("twice") * 2, mode="parallel"),
+        *(
+            plain(it, triggers=on_event(it) * 2, mode="parallel")
+            for it in ("twice", "hall")
+        ),
         plain("invalid", triggers=[{"trigger": "no_such_trigger"}]),
     ]
     script = {"call": {"alias": "Call a neighbour", "sequence": []}}
@@ -55,46 +54,26 @@ def hass(make_shared_hass, destination):
 
 
 @pytest.fixture
-def go(page):
-    def go(path):
-        panel = page.locator("run-once-panel")
-        navigate(page, "/run-once/breakers")
-        expect(panel.locator("run-once-breakers")).to_be_attached()
-        navigate(page, f"/run-once/{path}")
-        return panel
-
-    return go
-
-
-@pytest.fixture
 def form_of(go):
     def form_of(name, *, advanced=False):
         entity_id = name if "." in name else f"automation.{name}"
         form = go(f"automations/{entity_id}").get_by_role("form", name="Settings")
         if advanced:
-            form.get_by_text("Advanced").click()
+            form.get_by_text("Advanced", exact=True).click()
         return form
 
     return form_of
-
-
-def protection(hass, name):
-    command = {"type": "config/entity_registry/get", "entity_id": f"automation.{name}"}
-    entry = hass.ws(command)
-    return entry["labels"] == ["run_once"], entry["options"].get("run_once")
 
 
 def protect(hass, name, **settings):
     hass.call("run_once", "protect", {"entity_id": f"automation.{name}", **settings})
 
 
-def unprotect(hass, name):
-    update = {"entity_id": f"automation.{name}", "labels": []}
+def store_settings(hass, name, **settings):
+    """Give settings and no label in one step, so that no page can see a label."""
+    options = {"options_domain": "run_once", "options": settings}
+    update = {"entity_id": f"automation.{name}", **options}
     hass.ws({"type": "config/entity_registry/update", **update})
-
-
-def field(form, label):
-    return form.get_by_label(label, exact=True)
 
 
 def choose_unit(form, name, unit):
@@ -127,6 +106,37 @@ def test_a_cooldown_is_the_first_field_and_keys_are_under_advanced(
     for id_ in "ab":
         deliver(hass, "mail", id_)
     assert destination.ids("mail") == ["a"]
+
+
+def test_settings_are_saved_shown_again_and_kept_while_the_switch_is_off(
+    hass, go, form_of
+):
+    form = form_of("form", advanced=True)
+    field(form, "Key").fill(KEY)
+    field(form, "Give up after").fill("1.5")
+    choose_unit(form, "give_up_after", "hours")
+    choose_unit(form, "ttl", "forever")
+    field(form, "Retries").fill("0")
+    field(form, "Keep the order").press("Space")
+    field(form, "Ignore drop-outs").press("Space")
+    button(form, "Save and protect").press("Enter")
+    expect(form.get_by_role("status")).to_have_text("Saved.")
+    wanted = {"key": KEY, "give_up_after": 5400, "ttl": 1e12, "retries": 0}
+    wanted |= {"in_order": True, "ignore_dropouts": True}
+    assert protection(hass, "form") == (True, wanted)
+    expect(field(form, "Give up after")).to_have_value("90")
+    expect(field(form, "Ignore drop-outs")).to_be_checked()
+
+    panel = go("automations")
+    switch = field(panel, "Protect form")
+    switch.click()
+    expect(switch).not_to_be_checked()
+    until(lambda: protection(hass, "form") == (False, wanted))
+    switch.press("Space")
+    expect(switch).to_be_checked()
+    until(lambda: protection(hass, "form") == (True, wanted))
+    expect(row(panel, "anonymous")).to_contain_text("It has no id")
+    expect(field(panel, "Protect anonymous")).to_be_disabled()
 
 
 def test_a_key_is_tried_on_the_last_event_as_it_is_typed(hass, form_of):
@@ -186,7 +196,7 @@ def test_a_half_edited_form_outlasts_a_link_and_a_lost_connection(hass, page, fo
     form = form_of("half", advanced=True)
     field(form, "Cooldown").fill("12")
     field(form, "Retries").fill("2")
-    link(page, "Show its history").click()
+    follow(link(page, "Show its history"))
     expect(form).to_have_count(0)
     page.go_back()
     expect(field(form, "Retries")).to_be_visible()
@@ -209,11 +219,29 @@ def test_a_half_edited_form_outlasts_a_link_and_a_lost_connection(hass, page, fo
     expect(field(form, "Cooldown")).to_have_value("12")
 
 
+def test_a_finding_is_cured_with_its_button(hass, go, destination):
+    deliver(hass, "hall", "a")
+    until(lambda: destination.ids("hall") == ["a", "a"])
+    panel = go("automations")
+    follow(link(panel, "hall Two triggers for one event"))
+    panel.get_by_text("Compare the two").click()
+    ids = panel.get_by_role("row", name="Trigger ID").get_by_role("cell")
+    expect(ids).to_have_text(["0", "1"])
+    button(panel, "Protect").click()
+    expect(panel.get_by_role("switch")).to_be_checked()
+    expect(panel).not_to_contain_text("Two triggers for one event")
+
+    deliver(hass, "hall", "b")
+    assert destination.ids("hall") == ["a", "a", "b"]
+    expect(row(go("history?scope=hall"), "hall")).to_contain_text("1 duplicate")
+    chart = row(go("automations"), "hall").get_by_role("img")
+    expect(chart).to_have_accessible_name("Last 30 days: 1 done")
+
+
 def test_a_stale_switch_and_a_cure_keep_the_saved_settings(hass, go, destination):
-    switch = go("automations").get_by_role("switch", name="Protect stale")
+    switch = field(go("automations"), "Protect stale")
     expect(switch).not_to_be_checked()
-    protect(hass, "stale", retries=1)
-    unprotect(hass, "stale")
+    store_settings(hass, "stale", retries=1)
     switch.click()
     until(lambda: protection(hass, "stale") == (True, {"retries": 1}))
 
@@ -221,8 +249,7 @@ def test_a_stale_switch_and_a_cure_keep_the_saved_settings(hass, go, destination
     until(lambda: destination.ids("twice") == ["a", "a"])
     panel = go("automations/automation.twice")
     expect(button(panel, "Protect")).to_be_visible()
-    protect(hass, "twice", retries=1)
-    unprotect(hass, "twice")
+    store_settings(hass, "twice", retries=1)
     button(panel, "Protect").click()
     until(lambda: protection(hass, "twice") == (True, {"retries": 1}))
 
@@ -234,13 +261,12 @@ def test_six_switches_on_a_slow_link_all_change_and_select_all_takes_the_rest(
         return [name for name in (*LAMPS, "other") if protection(hass, name)[0]]
 
     panel = go("automations?q=lamp")
-    everything = panel.get_by_role("switch", name="Select all")
+    everything = field(panel, "Select all")
     expect(everything).to_be_visible()
-    page.evaluate(SLOW_LINK)
-    for name in LAMPS[:6]:
-        panel.get_by_role("switch", name=f"Protect {name}").click()
-    expect(panel.get_by_role("switch", checked=True)).to_have_count(6)
-    page.evaluate("window.release()")
+    with held(page, "run_once/label"):
+        for name in LAMPS[:6]:
+            field(panel, f"Protect {name}").click()
+        expect(panel.get_by_role("switch", checked=True)).to_have_count(6)
     until(lambda: protected() == LAMPS[:6])
 
     everything.press("Space")
@@ -260,28 +286,26 @@ def test_an_automation_that_is_off_or_invalid_says_so(hass, go):
     ):
         protect(hass, name)
         panel = go("automations")
-        link(panel, re.compile(f"^{name}.*{badge}")).click()
+        follow(link(panel, re.compile(f"^{name} .*{badge}")))
         expect(panel).to_contain_text(text)
         expect(panel).to_contain_text("Protected when it runs again")
 
 
 def test_tabs_with_nothing_to_show_stay_away_and_their_addresses_work(hass, go):
-    tabs = go("automations").get_by_role("navigation").get_by_role("link")
-    expect(tabs.first).to_contain_text("House")
-    expect(tabs.filter(has_text=re.compile("Breakers|Webhooks"))).to_have_count(0)
-    go("webhooks")
-    expect(tabs.filter(has_text="Webhooks")).to_have_attribute("aria-current", "page")
+    panel = go("automations")
+    expect(panel.get_by_role("navigation").get_by_role("link")).to_have_text(
+        ["House", "Automations", "History", "Waiting", "Dead letters"]
+    )
+    expect(tab(go("webhooks"), "Webhooks")).to_have_attribute("aria-current", "page")
     hass.call("run_once", "record_failure", {"breaker": "Shop"})
-    expect(tabs.filter(has_text="Breakers")).to_be_visible()
+    expect(tab(panel, "Breakers")).to_be_visible()
 
 
 def test_the_form_and_its_errors_fit_a_small_phone(page, form_of):
     form = form_of("lamp0", advanced=True)
     field(form, "Key").fill("{{ triger.x }}")
     expect_note(field(form, "Key"), "does not exist")
-    for width in (360, 320):
-        page.set_viewport_size({"width": width, "height": 700})
-        until(lambda: misfits(page.locator("run-once-panel")) == [])
+    expect_to_fit_phones(loaded(page))
     page.set_viewport_size({"width": 1280, "height": 1000})
 
 
@@ -292,15 +316,15 @@ def test_a_deleted_automation_shows_under_its_last_name(hass, go):
     deliver(hass, "gone", "a")
     hass.request("DELETE", "/api/config/automation/config/gone")
     until(lambda: hass.state("automation.gone") is None)
-    expect(link(go("history?scope=gone"), "Water the lawn")).to_be_visible()
+    expect(row(go("history?scope=gone"), "Water the lawn")).to_be_visible()
 
 
 def test_a_deleted_label_is_put_back_from_repairs(hass, page):
     protect(hass, "stale", retries=1)
     hass.ws({"type": "config/label_registry/delete", "label_id": "run_once"})
-    navigate(page, "/config/repairs")
+    until(lambda: "label" in str(hass.ws({"type": "repairs/list_issues"})))
+    leave(page, "/config/repairs")
     page.get_by_role("button", name="The label of Run Once was deleted").click()
     expect(page.get_by_text("are no longer protected")).to_be_visible()
     button(page, "Submit").click()
     until(lambda: protection(hass, "stale") == (True, {"retries": 1}))
-    navigate(page, "/run-once")

@@ -1,4 +1,4 @@
-"""Cancel, answers to letters and held keys, in Chromium on a real Home Assistant."""
+"""Cancel, answers to letters, held keys and breakers, in Chromium."""
 
 from functools import partial
 import re
@@ -7,12 +7,29 @@ from playwright.sync_api import expect
 import pytest
 
 from rig.behaviours import DROP, status
-from rig.browser import visit
+from rig.browser import held
 from rig.waiting import until
-from tests.configs import KEY, command, plain, rest_commands, send
+from tests.configs import KEY, command, guard, plain, rest_commands, send
 
-from .asking import ask, deliver, letters, wait_for_letters
-from .screens import answer, browser_fixture, button, link, open_afresh  # noqa: F401
+from .asking import (
+    ask,
+    deliver,
+    letters,
+    wait_for_letters,
+    wait_until_asleep,
+    wait_until_idle,
+)
+from .screens import (  # noqa: F401
+    answer,
+    browser_fixture,
+    button,
+    follow,
+    moments,
+    open_afresh,
+    page_fixture,
+    row,
+    tab,
+)
 
 PUMP, LAMP = "input_boolean.pump", "input_boolean.lamp"
 TEN_MINUTES = {"delay": 600}
@@ -40,19 +57,12 @@ def hass(make_shared_hass, destination):
         {
             "rest_command": rest_commands(destination, 20),
             "input_boolean": {"pump": {"name": "Pump"}, "lamp": {"name": "Lamp"}},
-            "automation": AUTOMATIONS,
+            "automation": [*AUTOMATIONS, guard("queue", hold=True, breaker="Shop")],
         }
     )
     for automation in AUTOMATIONS:
         protect(hass, automation["id"])
     return hass
-
-
-@pytest.fixture(scope="module")
-def page(hass, browser):
-    with visit(browser, hass, "/run-once") as opened:
-        opened.locator("run-once-panel").wait_for()
-        yield opened
 
 
 @pytest.fixture
@@ -91,7 +101,7 @@ def test_a_delay_and_a_retry_are_listed_counted_and_cancelled(
             re.compile(r"retry\s+Waiting for its next attempt · Goes on at .*HTTP 503"),
         ]
     )
-    expect(link(panel, re.compile(r"^Waiting\s*2$"))).to_be_visible()
+    expect(tab(panel, "Waiting")).to_have_text("Waiting 2")
     until(lambda: hass.state("sensor.run_once_waiting") == "2")
 
     rows.first.get_by_role("button").press("Enter")
@@ -103,8 +113,9 @@ def test_a_delay_and_a_retry_are_listed_counted_and_cancelled(
     until(lambda: not hass.attributes("automation.water")["current"])
     assert hass.state(PUMP) == "on"
 
-    link(rows, "retry").click()
-    panel.get_by_role("button", name="Cancel retry").click()
+    expect(rows).to_have_count(1)
+    follow(row(panel, "retry"))
+    button(panel, re.compile("^Cancel retry")).click()
     answer(panel, "Cancel this run")
     expect(result(panel)).to_contain_text("1 run was cancelled.")
     expect(panel.locator(".badge").first).to_have_text("Cancelled")
@@ -127,6 +138,7 @@ def test_a_letter_in_doubt_is_answered_while_its_run_is_in_a_delay(
     destination.script("doubt", status(500))
     hass.fire("doubt", {"id": "a"})
     (letter,) = wait_for_letters(hass, "doubt")
+    wait_until_asleep(hass, "doubt")
     panel = go(f"letters/{letter['id']}")
     button(panel, choice).click()
     expect(result(panel)).to_contain_text(said)
@@ -197,6 +209,8 @@ def test_a_replay_names_the_pair_and_no_warning_outlives_its_success(
     button(panel, "Replay").click()
     destination.script("open", DROP)
     force(panel, "would be made again: rest_command.send", "a second time")
+    # The question comes by itself, and moves the report down.
+    expect(panel).to_contain_text("Did it happen?")
     force(panel, "1 letter is still not done", "This may act twice.")
     expect(result(panel)).to_contain_text("It ran, and is done.")
     expect(result(panel)).not_to_contain_text(re.compile("not done|not replayed"))
@@ -223,3 +237,32 @@ def test_an_urgent_letter_comes_first_and_is_marked(hass, go):
         [re.compile("leak.*Urgent", re.DOTALL), re.compile("touch")]
     )
     expect(groups.last).not_to_contain_text("Urgent")
+
+
+def test_the_filters_come_with_the_first_letter_and_not_with_its_count(hass, page, go):
+    expect(go("letters")).to_contain_text("No dead letters")
+    with held(page):
+        protect(hass, "touch", retries=0)
+        deliver(hass, "touch", "a")
+        expect(go("letters").get_by_role("searchbox")).to_be_visible()
+
+
+def test_a_breaker_is_reset_paused_and_resumed_and_its_work_shown_waiting(
+    hass, go, destination
+):
+    hass.call_many("run_once", "record_failure", [{"breaker": "Shop"}] * 5)
+    panel = go("breakers")
+    breaker = panel.get_by_role("listitem").filter(has_text="Shop")
+    expect(breaker).to_contain_text("Open: work is stopped · 5 failures · next test")
+    button(panel, "Pause: Shop").click()
+    expect(breaker).to_contain_text("Paused")
+    button(panel, "Reset: Shop").click()
+    expect(breaker).not_to_contain_text("Open")
+
+    hass.fire("queue", {"id": "a"})
+    follow(row(go("history?scope=queue&outcome=waiting"), "a"))
+    expect(moments(panel).last).to_contain_text("Waiting for its breaker")
+    assert destination.calls("queue") == []
+    button(go("breakers"), "Resume: Shop").click()
+    wait_until_idle(hass, "queue")
+    assert destination.ids("queue") == ["a"]

@@ -1,4 +1,4 @@
-"""Real senders' deliveries, signed, at a real Home Assistant with a recorder."""
+"""Real senders' deliveries at a real Home Assistant, and the page of its webhooks."""
 
 from contextlib import ExitStack
 import select
@@ -10,15 +10,44 @@ import pytest
 
 from rig import LOOPBACK
 from rig.behaviours import status
-from rig.browser import chromium, visit
 from rig.waiting import until
 from tests.configs import from_blueprint
 from tests.senders import NAMED, SECRET, UNNAMED
 
 from .asking import ask, letters, wait_for_letters, wait_until_idle
+from .screens import (  # noqa: F401
+    browser_fixture,
+    button,
+    follow,
+    go_fixture,
+    leave,
+    link,
+    page_fixture,
+    tab,
+    wait_for_saved_automation,
+)
 
 MIB = 1024 * 1024
 PATH = "/api/run_once/webhook"
+NAME = "Run Once: relay a webhook"
+CLOUD_URL = "https://hooks.example.com/abc"
+# A real login would need the internet, so the cloud's part of two answers is added.
+WITH_CLOUD = """url => {
+    const { connection } = document.querySelector("home-assistant").hass;
+    const send = connection.sendMessagePromise.bind(connection);
+    const exposed = new Set();
+    connection.sendMessagePromise = async (message) => {
+        if (message.type === "cloud/cloudhook/create")
+            return exposed.add(message.webhook_id);
+        const answer = await send(message);
+        if (message.type === "run_once/webhooks")
+            for (const it of answer.items.filter((it) => !it.local_only)) {
+                it.cloud_id = `run_once_${it.path.split("/").pop()}`;
+                it.cloud_url = exposed.has(it.cloud_id) ? url : null;
+            }
+        return answer;
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +114,7 @@ def test_only_the_latest_state_of_a_thing_has_duplicates(hass, destination):
 
 
 def test_a_trigger_protects_an_automation_with_no_label_and_no_claim(
-    hass, destination, inbox
+    hass, destination, inbox, request
 ):
     def bare(name, trigger, **options):
         request = {"url": destination.url(name), "method": "POST"}
@@ -112,7 +141,7 @@ def test_a_trigger_protects_an_automation_with_no_label_and_no_claim(
         ]
 
     assert post_to_both() == [202, 202]
-    until(lambda: len(destination.effects("scans")) == 3, 12)
+    until(lambda: len(destination.effects("scans")) == 3)
     wait_until_idle(hass, "scans")
     hass.restart()
     assert post_to_both() == [200, 200]
@@ -121,8 +150,9 @@ def test_a_trigger_protects_an_automation_with_no_label_and_no_claim(
     wait_until_idle(hass, "scans")
     counts = [len(destination.effects(it)) for it in ("bare", "no_id", "scans")]
     assert counts == [1, 1, 4]
-    with chromium() as browser, visit(browser, hass, "/run-once/automations") as page:
-        expect(page.get_by_text("Protected by its trigger")).to_have_count(3)
+    # A page that was open before the restart would take seconds to connect again.
+    panel = request.getfixturevalue("go")("automations")
+    expect(panel.get_by_text("Protected by its trigger")).to_have_count(3)
 
 
 def test_no_credential_is_kept_or_shown(hass, destination):
@@ -185,38 +215,99 @@ def test_unfinished_bodies_take_bounded_memory_and_hold_up_no_event(hass, destin
         assert memory().rss - before < 150 * MIB
 
 
+@pytest.fixture
+def box(hass, go, destination):
+    """Open the page of two relays with one name, and find the box of either."""
+
+    def named(name, **inputs):
+        url = destination.url(name) + "?token=hidden"
+        return relay(destination, name, url=url, **inputs) | {"alias": NAME}
+
+    secret = {"secret": "hunter2", "secret_header": "X-Api-Key"}
+    hass.set_automations(
+        [named("shop", local_only=False, **secret), named("parcels", secret=" ")]
+    )
+    panel = follow(tab(go("automations"), "Webhooks"))
+    return lambda name: panel.locator("section").filter(has_text=f"/{name}")
+
+
+def knock(hass, path, **headers):
+    return hass.anonymous.post(path, {"id": "a"}, headers=headers).status
+
+
+def test_two_relays_with_one_name_are_told_apart(box, destination):
+    for number, name in enumerate(("shop", "parcels"), 1):
+        to = destination.url(name).removeprefix("http://")
+        expect(box(name)).to_contain_text(f"Forwards to {to} ·")
+        expect(box(name).get_by_role("heading")).to_have_text(f"{NAME} ({number})")
+
+
+def test_a_copied_address_takes_an_event_and_a_secret_of_one_space_is_none(
+    hass, page, box, destination
+):
+    expect(box("parcels")).to_contain_text("No secret is needed")
+    page.context.grant_permissions(["clipboard-read"])
+    button(box("parcels"), "Copy").click()
+    expect(button(box("parcels"), "Copied")).to_be_visible()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert knock(hass, copied.removeprefix(hass.url)) == 202
+    until(lambda: ask(hass, "stats", scope="parcels")["done"])
+    assert destination.ids("parcels") == ["a"]
+
+
+def test_a_wrong_secret_is_shown_beside_its_address(hass, go, box):
+    shop = box("shop")
+    expect(shop).to_contain_text("The sender needs the secret")
+    assert knock(hass, f"{PATH}/shop", **{"X-Api-Key": "wrong"}) == 401
+    expect(shop.locator(".alert")).to_contain_text("Its secret did not match")
+    expect(box("parcels").locator(".alert")).to_have_count(0)
+
+    assert knock(hass, f"{PATH}/shop", **{"X-Api-Key": "hunter2"}) == 202
+    go("webhooks")
+    expect(shop).to_contain_text("Last event")
+    expect(shop.locator(".alert")).to_have_count(0)
+
+
+def test_one_press_gets_an_address_from_the_cloud(page, go, box):
+    page.evaluate(WITH_CLOUD, CLOUD_URL)
+    go("webhooks")
+    button(box("shop"), "Get an address from Home Assistant Cloud").press("Enter")
+    expect(box("shop").get_by_role("textbox").first).to_have_value(CLOUD_URL)
+    expect(box("parcels")).not_to_contain_text("Cloud")
+
+
 def test_the_form_needs_only_a_whole_address_and_keeps_a_header_as_typed(
-    hass, destination
+    hass, page, destination
 ):
     hass.set_automations([])
-    with (
-        chromium() as browser,
-        visit(browser, hass, "/config/blueprint/dashboard") as page,
-    ):
-        page.get_by_text("Run Once: relay a webhook").click()
-        address = page.locator("ha-selector-text").first.get_by_role("textbox")
-        address.fill("books.example.com/invoices")
-        page.get_by_text("Destination", exact=True).click()
-        page.locator("ha-selector-object").get_by_role("button", name="Add").click()
-        row = page.locator("dialog-form")
-        row.get_by_role("textbox", name="Name").fill("X-Account")
-        row.get_by_role("textbox", name="Value").fill("00123")
-        row.locator("ha-button[slot=primaryAction]").click()
-        page.get_by_text("Failures and retries", exact=True).click()
-        expect(
-            page.locator("ha-selector-number").get_by_role("spinbutton")
-        ).to_be_empty()
-        save = page.get_by_role("button", name="Save", exact=True).last
-        save.click()
-        expect(page.get_by_text("begins with http").first).to_be_visible()
-        address.fill(destination.url("typed"))
-        save.click()
-        until(lambda: hass.state("automation.run_once_relay_a_webhook") == "on")
-        # The editor has the link, and no id was typed.
-        link = page.get_by_role("link", name="Run Once > Webhooks")
-        page.goto(link.get_attribute("href"))
-        whole = page.locator("run-once-webhooks").get_by_role("textbox").input_value()
+    leave(page, "/config/blueprint/dashboard")
+    page.locator("ha-data-table").get_by_text(NAME).click()
+    address = page.locator("ha-selector-text").first.get_by_role("textbox")
+    address.fill("books.example.com/invoices")
+    page.get_by_text("Destination", exact=True).click()
+    page.locator("ha-selector-object").get_by_role("button", name="Add").click()
+    header = page.locator("dialog-form")
+    header.get_by_role("textbox", name="Name").fill("X-Account")
+    header.get_by_role("textbox", name="Value").fill("00123")
+    header.locator("ha-button[slot=primaryAction]").click()
+    expect(header.get_by_role("textbox")).to_have_count(0)
+    page.get_by_text("Failures and retries", exact=True).click()
+    expect(page.locator("ha-selector-number").get_by_role("spinbutton")).to_be_empty()
+    save = button(page, "Save").last
+    save.click()
+    expect(page.get_by_text("begins with http").first).to_be_visible()
+    address.fill(destination.url("typed"))
+    save.click()
+    wait_for_saved_automation(page)
+    until(
+        lambda: any(
+            it["enabled"] for it in hass.ws({"type": "run_once/webhooks"})["items"]
+        )
+    )
+    # The editor has the link, and no id was typed.
+    leave(page, link(page, "Run Once > Webhooks").get_attribute("href"))
+    whole = page.locator("run-once-webhooks").get_by_role("textbox").input_value()
 
-    assert hass.anonymous.post(whole.removeprefix(hass.url), {"id": "a"}).status == 202
+    assert knock(hass, whole.removeprefix(hass.url)) == 202
     (call,) = until(lambda: destination.effects("typed"))
     assert call.headers["X-Account"] == "00123"
