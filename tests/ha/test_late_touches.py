@@ -247,3 +247,23 @@ async def test_a_pump_that_reports_late_that_it_is_on_is_still_switched_off(
     pump.hang(hangs=False)
     await let_pass(home, 60)
     assert (pump.is_on, await home.letters()) == (False, [])
+
+
+@pytest.mark.parametrize(("reports_after", "stays_on"), [(5, False), (50, True)])
+async def test_an_instance_that_did_not_hear_the_on_takes_its_change_for_the_runs_own(
+    home, house, reports_after, stays_on
+):
+    pump, thermostat = house["switch.pump"], house["climate.hall"]
+    on, off = (do(f"switch.turn_{it}", "switch.pump") for it in ("on", "off"))
+    await labelled(home, on, {"delay": 2}, WARM, off)
+    pump.obeys = False
+    thermostat.hang()
+    await start(home)
+    await let_pass(home, reports_after, step=5)
+    # As on the instance that takes the run over, and sees only the states.
+    home.entry.runtime_data.attempts.touch_log.touches.forget()
+    pump.show(is_on=True)
+    pump.obeys = True
+    thermostat.hang(hangs=False)
+    await let_pass(home, 60)
+    assert (pump.is_on, await home.letters()) == (stays_on, [])

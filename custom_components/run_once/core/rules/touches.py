@@ -66,6 +66,16 @@ class Touches:
         if (touch := self.newest.get(thing)) and touch.due_at == due_at:
             self.newest[thing] = touch._replace(actor=actor)
 
+    def own_change(self, thing: str, until: float, actor: str) -> None:
+        """Take an early change for a run's own, if the run's command was not heard.
+
+        An instance that takes a run over has seen only the states.
+        """
+        touch = self.newest.get(thing)
+        is_unheard = thing.partition(" ")[0] not in self._commands
+        if touch and is_unheard and touch.due_at <= until:
+            self.newest[thing] = touch._replace(actor=actor)
+
     def note_change(self, thing: str, now: float, goal: str = "") -> None:
         """Note a change of a thing, as the work of a recent command to its entity."""
         if (known := self.newest.get(thing)) is not None and now <= known.settles_at:

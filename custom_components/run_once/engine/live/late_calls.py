@@ -83,6 +83,10 @@ class LateCalls:
         aims = aims_of_call(hass, action, data, members=True)
         step.targets = addressees(action, data, (aim.entity_id for aim in aims))
         touches, place = self._log.touches, attempt.tree.place(step)
+        settled_at = attempt.journal.woke_at + attempt.policy.verify_timeout
+        for aim in aims:
+            if aim.reverses(attempt.journal.switched.get(aim.thing, "")):
+                touches.own_change(aim.thing, settled_at, attempt.actor)
 
         def is_touched(aim: Aim) -> bool:
             if source is not None:
