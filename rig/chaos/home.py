@@ -14,7 +14,7 @@ from .audit import audit
 from .boundaries import Aim, Boundary
 from .databases import Database
 from .instance import Instance
-from .kinds import DOORS, KINDS, PAIRS, PROMPT, Event
+from .kinds import DOORS, KINDS, LAMPS, PAIRS, PROMPT, Event
 from .report import Report
 from .senders import Sending
 from .weather import LOST
@@ -164,8 +164,10 @@ class Home:
         events = [*self._senders.unaccepted, *new]
         doubles = {event for event in new if luck.random() < 0.2}
         # Recent ones, since their keys are the ones that a kill has cut off.
-        # To deliver a prompt call's event again would be to make that call due again.
-        recent = [it for it in known[-2 * len(new) :] if it.kind not in PROMPT]
+        # A second delivery can make a call due again, which two audits could not tell.
+        recent = [
+            it for it in known[-2 * len(new) :] if it.kind not in (*PROMPT, LAMPS)
+        ]
         events += Random(luck.random()).sample(recent, min(len(recent), len(new) // 3))
         return [it for event in events for it in [event] * (1 + (event in doubles))]
 
