@@ -4,11 +4,13 @@ from unittest.mock import patch
 
 import pytest
 
+from custom_components.run_once.core.model.events import Adopt
 from custom_components.run_once.engine.due.peers import Peers
 from rig.behaviours import Gate, hold_after_commit, hold_before_commit
 from rig.proxy import Proxy
 from tests.configs import guard, send, verification
 
+from .appliances import come_back, do, house, labelled  # noqa: F401
 from .clock import START
 from .databases import move, opened, postgres_fixture  # noqa: F401
 
@@ -85,6 +87,29 @@ async def test_work_whose_automation_is_not_here_becomes_a_letter(home, hand_to)
     with patch("custom_components.run_once.engine.due.peers.HEARTBEAT", 0):
         assert await home.settled("a", "1") == "in_doubt"
     assert await home.reasons() == ["in_doubt"]
+
+
+@pytest.mark.parametrize(
+    ("ended", "commands", "reasons"),
+    [(True, ["unlock"], []), (False, [], ["in_doubt"])],
+)
+async def test_a_waiting_once_command_is_in_doubt_if_its_instance_may_still_send_it(
+    home,
+    house,  # noqa: F811
+    ended,
+    commands,
+    reasons,
+):
+    lock, engine = house["lock.front"], home.entry.runtime_data
+    lock.show(available=False)
+    await labelled(home, do("lock.unlock", "lock.front"))
+    await home.deliver("job", "1")
+    (id_,) = engine.attempts.confirmations.operations
+
+    await engine.access.decide(Adopt(id_, engine.instance.owner, ended=ended))
+    await come_back(home, lock)
+
+    assert (lock.commands, await home.reasons()) == (commands, reasons)
 
 
 @pytest.fixture

@@ -34,8 +34,10 @@ def adopt(ledger: Ledger, event: Adopt) -> None:
     # A new token makes any later report from the old owner stale.
     operation.token, work.owner = ledger.new_token(), ledger.instance.owner
     journal.off_for += event.off_for
+    # An owner that has only gone silent still sends its commands, with no record.
+    gap = event.gap or not event.ended
     journal.commands = {
-        id_: after_time_off(after_gap(command) if event.gap else command, event.off_for)
+        id_: after_time_off(after_gap(command) if gap else command, event.off_for)
         for id_, command in journal.commands.items()
     }
     if not isinstance(operation.phase, Running):
