@@ -2,14 +2,16 @@
 
 # ruff: noqa: F811 - the tests take the imported fixture
 
+import asyncio
 from datetime import timedelta
 
 import pytest
 
+from custom_components.run_once.engine.storage.outbox import Outbox
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 from homeassistant.util import dt as dt_util
 from rig.behaviours import OK, status
-from tests.configs import guard, plain, post
+from tests.configs import KEY, guard, plain, post
 
 from .acme import set_up
 from .appliances import become, come_back, do, house, labelled, let_pass, start  # noqa: F401
@@ -68,6 +70,38 @@ async def test_a_device_that_returns_gets_its_command_only_in_time(
     assert (entity.commands, len(await home.letters())) == ([], 1)
     await away_for(home, entity, in_time)
     assert len(entity.commands) == 1
+
+
+@pytest.mark.parametrize(("write_takes", "commands"), [(1, ["unlock"]), (9, [])])
+@pytest.mark.parametrize("held_up_by", ["the lock", "an earlier step"])
+async def test_a_slow_write_lets_nobody_in_late(
+    home, house, monkeypatch, held_up_by, write_takes, commands
+):
+    lock, send, slowed = house["lock.front"], Outbox.send, []
+
+    async def send_slowly(outbox, message, *args):
+        if "lock.unlock" in repr(message) and lock.available and not slowed:
+            slowed.append(message)
+            await asyncio.sleep(write_takes)
+        return await send(outbox, message, *args)
+
+    monkeypatch.setattr(Outbox, "send", send_slowly)
+    await home.configure(plain("job", WARM, UNLOCK))
+    await protect(home, key=KEY)
+    if held_up_by == "the lock":
+        lock.show(available=False)
+    else:
+        house["climate.hall"].hang()
+    home.fire("job", "1")
+    await let_pass(home, 2, step=1)
+    house["climate.hall"].hang(hangs=False)
+    lock.show(available=True)
+    await home.until(lambda: slowed, step=0.5)
+    for _ in range(20):
+        await home.jump(seconds=0.5)
+    await let_pass(home, 60)
+
+    assert (lock.commands, len(await home.letters())) == (commands, not commands)
 
 
 async def test_a_valve_that_is_away_for_ten_minutes_shuts(home, house):

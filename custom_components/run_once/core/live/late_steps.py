@@ -8,6 +8,7 @@ from ..catalog.lateness import SECONDS, Case, Row, row_of, rows_of_scene
 from ..catalog.urgency import is_urgent_call
 from ..model.entries import Entry
 from ..model.failures import Cause, Failure
+from ..model.records import FOREVER
 from ..rules.deadlines import last_moment, may_clean_up
 from ..rules.wanted import Unwanted, why_unwanted
 from .attempt import Attempt
@@ -36,6 +37,8 @@ class Sorted:
     wanted: list[Aim] = field(default_factory=list)
     replaced: list[Aim] = field(default_factory=list)
     refused: list[tuple[Aim, Unwanted]] = field(default_factory=list)
+    # Until when the call is in time for all the targets that want it.
+    deadline: float = FOREVER
 
 
 def note_due(attempt: Attempt, entry: Entry, now: float) -> None:
@@ -116,6 +119,7 @@ def sort_targets(attempt: Attempt, entry: Entry, call: LateCall, now: float) -> 
         )
         if why is None:
             targets.wanted.append(aim)
+            targets.deadline = min(targets.deadline, last)
         elif why is Unwanted.TOUCH and aim.sets_state:
             targets.replaced.append(aim)
         else:

@@ -78,6 +78,10 @@ def _state_if_available(state: State | None) -> EntityState:
     return (state.state, state.attributes) if state and there else None
 
 
+def _not_sent(command: Command, why: str) -> Command | End:
+    return lost(command, Failure(f"{command.name} was not sent. {why}", Cause.MISTAKE))
+
+
 class Confirmations:
     """Watches entities until they obey their commands, and resends commands."""
 
@@ -326,8 +330,7 @@ class Confirmations:
         if (blocked := await self._reason_not_to_send(watch)) is Unwanted.TOUCH:
             return rules.after_touch(command)
         if blocked is not None:
-            why = Failure(f"{command.name} was not sent. {blocked}", Cause.MISTAKE)
-            return None if self._hass.is_stopping else lost(command, why)
+            return None if self._hass.is_stopping else _not_sent(command, blocked)
         once = command.kind is Kind.ONCE
         staged = replace(command, stage=Stage.SENDING) if once else command
         if self._is_watched(watch) and watch.command is command:
@@ -337,6 +340,9 @@ class Confirmations:
         # A newer command may have come meanwhile.
         if not self._is_watched(watch) or watch.command is not staged:
             return None
+        if self._now() > command.deadline and not command.endless:
+            # The write was slow.
+            return _not_sent(command, Unwanted.TIME)
         LOGGER.debug("%s: %s is sent again", sender.operation_id, command.name)
         context = Context(user_id=sender.origin.user_id)
         data = snapshot.restore(command.data) | {"entity_id": command.entity_id}

@@ -268,11 +268,16 @@ class Following:
         await modes.ended(earlier)
         if attempt or self._branch_order.is_behind(step):
             async with self._branch_order.in_turn(step):
-                if attempt and not await self.attempts.save_first(attempt):
+                if attempt and not await self._save_in_time(attempt, step):
                     step_ends.hold_back(attempt, step, NOT_STORED)
                     steering.stop(step, NOT_STORED)
         if acts:
             self._arrivals.leave(step.run)
+
+    async def _save_in_time(self, attempt: LiveAttempt, step: Step) -> bool:
+        """Store the journal before a step. A slow write can make the step too late."""
+        is_saved = await self.attempts.save_first(attempt)
+        return is_saved and self.attempts.access.now() <= step.deadline
 
     def after(self, step: Step) -> None:
         """Record the end of a step in the attempts around the step."""

@@ -111,6 +111,7 @@ class LateCalls:
         )
         targets = late_steps.sort_targets(attempt, entry, call, now)
         if targets.wanted:
+            step.deadline = targets.deadline
             step_commands.note_refused(attempt, targets.refused, place)
             if len(targets.wanted) < len(aims):
                 entity_ids = [aim.entity_id for aim in targets.wanted]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+import math
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +51,8 @@ class Step:
     may_raise: bool = False
     # For a wait that a change in a gap has met: how long ago that may have been.
     met_late_by: float | None = None
+    # For a late call: the time after which the call must not begin.
+    deadline: float = math.inf
     # The entities or recipients of its call, once they are known.
     targets: list[str] = field(default_factory=list)
     run: Run = field(init=False)
