@@ -10,6 +10,7 @@ from uuid import uuid4
 import yaml
 
 from homeassistant import auth, bootstrap, config_entries, loader
+from homeassistant.const import MATCH_ALL
 from homeassistant.core import HomeAssistant, ServiceCall, callback
 from homeassistant.setup import async_setup_component
 
@@ -59,6 +60,10 @@ class Home:
         self.hass = hass
         self.effects = 0
         hass.services.async_register("bench", "effect", self._effect)
+
+    def hear_events(self) -> None:
+        """Listen as the recorder does. With no listener, no event is even made."""
+        self.hass.bus.async_listen(MATCH_ALL, callback(lambda _: None))
 
     @callback
     def _effect(self, _: ServiceCall) -> None:

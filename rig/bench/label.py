@@ -112,6 +112,7 @@ async def _twin(
 ) -> AsyncIterator[Home]:
     async with home(folder, automations=_automations(), plain=plain) as it:
         hass = it.hass
+        it.hear_events()
         await async_setup_component(hass, light.DOMAIN, {})
         await hass.data[light.DATA_COMPONENT].async_add_entities(
             _Lamp(f"lamp_{number}", commands) for number in range(STEPS)

@@ -16,7 +16,6 @@ from statistics import median
 import time
 from typing import Any
 
-from homeassistant.const import MATCH_ALL
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 
@@ -71,8 +70,7 @@ class _House:
         for action in (("light", "turn_on"), ("notify", "phone")):
             self.hass.services.async_register(*action, self._serve)
         self.hass.states.async_set("light.hall", "on")
-        # As the recorder does. With no listener, Home Assistant makes no events.
-        self.hass.bus.async_listen(MATCH_ALL, callback(lambda _: None))
+        it.hear_events()
 
     @callback
     def _serve(self, _: object) -> None:
