@@ -4,7 +4,11 @@ import asyncio
 
 import pytest
 
+from homeassistant.core import CoreState
+from homeassistant.helpers.entity_component import DATA_INSTANCES
+from homeassistant.setup import async_setup_component
 from tests.configs import command, plain
+from tests.ha.appliances import Bulb
 
 from .machine import Machine, act
 
@@ -70,6 +74,42 @@ async def test_a_touch_from_before_a_restart_still_counts(
     async with machine.running():
         await asyncio.sleep(200)
         assert (machine.calls, await machine.letters()) == (calls, [])
+
+
+class Lamp(Machine):
+    """Has a lamp that times out until the third start. The second is never over."""
+
+    starts, by_hand = 0, False
+
+    async def _set_up(self, hass):
+        self.starts += 1
+        self.lamp = Bulb("light.hall", is_on=True)
+        if self.starts == 2:
+            hass.set_state(CoreState.starting)
+        await super()._set_up(hass)
+        assert await async_setup_component(hass, "light", {})
+        await hass.data[DATA_INSTANCES]["light"].async_add_entities([self.lamp])
+        if self.by_hand and self.starts == 2:
+            target = {"entity_id": "light.hall"}
+            await hass.services.async_call("light", "turn_on", target, True)
+        self.lamp.hang(hangs=self.starts < 3)
+
+
+@pytest.mark.parametrize(("by_hand", "commands"), [(False, ["off"]), (True, [])])
+async def test_a_touch_during_a_start_counts_for_a_target_from_a_template(
+    tmp_path, clock, by_hand, commands
+):
+    step = {"action": "light.turn_off", "target": {"entity_id": "{{ 'light.hall' }}"}}
+    machine = Lamp(tmp_path, clock, plain("job", step))
+    machine.by_hand = by_hand
+    async with machine.running():
+        await machine.trigger("job", then_wait=20)
+    async with machine.running():
+        await asyncio.sleep(1)
+        machine.crash()
+    async with machine.running():
+        await asyncio.sleep(200)
+        assert (machine.lamp.commands, await machine.letters()) == (commands, [])
 
 
 class Changing(LockAndLight):

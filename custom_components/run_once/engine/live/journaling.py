@@ -57,7 +57,7 @@ class Journaling:
             if end.call is not None:
                 self._late_calls.note_loading(end.call)
             step_ends.end_step(attempt, step, end, self._now())
-            self._late_calls.after(attempt, step)
+            self._late_calls.after(attempt, step, end.call)
 
     def script_asked(self, attempt: LiveAttempt, start: Start) -> None:
         """Note that a step has asked for the run of a script."""

@@ -149,13 +149,15 @@ class LateCalls:
                 target.entity_id
             )
 
-    def after(self, attempt: LiveAttempt, step: Step) -> None:
+    def after(self, attempt: LiveAttempt, step: Step, call: CallResult | None) -> None:
         """See a step that has ended. A retry needs its touches after a restart too."""
         entry = attempt.tree.find(step)
         if entry is not None and entry.failure is not None:
             runs = {outer.run for outer in step.outwards()}
             named = (name for run in runs for name in entities_named_in(run.script))
-            self._log.keep({*named, entry.action, attempt.run.entity.entity_id})
+            # Those of a template or an area are not named.
+            found = (target.entity_id for target in (call.targets if call else ()))
+            self._log.keep({*named, *found, entry.action, attempt.run.entity.entity_id})
 
 
 def _source_of(
