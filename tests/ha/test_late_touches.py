@@ -233,8 +233,9 @@ async def test_a_first_call_is_not_sent_again_over_one_that_came_just_after(
     assert (lamp.commands, await home.letters()) == (["off", "on"], [])
 
 
+@pytest.mark.parametrize("reports_after", [8, 50])
 async def test_a_pump_that_reports_late_that_it_is_on_is_still_switched_off(
-    home, house
+    home, house, reports_after
 ):
     pump = house["switch.pump"]
     on, off = (do(f"switch.turn_{it}", "switch.pump") for it in ("on", "off"))
@@ -242,10 +243,10 @@ async def test_a_pump_that_reports_late_that_it_is_on_is_still_switched_off(
     pump.obeys = False
     await start(home)
     pump.hang()
-    await let_pass(home, 8, step=1)
+    await let_pass(home, reports_after, step=1)
     pump.show(is_on=True)
     pump.hang(hangs=False)
-    await let_pass(home, 60)
+    await let_pass(home, 120)
     assert (pump.is_on, await home.letters()) == (False, [])
 
 
@@ -266,4 +267,5 @@ async def test_an_instance_that_did_not_hear_the_on_takes_its_change_for_the_run
     pump.obeys = True
     thermostat.hang(hangs=False)
     await let_pass(home, 60)
-    assert (pump.is_on, await home.letters()) == (stays_on, [])
+    # So late a report may be a person's doing or the run's, and a letter asks.
+    assert (pump.is_on, len(await home.letters())) == (stays_on, stays_on)

@@ -1,9 +1,10 @@
-"""The states of an entity that are no goal: absent, on the way, or jammed."""
+"""The states that mean the same for any entity: absent, off, on the way, or jammed."""
 
 from typing import NamedTuple
 
 NO_STATE = ("unavailable", "unknown")
 JAMMED = "jammed"
+OFF_OR_SHUT = ("off", "closed")
 
 
 class Way(NamedTuple):

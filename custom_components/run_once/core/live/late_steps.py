@@ -26,6 +26,8 @@ class LateCall:
     aims: Sequence[Aim]
     is_touched: Callable[[Aim], bool]
     conditions_hold: Callable[[bool], bool]
+    # Whether an aim's touch is the first sign since the run began that its thing is on.
+    first_came_on: Callable[[Aim], bool] = lambda _: False
     # The call can be made for only some of its entities, unlike a scene.
     is_divisible: bool = True
 
@@ -96,6 +98,15 @@ def note_switched(switched: dict[str, str], aims: Sequence[Aim], *, done: bool) 
             switched[aim.thing] = "" if is_back else aim.goal
 
 
+def _is_taken_over(aim: Aim, row: Row, call: LateCall) -> bool:
+    """Whether a touched call is surely somebody else's business, and needs no letter.
+
+    A pump that comes on may only be slow to report what the run has done.
+    """
+    puts_back = row is Row.PUTTING_BACK and aim.is_off and not aim.spares_returns
+    return aim.sets_state and not (puts_back and call.first_came_on(aim))
+
+
 def sort_targets(attempt: Attempt, entry: Entry, call: LateCall, now: float) -> Sorted:
     """Ask for each target of a late call whether the call is still wanted."""
     journal, targets = attempt.journal, Sorted()
@@ -120,7 +131,7 @@ def sort_targets(attempt: Attempt, entry: Entry, call: LateCall, now: float) -> 
         if why is None:
             targets.wanted.append(aim)
             targets.deadline = min(targets.deadline, last)
-        elif why is Unwanted.TOUCH and aim.sets_state:
+        elif why is Unwanted.TOUCH and _is_taken_over(aim, row, call):
             targets.replaced.append(aim)
         else:
             targets.refused.append((aim, why))

@@ -29,6 +29,8 @@ class Touch(NamedTuple):
     goal: str = ""
     # Until then, a change of the thing comes from this command.
     settles_at: float = 0
+    # For a change from off or shut: when the thing had last been seen to change.
+    off_since: float | None = None
 
     def overrules(self, mine: Touch) -> bool:
         """Whether this touch has made another call unwanted."""
@@ -44,6 +46,7 @@ class Touches:
         self.newest: dict[str, Touch] = {}
         # By entity: the latest command, which may change any thing of the entity.
         self._commands: dict[str, Touch] = {}
+        self._changed_at: dict[str, float] = {}
         self._under_way: dict[Hashable, tuple[str, str, Touch]] = {}
         # By thing and step: the newest call that has failed, and so is still to come.
         self._owing: dict[tuple[str, str], Touch] = {}
@@ -60,6 +63,7 @@ class Touches:
             oldest = next(iter(self.newest))
             del self.newest[oldest]
             self._commands.pop(oldest.partition(" ")[0], None)
+            self._changed_at.pop(oldest, None)
 
     def own(self, thing: str, due_at: float, actor: str) -> None:
         """Name the actor of a command, unless a newer touch has taken its place."""
@@ -76,15 +80,24 @@ class Touches:
         if touch and is_unheard and touch.due_at <= until:
             self.newest[thing] = touch._replace(actor=actor)
 
-    def note_change(self, thing: str, now: float, goal: str = "") -> None:
+    def first_came_on(self, thing: str, since: float) -> bool:
+        """Whether the newest touch is a coming on, and the only change since a time."""
+        touch = self.newest.get(thing)
+        return bool(touch and touch.off_since is not None and touch.off_since < since)
+
+    def note_change(
+        self, thing: str, now: float, goal: str = "", *, was_off: bool = False
+    ) -> None:
         """Note a change of a thing, as the work of a recent command to its entity."""
+        off_since = self._changed_at.get(thing, 0) if was_off else None
+        self._changed_at[thing] = now
         if (known := self.newest.get(thing)) is not None and now <= known.settles_at:
             return
         command = self._commands.get(thing.partition(" ")[0])
         if command is not None and now <= command.settles_at:
             self.note(thing, Touch(command.due_at, command.actor, goal))
         else:
-            self.note(thing, Touch(now, goal=goal))
+            self.note(thing, Touch(now, goal=goal, off_since=off_since))
 
     def begin(self, call: Hashable, thing: str, step: str, touch: Touch) -> None:
         """Note a call that counts as a touch unless the call fails with no effect."""
@@ -116,5 +129,6 @@ class Touches:
         """Forget all, since times from before a step of the clock do not compare."""
         self.newest.clear()
         self._commands.clear()
+        self._changed_at.clear()
         self._under_way.clear()
         self._owing.clear()

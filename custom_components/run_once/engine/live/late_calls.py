@@ -107,6 +107,7 @@ class LateCalls:
             aims or [Aim(start.action, data)],
             is_touched,
             lambda with_trigger: attempt.is_forced or hold(with_trigger),
+            lambda aim: touches.first_came_on(aim.thing, attempt.since),
             is_divisible=not action.startswith("scene."),
         )
         targets = late_steps.sort_targets(attempt, entry, call, now)

@@ -20,6 +20,7 @@ from homeassistant.util.limited_size_dict import LimitedSizeDict
 from ...core.catalog.aims import Aim, changed_things, goal_of_change, telling_attributes
 from ...core.catalog.kinds import SET_DOMAINS, Kind, is_message, kind_of
 from ...core.catalog.lateness import SECONDS, Row
+from ...core.catalog.states import OFF_OR_SHUT
 from ...core.model.records import Policy
 from ...core.rules.touches import Touch, Touches
 from ...runs.config.entities import AUTOMATION
@@ -222,8 +223,9 @@ class TouchLog:
             self._seen.add(old.entity_id)
         before, after = (old.state, old.attributes), (new.state, new.attributes)
         goal = goal_of_change(new.entity_id, new.state)
+        was_off = old.state in OFF_OR_SHUT
         for thing in changed_things(new.entity_id, before, after):
-            self.touches.note_change(thing, self._now(), goal)
+            self.touches.note_change(thing, self._now(), goal, was_off=was_off)
             self.save(thing)
 
 
