@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from ..core.model.ledger import Instance
+from .changes import Changes
 from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem
-from .transaction import Changes, Transaction
+from .transaction import Transaction
 from .watchdog import TIME_LIMIT, Watchdog
 from .worker import Worker
 

@@ -15,12 +15,13 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DataError, DBAPIError, SQLAlchemyError
 
 from ..core.model.ledger import Instance
+from .changes import Changes
 from .clock import local_time
 from .databases import Database
 from .errors import StoreError, StoreProblem, store_error
 from .migrations import migrate
 from .shrinking import pack
-from .transaction import Changes, Transaction
+from .transaction import Transaction
 from .upkeep import check_identity
 from .values import MissingValueError
 

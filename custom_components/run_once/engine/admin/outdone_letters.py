@@ -9,8 +9,8 @@ from ...core.model.messages import Request
 from ...core.model.records import Letter, Resolution, State
 from ...core.rules.touches import Touch
 from ...store import StoreError
+from ...store.changes import Changes, DoneWork
 from ...store.reports import LetterFilter, letter_page
-from ...store.transaction import Changes, DoneWork
 from ..background import start_task
 from ..live.attempts import Attempts
 from .monitor import Monitor
